@@ -1,0 +1,3 @@
+from lexsmith.cli.main import main
+
+main()

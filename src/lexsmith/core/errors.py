@@ -1,0 +1,31 @@
+"""The errors that a user can act on."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from importlib.util import find_spec
+
+
+class InputError(Exception):
+    """Bad input. The message is one line that names the value and the remedy; commands exit with 2."""
+
+
+def require_train_extra(purpose: str) -> None:
+    """Stop with the install command unless the `train` extra is present."""
+    missing = [name for name in ("torch", "transformers", "peft", "onnx") if find_spec(name) is None]
+    if missing:
+        raise InputError(
+            f"{purpose} needs the train extra ({', '.join(missing)} not installed). "
+            'In the lexsmith checkout, run: pip install ".[train]"'
+        )
+
+
+def did_you_mean(value: str, known: Sequence[str]) -> str:
+    """A suggestion with a leading space, to end a message with, or nothing."""
+    close = get_close_matches(value, known, n=1, cutoff=0.75)
+    return f' Did you mean "{close[0]}"?' if close else ""
+
+
+def first_line(error: BaseException) -> str:
+    """A library's error, short enough for a one-line message."""
+    lines = str(error).strip().splitlines()
+    return lines[0][:200] if lines else type(error).__name__

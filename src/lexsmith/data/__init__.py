@@ -1,0 +1,1 @@
+"""Tables in and out, examples, splits and data checks."""

@@ -1,0 +1,1 @@
+"""The jobs train, predict and evaluate, and the steps of a training run."""
