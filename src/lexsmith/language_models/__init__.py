@@ -1,0 +1,1 @@
+"""Prompted language models: back ends, the answer cache, prompts and answer parsing."""
