@@ -1,0 +1,57 @@
+"""A contract or an opinion, read into sentences."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+ParagraphKind = Literal["text", "heading", "cell", "footnote"]
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """`text` is exactly `Document.text[start:end]`. The clause number before it is no part of it."""
+
+    text: str
+    start: int
+    end: int
+    plain: str
+    """The text on one line, without the page numbers and footers that interrupt it."""
+    clause: str | None = None
+    """The displayed number, with those of the clauses it stands under: `Article III`, `9.1(a)(i)`."""
+    heading: str | None = None
+    page: int | None = None
+    is_heading: bool = False
+    lead_in: str | None = None
+    """For a list item, the words that introduce it: `Supplier shall not:`."""
+    is_lead_in: bool = False
+    """The items that follow carry this sentence as their lead-in."""
+
+    @property
+    def with_lead_in(self) -> str:
+        """What a classifier should read."""
+        return f"{self.lead_in} {self.plain}" if self.lead_in else self.plain
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """A span of `Document.text` to display as one block, clause number included. No sentence leaves it."""
+
+    start: int
+    end: int
+    kind: ParagraphKind = "text"
+    depth: int = 0
+    """How many clauses it stands under."""
+    page: int | None = None
+    cell: tuple[int, int] | None = None
+    """In a table: the row, counted through the whole document, and the column."""
+
+
+@dataclass(frozen=True)
+class Document:
+    file: str
+    text: str
+    sentences: tuple[Sentence, ...]
+    paragraphs: tuple[Paragraph, ...]
+    notices: tuple[str, ...] = ()
+    """What the user should know about the reading, such as that tracked changes were accepted."""
+    unread_pages: tuple[int, ...] = ()
+    """Scanned pages among readable ones: a result for this document is incomplete."""

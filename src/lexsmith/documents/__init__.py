@@ -1,0 +1,1 @@
+"""Contracts and opinions, from files to sentences."""
