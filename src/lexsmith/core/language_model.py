@@ -12,7 +12,7 @@ class Answer:
     choice: str | None
     """None is an abstention."""
     log_probabilities: tuple[float, ...] | None = None
-    """One per choice, summed over its spellings. Not normalised: the rest is the chance of any other reply."""
+    """One per choice, summed over its spellings. What is left over is the chance of any other reply."""
     reply: str | None = None
     """The text, where one was generated."""
 
