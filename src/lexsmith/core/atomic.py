@@ -14,9 +14,13 @@ def check_output(path: Path, overwrite: bool, inputs: Iterable[Path] = ()) -> No
     if path.exists():
         for source in inputs:
             if source.resolve().is_relative_to(path.resolve()):
-                raise InputError(f"{path}: writing here would replace the input {source}. Choose another --out.")
+                raise InputError(
+                    f"{path}: writing here would replace the input {source}. Choose another --out."
+                )
         if not overwrite:
-            raise InputError(f"{path} already exists. Pass --overwrite to replace it, or choose another --out.")
+            raise InputError(
+                f"{path} already exists. Pass --overwrite to replace it, or choose another --out."
+            )
     ancestor = next(folder for folder in path.absolute().parents if folder.exists())
     try:
         Path(tempfile.mkdtemp(prefix=".lexsmith-", dir=ancestor)).rmdir()

@@ -1,0 +1,29 @@
+"""Options and output that several commands share."""
+
+import json
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+Encoding = Annotated[str | None, typer.Option(help="Encoding of text files. Default: detected.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace --out if it exists.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of the summary.")]
+Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The same seed gives the same result.")]
+TextColumn = Annotated[str, typer.Option("--text", help="The column that holds the text.")]
+GroupColumn = Annotated[
+    str | None, typer.Option("--group", help="A column, such as the contract, whose rows belong together.")
+]
+
+
+def console() -> "Console":
+    """Standard output, on which users' text is never read as markup."""
+    from rich.console import Console
+
+    return Console(markup=False, emoji=False, highlight=False)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, ensure_ascii=False, indent=2, allow_nan=False))

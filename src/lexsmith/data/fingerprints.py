@@ -1,0 +1,21 @@
+"""Recognise a text again without keeping it."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+_NOT_A_WORD = re.compile(r"[\W_]+")
+
+
+def text_key(text: str) -> str:
+    """Texts that differ only in letter case, spacing or punctuation count as the same."""
+    return _NOT_A_WORD.sub(" ", unicodedata.normalize("NFKC", text).casefold()).strip() or text.strip()
+
+
+def fingerprints(texts: Iterable[str]) -> NDArray[np.uint64]:
+    digests = (hashlib.blake2b(text_key(t).encode(errors="replace"), digest_size=8).digest() for t in texts)
+    return np.frombuffer(b"".join(digests), dtype="<u8")

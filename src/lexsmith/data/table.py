@@ -1,0 +1,59 @@
+"""A user's table, as plain columns."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from lexsmith.core.errors import InputError, did_you_mean
+
+
+def column_key(name: object) -> str:
+    """Column names match whatever their letter case and surrounding space."""
+    return str(name).strip().casefold()
+
+
+def cell_text(value: Any) -> str:
+    """A cell as its author sees it."""
+    if isinstance(value, str):
+        return value
+    if value is None or value != value:
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value)
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    columns: dict[str, list[Any]]
+    rows: list[int]
+    """The row or line numbers that the user sees in the file."""
+
+    def find(self, name: str) -> str | None:
+        """The column's name as the file spells it, if there is such a column."""
+        if name in self.columns:
+            return name
+        matches = [column for column in self.columns if column_key(column) == column_key(name)]
+        if len(matches) > 1:
+            raise InputError(f'{self.name}: columns "{matches[0]}" and "{matches[1]}" both match "{name}".')
+        return matches[0] if matches else None
+
+    def column(self, name: str) -> str:
+        found = self.find(name)
+        if found is None:
+            names = list(self.columns)
+            listed = ", ".join(f'"{column[:30]}"' for column in names[:12])
+            raise InputError(
+                f'{self.name}: no column "{name}". The columns are {listed}.'
+                + (did_you_mean(name, names) or " Rename the column, or name it with an option (see --help).")
+            )
+        return found
+
+    def values(self, name: str) -> list[Any]:
+        return self.columns[self.column(name)]
+
+    def strings(self, name: str) -> list[str]:
+        return [cell_text(value) for value in self.values(name)]
