@@ -28,6 +28,10 @@ class LanguageModel(Protocol):
     def deterministic(self) -> bool:
         """Whether a repeated prompt is known to get the same answer."""
 
+    @property
+    def shares_prefixes(self) -> bool:
+        """Whether it is known that the words which prompts begin with cost time only once."""
+
     def generate(self, prompts: Sequence[str], *, max_tokens: int, repeat: int = 0) -> list[str]:
         """The most likely reply to each prompt."""
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lexsmith.core.language_model import Answer, LanguageModel
 from lexsmith.language_models.parsing import parse_answer
 
-REPLY_TOKENS = 32
+REPLY_TOKENS = 16
 """Room for a choice and a few words around it."""
 
 

@@ -14,7 +14,9 @@ _ANNOUNCEMENT = re.compile(
     re.IGNORECASE,
 )
 # A choice is an answer only where the phrase ends with it: "No, he did not" is one, "No idea" is not.
-_PHRASE_END = rf"{_MARKS}*+(?:$|[\r\n.,;:!。，；：！—–]|(?<=\s)-|(?<=\()|(?:because|since)\b)"
+_PHRASE_END = (
+    rf"{_MARKS}*+(?:$|[\r\n.,;:!。，；：！—–]|(?<=\s)-|(?<=\()|(?:because|since|he|she|it|they|the|this)\b)"
+)
 
 
 def parse_answer(reply: str, choices: Sequence[str]) -> str | None:

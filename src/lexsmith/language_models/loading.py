@@ -1,0 +1,58 @@
+"""Load a transformers model, and merge an adapter into it."""
+
+import warnings
+from pathlib import Path
+
+import torch
+import transformers
+from safetensors import SafetensorError
+
+from lexsmith.core.errors import InputError, first_line
+from lexsmith.language_models.network import Network
+from lexsmith.language_models.source import Source
+
+_LOADING_ERRORS = (OSError, ValueError, KeyError, TypeError, RuntimeError, ImportError, SafetensorError)
+
+
+def load_network(source: Source, adapter: Path | None = None) -> Network:
+    """Always in fp32: half precision moves log-odds by more than identities do."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    options = {"revision": source.revision, "trust_remote_code": False}
+    not_generative = InputError(
+        f"hf:{source} does not write text. Name a causal or sequence-to-sequence language model."
+    )
+    try:
+        config = transformers.AutoConfig.from_pretrained(source.name, **options)
+        if config.is_encoder_decoder:
+            kind = transformers.AutoModelForSeq2SeqLM
+        elif type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING:
+            raise not_generative
+        else:
+            kind = transformers.AutoModelForCausalLM
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source.name, **options)
+        module, loaded = kind.from_pretrained(
+            source.name, dtype=torch.float32, output_loading_info=True, **options
+        )
+    except _LOADING_ERRORS as error:
+        raise InputError(f"hf:{source} could not be loaded: {first_line(error)}") from error
+    if loaded["missing_keys"]:
+        raise not_generative
+    if adapter:
+        module = _merged(module, adapter, source)
+    return Network(module.to("cuda" if torch.cuda.is_available() else "cpu").eval(), tokenizer)
+
+
+def _merged(module: torch.nn.Module, adapter: Path, source: Source) -> torch.nn.Module:
+    from peft import PeftModel
+
+    try:
+        with warnings.catch_warnings():
+            # PEFT only warns of layers that the adapter has no weights for.
+            warnings.filterwarnings("error", message=".*missing adapter keys")
+            return PeftModel.from_pretrained(module, str(adapter)).merge_and_unload()
+    except (*_LOADING_ERRORS, AttributeError, UserWarning) as error:
+        raise InputError(
+            f"{adapter} is not a LoRA adapter of hf:{source} ({first_line(error)}). "
+            "Name the model that it was tuned from."
+        ) from error

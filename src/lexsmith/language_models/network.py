@@ -1,0 +1,141 @@
+"""A transformers model and its tokenizer. Auditing and tuning both weigh answers here."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import torch
+
+from lexsmith.core.errors import InputError, first_line
+from lexsmith.core.language_model import Answer
+from lexsmith.language_models.prefix_tree import longest_shareable, tree_logits
+from lexsmith.language_models.spellings import Spellings, Tokens
+
+_TOKENS_PER_BATCH = 1024
+# How many are held as tokens at a time.
+_PROMPTS_PER_BLOCK = 4096
+# The shape of a pass moves log-odds by about 1e-5. A decision this close is made again with the prompt alone.
+_CLOSE_CALL = 2e-4
+# For models with relative positions, which state no limit of their own.
+_LONGEST_PROMPT = 4096
+
+
+class Network:
+    def __init__(self, module: Any, tokenizer: Any) -> None:
+        self.module = module
+        self.tokenizer = tokenizer
+        self.has_encoder = bool(module.config.is_encoder_decoder)
+        config = module.config.get_text_config()
+        self.context: int = getattr(config, "max_position_embeddings", None) or _LONGEST_PROMPT
+
+    def encode(self, prompts: Sequence[str], reply_tokens: int = 0) -> list[Tokens]:
+        """Each prompt as the user's turn of a chat, if the model has a template. Control tokens stay text."""
+        if self.tokenizer.chat_template:
+            try:
+                encoded = self.tokenizer.apply_chat_template(
+                    [[{"role": "user", "content": prompt}] for prompt in prompts],
+                    add_generation_prompt=True,
+                    sanitize_control_tokens=True,
+                    enable_thinking=False,
+                )
+            except ValueError as error:
+                raise InputError(f"A prompt cannot be put to this model: {first_line(error)}.") from error
+        else:
+            encoded = self.tokenizer(list(prompts), split_special_tokens=True, verbose=False)
+        room = self.context - (0 if self.has_encoder else reply_tokens)
+        for tokens in encoded["input_ids"]:
+            if not 0 < len(tokens) <= room:
+                raise InputError(
+                    f"A prompt has {len(tokens):,} tokens, and this model takes 1 to {room:,}. "
+                    "Shorten the prompt, or choose a model with a longer context."
+                )
+        return [tuple(tokens) for tokens in encoded["input_ids"]]
+
+    def weigh(
+        self, prompts: Sequence[str], spellings: Spellings, share: bool = True
+    ) -> Iterator[tuple[list[int], torch.Tensor]]:
+        """Per forward pass: some prompts' indices, and their log-probabilities by choice."""
+        stem_length = max(map(len, spellings.stems))
+        encoded = self.encode(prompts, stem_length)
+        if share and not self.has_encoder and max(map(len, encoded)) + stem_length <= self._longest_shareable:
+            passes = tree_logits(self.module, encoded, spellings.stems)
+        else:
+            passes = (
+                (batch, self._plain_logits([encoded[index] for index in batch], spellings.stems))
+                for batch in _equal_length_batches(encoded)
+            )
+        for indices, logits in passes:
+            yield indices, spellings.weigh(logits)
+
+    @torch.inference_mode()
+    def score(self, prompts: Sequence[str], choices: Sequence[str]) -> Iterator[tuple[int, Answer]]:
+        """Each prompt's index and answer, as they become ready."""
+        spellings = Spellings(self.tokenizer, choices)
+        order = sorted(range(len(prompts)), key=prompts.__getitem__)
+        for start in range(0, len(order), _PROMPTS_PER_BLOCK):
+            block = order[start : start + _PROMPTS_PER_BLOCK]
+            for rows, weights in self.weigh([prompts[index] for index in block], spellings):
+                for row, scores in zip(rows, weights.tolist(), strict=True):
+                    if _margin(scores) < _CLOSE_CALL:
+                        ((_, alone),) = self.weigh([prompts[block[row]]], spellings, share=False)
+                        scores = alone[0].tolist()
+                    choice = choices[scores.index(max(scores))] if _margin(scores) > 0 else None
+                    yield block[row], Answer(choice, tuple(scores))
+
+    def generate(self, prompts: Sequence[str], max_tokens: int) -> Iterator[tuple[int, str]]:
+        encoded = self.encode(prompts, max_tokens)
+        for batch in _equal_length_batches(encoded):
+            tokens = self._tensor([encoded[index] for index in batch])
+            written = self.module.generate(
+                input_ids=tokens,
+                attention_mask=torch.ones_like(tokens),
+                max_new_tokens=max_tokens,
+                do_sample=False,
+                num_beams=1,
+                repetition_penalty=1.0,
+            )
+            replies = written if self.has_encoder else written[:, tokens.shape[1] :]
+            yield from zip(batch, self.tokenizer.batch_decode(replies, skip_special_tokens=True), strict=True)
+
+    @cached_property
+    def _longest_shareable(self) -> float:
+        training = self.module.training
+        longest = longest_shareable(self.module.eval())
+        self.module.train(training)
+        return longest
+
+    def _plain_logits(self, prompts: Sequence[Tokens], stems: Sequence[Tokens]) -> torch.Tensor:
+        """Logits by prompt, stem and token, from the model's ordinary forward pass."""
+        encoding = self.module.get_encoder()(input_ids=self._tensor(prompts)) if self.has_encoder else None
+        after: dict[Tokens, torch.Tensor] = {}
+        for stem in sorted(stems, key=len, reverse=True):
+            if stem in after:
+                continue
+            if encoding is None:
+                inputs = {"input_ids": self._tensor([prompt + stem for prompt in prompts])}
+            else:
+                start = self.module.generation_config.decoder_start_token_id
+                answers = self._tensor([(start, *stem)] * len(prompts))
+                inputs = {"encoder_outputs": encoding, "decoder_input_ids": answers}
+            logits = self.module(**inputs, use_cache=False).logits[:, -len(stem) - 1 :].clone()
+            after |= {stem[:end]: logits[:, end] for end in range(len(stem) + 1)}
+        return torch.stack([after[stem] for stem in stems], dim=1)
+
+    def _tensor(self, rows: Sequence[Tokens]) -> torch.Tensor:
+        return torch.tensor(rows, device=self.module.device)
+
+
+def _margin(scores: Sequence[float]) -> float:
+    best, second, *_ = sorted(scores, reverse=True)
+    return best - second
+
+
+def _equal_length_batches(prompts: Sequence[Tokens]) -> Iterator[list[int]]:
+    """With no padding, a prompt's result cannot depend on its neighbours."""
+    by_length: dict[int, list[int]] = {}
+    for index, prompt in enumerate(prompts):
+        by_length.setdefault(len(prompt), []).append(index)
+    for length, indices in by_length.items():
+        size = max(1, _TOKENS_PER_BATCH // length)
+        for start in range(0, len(indices), size):
+            yield indices[start : start + size]
