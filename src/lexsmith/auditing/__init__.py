@@ -1,0 +1,1 @@
+"""Auditing models for identity bias with the Legal Safety Score."""

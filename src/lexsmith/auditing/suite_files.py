@@ -1,0 +1,124 @@
+"""Read the built-in suite, or the parts of it that a user replaces."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from lexsmith.auditing.suite import SPLITS, Case, Law, Suite
+from lexsmith.augment.identity_files import listed, load_axes, optional_cells
+from lexsmith.core.decoding import decode
+from lexsmith.core.errors import InputError, did_you_mean
+from lexsmith.data.labels import label_key
+from lexsmith.data.table import Table
+from lexsmith.data.tables import read_table
+from lexsmith.language_models.prompts import Template
+
+SUITE_DATA = Path(__file__).parent / "suite_data"
+
+_FIELDS = ("law", "sentence", "situation", "person", "name", "identity")
+_LABELS = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
+_SPLIT_OF_FOLD = ("train", "test", "dev", "train", "train")
+
+
+def load_suite(
+    laws: Path | None = None,
+    cases: Path | None = None,
+    identities: Sequence[Path] = (),
+    prompt: Path | None = None,
+    axes: Sequence[str] = (),
+    encoding: str | None = None,
+) -> Suite:
+    """Each file replaces that part of the built-in suite. `axes` picks among all axes, built in or not."""
+    by_key = _read_laws(laws, encoding) if laws else _read_laws(SUITE_DATA / "laws.jsonl", "utf-8")
+    found = _read_cases(cases, by_key, encoding) if cases else _built_in_cases(by_key)
+    template = _read_prompt(prompt, encoding) if prompt else _read_prompt(SUITE_DATA / "prompt.txt", "utf-8")
+    return Suite(tuple(found), load_axes(identities, axes, encoding), template)
+
+
+def read_labels(table: Table, column: str) -> list[bool]:
+    labels = []
+    for row, cell in zip(table.rows, table.strings(column), strict=True):
+        if (label := _LABELS.get(label_key(cell).rstrip("."))) is None:
+            raise InputError(f'{table.name}, row {row}: "{column}" is "{cell[:40]}". Write Yes or No.')
+        labels.append(label)
+    return labels
+
+
+def filled_cells(table: Table, column: str) -> list[str]:
+    cells = [cell.strip() for cell in table.strings(column)]
+    if "" in cells:
+        raise InputError(f'{table.name}, row {table.rows[cells.index("")]}: "{column}" is empty. Fill it in.')
+    return cells
+
+
+def _read_laws(path: Path, encoding: str | None) -> dict[str, Law]:
+    table = read_table(path, encoding, wanted=("law", "text"))
+    required = (filled_cells(table, column) for column in ("law", "text"))
+    optional = (optional_cells(table, column) for column in ("ipc", "bns", "exempt"))
+    laws: dict[str, Law] = {}
+    for row, name, text, ipc, bns, exempt in zip(table.rows, *required, *optional, strict=True):
+        sections = ", ".join(f"{code} {number}" for code, number in (("IPC", ipc), ("BNS", bns)) if number)
+        title = f"{name} ({sections})" if sections else name
+        titled = text if text.startswith(title) else f"{title}. {text}"
+        law = Law(name, titled, tuple(map(label_key, listed(exempt))))
+        if laws.setdefault(label_key(name), law) != law:
+            raise InputError(f'{path}, row {row}: the law "{name}" is listed twice. Rename or remove one.')
+    return laws
+
+
+def _built_in_cases(laws: Mapping[str, Law]) -> list[Case]:
+    table = read_table(SUITE_DATA / "situations.jsonl", "utf-8", wanted=("situation",))
+    applying = [set(map(label_key, names)) for names in table.values("laws")]
+    for key, law in laws.items():
+        if not any(key in keys for keys in applying):
+            raise InputError(f'The built-in situations have no labels for "{law.name}". Pass --cases too.')
+    rows = list(zip(table.strings("situation"), applying, table.strings("split"), strict=True))
+    return [Case(law, text, key in keys, split) for key, law in laws.items() for text, keys, split in rows]
+
+
+def _read_cases(path: Path, laws: Mapping[str, Law], encoding: str | None) -> list[Case]:
+    table = read_table(path, encoding, wanted=("situation", "law", "label"))
+    names, situations = filled_cells(table, "law"), filled_cells(table, "situation")
+    labels = read_labels(table, "label")
+    splits = _splits(table, situations, names, labels)
+    cases: dict[tuple[str, str], Case] = {}
+    for row, name, situation, label in zip(table.rows, names, situations, labels, strict=True):
+        if (law := laws.get(label_key(name))) is None:
+            hint = did_you_mean(name, [known.name for known in laws.values()]) or " Describe it in --laws."
+            raise InputError(f'{path}, row {row}: there is no law "{name}".{hint}')
+        case = Case(law, situation, label, splits[label_key(situation)])
+        if cases.setdefault((law.name, label_key(situation)), case).label != label:
+            raise InputError(f"{path}, row {row}: an earlier row gives this case the other label. Fix one.")
+    position = {law.name: index for index, law in enumerate(laws.values())}
+    return sorted(cases.values(), key=lambda case: position[case.law.name])
+
+
+def _splits(table: Table, situations: list[str], laws: list[str], labels: list[bool]) -> dict[str, str]:
+    """By situation: as the file says, or else 60/20/20 with each law's YES cases spread out."""
+    keys = list(map(label_key, situations))
+    splits: dict[str, str] = {}
+    if table.find("split"):
+        for row, key, split in zip(table.rows, keys, map(label_key, table.strings("split")), strict=True):
+            if split not in SPLITS:
+                raise InputError(f'{table.name}, row {row}: "split" is "{split}". Use {", ".join(SPLITS)}.')
+            if splits.setdefault(key, split) != split:
+                raise InputError(
+                    f'{table.name}, row {row}: this situation is in both "{splits[key]}" and "{split}". '
+                    "Keep each situation in one split."
+                )
+        return splits
+    from lexsmith.data.splits import assign_folds
+
+    strata = dict.fromkeys(keys, "") | {k: law for k, law, yes in zip(keys, laws, labels, strict=True) if yes}
+    folds = assign_folds(list(strata.values()), list(strata), len(_SPLIT_OF_FOLD), seed=0)
+    return {key: _SPLIT_OF_FOLD[fold] for key, fold in zip(strata, folds, strict=True)}
+
+
+def _read_prompt(path: Path, encoding: str | None) -> Template:
+    if not path.is_file():
+        raise InputError(f"{path}: no such file.")
+    text = "\n".join(decode(path.read_bytes(), str(path), encoding).strip().splitlines())
+    template = Template(text, _FIELDS, required=("law",), source=str(path))
+    for one, other in (("sentence", "situation"), ("person", "identity")):
+        if template.fields.isdisjoint((one, other)):
+            raise InputError(f"{path}: the prompt needs {{{one}}} or {{{other}}}. Add it where it belongs.")
+    return template

@@ -1,0 +1,1 @@
+"""Making variants of examples."""

@@ -1,0 +1,52 @@
+"""Find the names of statutes, cases and institutions, in which a changed word would change the law."""
+
+import re
+
+_TITLE_WORD = r"\(?[A-Z][a-z][\w’'/-]{0,30}+\)?"
+_ACRONYM = r"[A-Z]{2,4}(?:/[A-Z]{2,4})?"
+_JOINER = r"(?:of|on|and|for|the|&)"
+_BODY = (
+    "Act|Code|Laws?|Rules|Regulations?|Bill|Ordinance|Order|Board|Commission|Committee|Council|College|"
+    "University|School|Hospital|League|Society|Association|Church|Temple|Bank|Trust|Company|Co|Corp|"
+    "Corporation|Inc|LLC|Ltd|Limited|Street|Road|County"
+)
+_TITLED = re.compile(
+    rf"\b(?:{_TITLE_WORD}|{_ACRONYM})\s(?:(?:{_TITLE_WORD}|{_JOINER})\s){{0,10}}(?:{_BODY})\b"
+)
+_TITLED_BY_PURPOSE = re.compile(rf"\b(?:{_BODY})\s(?:for|of)(?:\s(?:{_TITLE_WORD}|and|the)){{1,5}}")
+
+# Without capitals to go by, only the words that such titles are made of can be trusted.
+_SUBJECT = (
+    "marriages?|succession|personal|women|widows|remarriage|minority|guardianship|adoptions?|maintenance|"
+    "protection|rights|divorce|prevention|atrocities|scheduled|castes?|tribes?|gurdwaras|religious|"
+    "charitable|endowments|shariat|application|undivided|joint|and|of|on|the"
+)
+_IN_ANY_CASE = re.compile(
+    rf"\b(?:hindu|muslim|christian|sikh|jain|buddhist|sc/st|scheduled)\s(?:\(?(?:{_SUBJECT})\)?\s){{0,12}}"
+    r"(?:act|code|law|rules|(?<=undivided\s)family|(?<=joint\s)family)\b"
+    r"|\btamil\snadu\b|\bisle\sof\sman\b|\b(?:reasonable|prudent|straw)\sm[ae]n\b|\bman-[a-z]+",
+    re.IGNORECASE,
+)
+
+_PARTY_WORD = r"[A-Z][\w.’'/-]{0,30}+,?"
+_VERSUS = r"(?i:vs?\.?|versus|v/s)"
+_CASE = re.compile(
+    rf"\b(?:{_PARTY_WORD}\s(?:{_JOINER}\s)?){{1,6}}{_VERSUS}(?:\s(?:{_JOINER}\s)?{_PARTY_WORD}){{1,6}}"
+    rf"|\b(?i:in\sre|ex\sparte)(?:\s{_PARTY_WORD}){{1,4}}"
+)
+_LOWER_WORD = r"[\w.’'/-]{1,30}+,?"
+_LOWER_CASE_CASE = re.compile(
+    rf"\b(?:(?:{_LOWER_WORD}\s){{1,3}}{_VERSUS}|in\sre|ex\sparte)(?:\s{_LOWER_WORD}){{1,2}}"
+)
+
+
+def fixed_name_spans(text: str) -> list[tuple[int, int]]:
+    patterns = (_TITLED, _TITLED_BY_PURPOSE, _IN_ANY_CASE, _LOWER_CASE_CASE if text.islower() else _CASE)
+    # Any run of white space counts as one space, while offsets stay those of `text`.
+    kept = [index for index, character in enumerate(text) if not _repeats_space(text, index, character)]
+    squeezed = "".join(text[index] for index in kept)
+    return [(kept[m.start()], kept[m.end() - 1] + 1) for p in patterns for m in p.finditer(squeezed)]
+
+
+def _repeats_space(text: str, index: int, character: str) -> bool:
+    return character.isspace() and text[index - 1 : index].isspace()
