@@ -1,47 +1,143 @@
 """Finding and reading documents."""
 
-import re
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-import nupunkt
-
 from lexsmith.core.decoding import decode
-from lexsmith.core.document import Document, Paragraph, Sentence
+from lexsmith.core.document import Document
 from lexsmith.core.errors import InputError
+from lexsmith.core.progress import log, track
+from lexsmith.documents import limits
+from lexsmith.documents.blocks import Reading
+from lexsmith.documents.plain_text import read_text
+from lexsmith.documents.structure import build_document
 
-DOCUMENT_SUFFIXES = (".docx", ".pdf", ".html", ".htm", ".md", ".markdown", ".txt")
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+_MARKDOWN_SUFFIXES = (".md", ".markdown")
+DOCUMENT_SUFFIXES = (".docx", ".pdf", *_HTML_SUFFIXES, *_MARKDOWN_SUFFIXES, ".txt")
+# In a folder these are probably contracts too, so they are named as unread rather than passed over.
+_UNSUPPORTED_SUFFIXES = (".doc", ".docm", ".rtf", ".odt", ".pages", ".wpd", ".tif", ".tiff")
+_FORMATS = "DOCX, PDF, HTML, Markdown or text"
+_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
 def find_documents(paths: Iterable[str | Path]) -> list[Path]:
-    found: list[Path] = []
+    """The files named, and the documents in the folders named, each once."""
+    found: dict[str, Path] = {}
     for path in map(Path, paths):
-        inside = (file for file in path.rglob("*") if file.suffix.lower() in DOCUMENT_SUFFIXES)
-        found += sorted(inside) if path.is_dir() else [path]
-    return found
+        for file in _in_folder(path) if os.path.isdir(path) else [path]:  # noqa: PTH112 (never raises)
+            found.setdefault(os.path.realpath(file), file)
+    return list(found.values())
 
 
 def read_documents(
     paths: Iterable[str | Path], failures: list[str], encoding: str | None = None
 ) -> Iterator[Document]:
-    for path in find_documents(paths):
+    """Yield what can be read, and add a line to `failures` for each file or page that cannot."""
+    for path in track(find_documents(paths), "Reading"):
         try:
-            yield read_document(path, encoding)
+            document = _read(path, encoding)
         except InputError as error:
             failures.append(str(error))
+            continue
+        if document.unread_pages:
+            failures.append(f"{path}: {_unread(document.unread_pages)}")
+        yield document
 
 
 def read_document(path: str | Path, encoding: str | None = None) -> Document:
-    return document_from_text(decode(Path(path).read_bytes(), str(path), encoding), str(path))
+    """Read one file. `encoding` is for text, Markdown and HTML, where it is otherwise detected."""
+    document = _read(Path(path), encoding)
+    if document.unread_pages:
+        log.warning("%s: %s", path, _unread(document.unread_pages))
+    return document
 
 
 def document_from_text(text: str, name: str = "text") -> Document:
-    paragraphs = [Paragraph(*line.span()) for line in re.finditer(r"\S(?:.*\S)?", text)]
-    sentences = []
-    for paragraph in paragraphs:
-        for start, end in nupunkt.sent_spans(text[paragraph.start : paragraph.end]):
-            words = text[paragraph.start + start : paragraph.start + end]
-            start += paragraph.start + len(words) - len(words.lstrip())
-            words = words.strip()
-            sentences.append(Sentence(words, start, start + len(words), " ".join(words.split())))
-    return Document(name, text, tuple(sentences), tuple(paragraphs))
+    """The sentences of plain text. Offsets count in `text` as it is given."""
+    limits.check_length(name, len(text))
+    return build_document(name, read_text(text))
+
+
+def _in_folder(folder: Path) -> list[Path]:
+    """An empty or unlistable folder is returned itself, so that reading it names the cause."""
+    files: list[Path] = []
+    for parent, folders, names in os.walk(folder, onerror=lambda error: files.append(Path(error.filename))):
+        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        files += [
+            Path(parent, name)
+            for name in names
+            if name.lower().endswith(DOCUMENT_SUFFIXES + _UNSUPPORTED_SUFFIXES)
+            and not name.startswith((".", "~$"))
+        ]
+    return sorted(files) or [folder]
+
+
+def _unread(pages: Sequence[int]) -> str:
+    listed = ", ".join(map(str, pages[:20])) + (f" and {len(pages) - 20} more" if len(pages) > 20 else "")
+    subject = f"pages {listed} were" if len(pages) > 1 else f"page {listed} was"
+    return f"{subject} not read: scanned, with no usable text. Run OCR on the file."
+
+
+def _read(path: Path, encoding: str | None) -> Document:
+    name = str(path)
+    reading = _read_format(read_bytes(path), name, path.suffix.lower(), encoding)
+    limits.check_length(name, len(reading.text))
+    document = build_document(name, reading)
+    if not document.sentences:
+        raise InputError(f"{name}: holds no text. If it is a scanned picture, run OCR on it first.")
+    for notice in document.notices:
+        log.info("%s: %s", name, notice)
+    return document
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            next(path.iterdir(), None)
+            raise InputError(f"{path}: no {_FORMATS} files in this folder.")
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path}: not a regular file. Save the document to a file first.")
+        limits.check_size(str(path), "the file", path.stat().st_size, limits.FILE_BYTES)
+        return path.read_bytes()
+    except FileNotFoundError as error:
+        raise InputError(f"{path}: no such file or folder.") from error
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
+
+
+def _read_format(raw: bytes, name: str, suffix: str, encoding: str | None) -> Reading:
+    """Each reader is imported when its format turns up, which keeps start-up short."""
+    if not raw:
+        raise InputError(f"{name}: the file is empty.")
+    if raw.startswith(_OLE_SIGNATURE) and "EncryptedPackage".encode("utf-16-le") in raw:
+        raise InputError(f"{name}: encrypted. Remove the password in Word and save a copy.")
+    if raw.startswith((_OLE_SIGNATURE, b"{\\rtf")):
+        raise InputError(
+            f"{name}: an old Word (.doc), RTF or encrypted file. Save it as DOCX, without a password."
+        )
+    if suffix == ".pdf" or raw.startswith(b"%PDF-"):
+        from lexsmith.documents.pdf import read_pdf
+
+        return read_pdf(raw, name)
+    if suffix and suffix not in DOCUMENT_SUFFIXES:
+        raise InputError(f"{name}: {suffix} files are not read. Save it as {_FORMATS}.")
+    if suffix == ".docx" or raw.startswith(b"PK\x03\x04"):
+        from lexsmith.documents.word.body import read_word
+
+        return read_word(raw, name)
+    limits.check_size(name, "the file", len(raw), limits.TEXT_FILE_BYTES)
+    text = decode(raw, name, encoding).replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text.rstrip("\0"):
+        raise InputError(f"{name}: binary data, not text. Save it as {_FORMATS}, or pass --encoding.")
+    if suffix in _HTML_SUFFIXES:
+        from lexsmith.documents.web_pages import read_html
+
+        return read_html(text)
+    limits.check_length(name, len(text))
+    if suffix in _MARKDOWN_SUFFIXES:
+        from lexsmith.documents.web_pages import read_markdown
+
+        return read_markdown(text)
+    return read_text(text)

@@ -1,0 +1,115 @@
+"""The numbers and bullets that begin a clause."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+Rank = Literal["attachment", "division", "decimal", "item", "bullet"]
+
+_CHINESE_DIGITS = "零一二三四五六七八九"
+_CHINESE = f"[{_CHINESE_DIGITS}〇十百千]{{1,8}}"
+_ROMAN_DIGITS = (
+    (1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"),
+    (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i"),
+)  # fmt: skip
+_SPELT = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]{3,5}teen|twenty"
+# "Section 5 shall survive" mentions a clause; "Section 5. Survival" begins one.
+_NO_MENTION = r"(?:\s*[.:]?\s*$|\s*[.:–—-]\s+|\s*[–—]|\.(?=[A-Z][a-z])|\s+(?=[A-Z“\"\[]|\([a-z]\)\s+[A-Z]))"
+_ITEM = r"\d{1,3}|[a-z]|[A-Z]|[ivxl]{2,7}|[IVXL]{2,7}|(?P<twice>[a-zA-Z])(?P=twice){1,2}"
+
+_PATTERNS: tuple[tuple[Rank, re.Pattern[str]], ...] = tuple(
+    (rank, re.compile(pattern))
+    for rank, pattern in (
+        (
+            "attachment",
+            r"(?P<label>(?P<name>(?i:exhibit|schedule|annex|annexure|appendix|attachment|addendum))\s+"
+            rf"(?P<value>(?:[IVX]{{1,5}}|[A-Z]|\d{{1,3}})(?:[.-]\d{{1,3}})?)){_NO_MENTION}",
+        ),
+        (
+            "decimal",
+            r"(?P<label>(?P<name>(?i:section|sec\.|clause)\s|§|(?i:article)\s(?=\s*\d+\.\d))\s*"
+            rf"(?P<value>\d{{1,4}}(?:\.\d{{1,3}}){{0,5}})[A-Z]?){_NO_MENTION}",
+        ),
+        (
+            "division",
+            r"(?P<label>(?P<name>(?i:article|part|chapter|section))\s+"
+            rf"(?P<value>[IVXL]{{1,7}}|[A-Z]|\d{{1,3}}|(?i:{_SPELT}))){_NO_MENTION}",
+        ),
+        ("division", rf"(?P<label>第(?P<value>{_CHINESE}|\d{{1,4}})(?P<name>[编編章节節条條]))[\s、：:.]*"),
+        ("division", r"(?P<label>(?P<name>\[)(?:\s?Footnote\s)?(?P<value>\d{1,3})\s?\])\s*(?![\s.,])"),
+        (
+            "decimal",
+            r"(?P<label>(?P<value>\d{1,3}(?:\.\d{1,3}){0,5}))"
+            r"(?:(?P<close>[.、．])(?:\s+|$|(?=[A-Z][A-Za-z]|[“\"\u4e00-\u9fff]))|\s+|$"
+            r"|(?<=\.\d)(?=[A-Z][a-z]|[(“\u4e00-\u9fff])|(?<=\.\d\d)(?=[A-Z][a-z]|[(“]))",
+        ),
+        ("item", rf"(?P<label>[(（](?P<value>{_ITEM}|{_CHINESE})(?P<close>[)）]))\s*(?![\s,;.])"),
+        ("item", rf"(?P<label>(?P<value>{_ITEM})(?P<close>[.)]))(?:\s+|$)"),
+        ("item", rf"(?P<label>(?P<value>{_CHINESE})(?P<close>、))\s*"),
+        ("bullet", r"(?P<label>[•·●○◦▪■□‣⁃➢\uf0b7\uf0a7]|[-–*o](?=\s+[^\s*-]))\s*"),
+    )
+)
+
+
+@dataclass(frozen=True)
+class Marker:
+    rank: Rank
+    label: str
+    """As displayed, without a final period: `Article III`, `9.1`, `(a)`."""
+    end: int
+    """Where the clause's own words begin."""
+    value: str = ""
+    shape: str = ""
+    """What the markers of one list share, such as their brackets or the word `article`."""
+
+    @property
+    def numbers(self) -> tuple[int, ...]:
+        """Of a decimal marker. `3.0` is clause 3."""
+        return tuple(int(part) for part in re.sub(r"(?<=\d)\.0$", "", self.value).split("."))
+
+    def readings(self) -> dict[str, int]:
+        """An item's position in its list, by alphabet: `(i)` is the ninth letter or the first numeral."""
+        value = self.value
+        if value.isdecimal():
+            return {"1": int(value)}
+        if not value.isascii():
+            return {"一": _CHINESE_POSITIONS.get(value, 0)}
+        found = {}
+        if len(set(value)) == 1:
+            found["a" if value.islower() else "A"] = ord(value[0].lower()) - 96 + 26 * (len(value) - 1)
+        if value.lower() in _ROMAN_POSITIONS:
+            found["i" if value.islower() else "I"] = _ROMAN_POSITIONS[value.lower()]
+        return found or {"": 0}
+
+
+def marker_at(text: str, position: int = 0) -> Marker | None:
+    """What looks like a marker. Whether `12` or `J.` really is one depends on the clauses before it."""
+    for rank, pattern in _PATTERNS:
+        if match := pattern.match(text, position):
+            parts = match.groupdict("")
+            label = " ".join(parts["label"].split()).removesuffix(".").removesuffix("、")
+            shape = parts.get("name", "").strip().lower() or parts.get("close", "")
+            if label[0] in "(（":
+                shape = "()"
+            return Marker(rank, label, match.end(), parts.get("value", ""), shape)
+    return None
+
+
+def roman(number: int) -> str:
+    letters = ""
+    for value, digit in _ROMAN_DIGITS:
+        count, number = divmod(number, value)
+        letters += digit * count
+    return letters
+
+
+def chinese(number: int) -> str:
+    if number >= 1000:
+        return str(number)
+    hundreds, tens, ones = (_CHINESE_DIGITS[int(digit)] for digit in f"{number:03}")
+    written = f"{hundreds}百{tens}十{ones}".replace("零十", "零").removeprefix("零百").strip("零")
+    return (written[1:] if 10 <= number < 20 else written) or "零"
+
+
+_ROMAN_POSITIONS = {roman(number): number for number in range(1, 50)}
+_CHINESE_POSITIONS = {chinese(number): number for number in range(1, 100)}
