@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from lexsmith.documents.markers import chinese, roman
+from lexsmith.documents.numerals import chinese, roman
 
 _FIRST_ITEM = re.compile(r"[:：]\s*(?P<label>[(（](?P<value>[aAiI1一])[)）])\s*")
 _LATER_ITEM = re.compile(

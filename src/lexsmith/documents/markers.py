@@ -4,14 +4,11 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from lexsmith.documents.numerals import chinese, roman
+
 Rank = Literal["attachment", "division", "decimal", "item", "bullet"]
 
-_CHINESE_DIGITS = "零一二三四五六七八九"
-_CHINESE = f"[{_CHINESE_DIGITS}〇十百千]{{1,8}}"
-_ROMAN_DIGITS = (
-    (1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"),
-    (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i"),
-)  # fmt: skip
+_CHINESE = "[零〇一二三四五六七八九十百千]{1,8}"
 _SPELT = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]{3,5}teen|twenty"
 # "Section 5 shall survive" mentions a clause; "Section 5. Survival" begins one.
 _NO_MENTION = r"(?:\s*[.:]?\s*$|\s*[.:–—-]\s+|\s*[–—]|\.(?=[A-Z][a-z])|\s+(?=[A-Z“\"\[]|\([a-z]\)\s+[A-Z]))"
@@ -93,22 +90,6 @@ def marker_at(text: str, position: int = 0) -> Marker | None:
                 shape = "()"
             return Marker(rank, label, match.end(), parts.get("value", ""), shape)
     return None
-
-
-def roman(number: int) -> str:
-    letters = ""
-    for value, digit in _ROMAN_DIGITS:
-        count, number = divmod(number, value)
-        letters += digit * count
-    return letters
-
-
-def chinese(number: int) -> str:
-    if number >= 1000:
-        return str(number)
-    hundreds, tens, ones = (_CHINESE_DIGITS[int(digit)] for digit in f"{number:03}")
-    written = f"{hundreds}百{tens}十{ones}".replace("零十", "零").removeprefix("零百").strip("零")
-    return (written[1:] if 10 <= number < 20 else written) or "零"
 
 
 _ROMAN_POSITIONS = {roman(number): number for number in range(1, 50)}
