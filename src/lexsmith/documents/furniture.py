@@ -7,18 +7,19 @@ from collections.abc import Sequence
 from lexsmith.documents.lines import Line, runs_on
 from lexsmith.documents.markers import marker_at
 
-_EDGE_LINES = 4
+_EDGE_LINES = 6
 _PAGE_LABEL = re.compile(
     r"(?i:<page>\s*\d*|(?:[-–]\s*)?page\s+(?:\d{1,4}|[ivx]{1,5})(?:\s*(?:of|/)\s*\d{1,4})?(?:\s*[-–])?)"
     r"|[-–—]\s?(?:\d{1,4}|[ivx]{1,5})\s?[-–—]|第\s*\d+\s*[页頁](?:[，,/\s]*共\s*\d+\s*[页頁])?"
     r"|[\[<]\d{1,4} [A-Z][A-Za-z.\d ]{1,14},? \d{1,4}(?:, \d{1,4})?[\]>]"
 )
-_NUMBER_AT_EDGE = re.compile(r"\d{1,3}(?:\s*(?:of|/)\s*\d{1,4})?|[ivx]{1,5}|[A-Z]{1,2}\s?[-–]\s?\d{1,3}")
+_NUMBER_AT_EDGE = re.compile(r"\d{1,3}(?:\s*(?:of|/|\|)\s*\d{1,4})?|[ivx]{1,5}|[A-Z]{1,2}\s?[-–]\s?\d{1,3}")
 _PAGE_OF = re.compile(r"\bPage \d{1,4} of \d{1,4}\b")
 _RULE = re.compile(r"[-_=–— ]{3,}")
 _OPERATIVE = re.compile(
     r"\b(?:shall|will|may(?! \d)|must|agrees?|liable|hereby|overrul\w+)\b|不得|应当|有权", re.I
 )
+_FORM_FIELD = re.compile(r"(?:by|name|title|date|its|signature)\s*:|in witness|[\W\d_]*$", re.IGNORECASE)
 _LEGEND = re.compile(r"confidential treatment|omitted|redacted", re.IGNORECASE)
 
 
@@ -33,13 +34,16 @@ def find_furniture(lines: Sequence[Line]) -> set[Line]:
     keys = [_running_key(line.text) for line in lines]
     near = {index for edge in edges for index in range(edge - _EDGE_LINES, edge + _EDGE_LINES)}
     at_edges = Counter(key for index, key in enumerate(keys) if index in near)
+    on_pages = Counter(
+        key for key, _ in {(key, lines[index].page or index) for index, key in enumerate(keys)}
+    )
     anywhere = Counter(keys)
     pages = 1 + max(len(numbers), sum(line.turned for line in lines))
     running = {
         key
         for key, count in at_edges.items()
         if key
-        and count >= (3 if pages > 3 else 2)
+        and min(count, on_pages[key]) >= (3 if pages > 3 else 2)
         and count >= 0.7 * anywhere[key]
         and anywhere[key] <= 2 * pages
     }
@@ -92,7 +96,7 @@ def _page_numbers(lines: Sequence[Line], edges: set[int]) -> set[int]:
         interrupts = 0 < index < len(lines) - 1 and lines[index].spaced and lines[index + 1].spaced
         interrupts = interrupts and runs_on(lines[index - 1].text, lines[index + 1].text)
         at_edge = index in edges or index + 1 in edges
-        if at_edge or interrupts or (counts_on and lines[index].spaced):
+        if at_edge or interrupts or (counts_on and any(line.spaced for line in lines[index : index + 2])):
             found.add(index)
     return found
 
@@ -106,6 +110,8 @@ def _running_key(text: str) -> str:
         or _OPERATIVE.search(text)
         or (text[0].islower() and not text.startswith(("www", "http")))
     ):
+        return ""
+    if _FORM_FIELD.match(text):
         return ""
     marker = marker_at(text)
     if marker and marker.rank == "attachment":

@@ -18,6 +18,10 @@ _DANGLING = re.compile(
     r"|is|are|shall|will|may|must|than|see|Sections?|Articles?|[Cc]lauses?|[Pp]aragraphs?"
     r"|THE|OF|TO|BY|ANY|NOT|BE|SHALL|WILL|OR|v\.)|[,，、§]|\w-)$"
 )
+_ANNOUNCES_NUMBER = re.compile(
+    r"[a-z,] (?:Sections?|Articles?|[Cc]lauses?|[Pp]aragraphs?|Exhibit|Schedule|§"
+    r"|one|two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|(?:twen|thir|for|fif|six|nine)ty(?:-\w+)?)$"
+)
 _CHINESE = re.compile(r"[\u3000-\u303f\u4e00-\u9fff\uff00-\uffef]")
 _HYPHENATED_PREFIXES = frozenset("non self third cross then well quasi all half first end arm's".split())
 _HYPHENATED_ENDINGS = frozenset(
@@ -44,7 +48,9 @@ class Line:
 def runs_on(before: str, after: str) -> bool:
     """Whether the words alone show that a sentence carries on over a break."""
     ending = before[-40:]
-    if marker_at(after) and not re.match(r"\d+ [a-z]|\(\d+\) (?:day|month|year)|v\. [A-Z]", after):
+    if _ANNOUNCES_NUMBER.search(ending) and re.match(r"\(?\d|[A-Z]\b", after):
+        return True
+    if marker_at(after) and not re.match(r"\d+ [a-z]|v\. [A-Z]", after):
         return False
     if _FINISHED.search(ending) and not ending.endswith(" v."):
         return False
@@ -92,7 +98,7 @@ def _continues(paragraph: list[Line], line: Line) -> bool:
                 marker.shape == "()" and re.search(r"\s\((?:a|i|1)\)\s[^.]*;[^.]*$", earlier[8:]) is not None
             )
         return marker.rank == "item" or not rest[:1].isupper() or _DANGLING.search(ending) is not None
-    if line.turned and not finished and (last.full or len(last.text) > 100):
+    if line.turned and not finished and (last.full or len(last.text) > 100 or len(paragraph) > 1):
         return not is_title(line.text) or line.text.endswith(".")
     return adjacent and not (finished and is_title(line.text) and not line.text.endswith("."))
 

@@ -15,6 +15,8 @@ class Clause:
     position: int = 0
     nested: bool = False
     """Cited through the clause above it, as `(a)` is and `9.1` is not."""
+    look: str = ""
+    """How its first words are written, which the clauses of one list tend to share."""
     heading: str | None = None
     lead_in: str | None = None
 
@@ -45,13 +47,15 @@ class Outline:
             return marker.numbers in ((1,), (1, 1)) or _follows(self.last_numbers, marker.numbers)
         return 1 in marker.readings().values() or self._continued(marker, None) is not None
 
-    def open(self, marker: Marker, level: int | None, introduced: bool) -> tuple[Clause, Clause | None]:
+    def open(
+        self, marker: Marker, level: int | None, introduced: bool, look: str
+    ) -> tuple[Clause, Clause | None]:
         """Begin a clause, and return it with the sibling that it follows, if any.
 
         `introduced` says that the words just before it announce a list.
         """
-        clause = Clause(marker, level)
-        if marker.rank == "decimal" and not self._is_list_number(marker, level, introduced):
+        clause = Clause(marker, level, look=look)
+        if marker.rank == "decimal" and not self._is_list_number(clause, introduced):
             depth = self._place_decimal(marker)
         elif marker.rank in ("attachment", "division"):
             depth = self._place_named(marker)
@@ -63,16 +67,23 @@ class Outline:
         is_sibling = before and (before.marker.rank, before.alphabet) == (marker.rank, clause.alphabet)
         return clause, before if is_sibling else None
 
-    def _is_list_number(self, marker: Marker, level: int | None, introduced: bool) -> bool:
+    def _is_list_number(self, clause: Clause, introduced: bool) -> bool:
         """Whether `2.` counts the items of a list inside a clause, rather than the clauses."""
+        marker, level = clause.marker, clause.level
         if len(marker.numbers) > 1 or marker.shape not in ("", ".", "、", "．") or "." in marker.value:
             return False
         if level:
-            return any(clause.marker.rank == "decimal" for clause in self.clauses)
+            return any(above.marker.rank == "decimal" for above in self.clauses)
         if marker.numbers == (1,):
-            return introduced and any(clause.marker.rank != "attachment" for clause in self.clauses)
-        return self._continued(marker, level) is not None and (
-            introduced or not _follows(self.last_numbers, marker.numbers) or marker.shape == "、"
+            return introduced and any(
+                above.marker.rank in ("decimal", "division") or above.alphabet in ("I", "一")
+                for above in self.clauses
+            )
+        continued = self._continued(marker, level)
+        if not continued:
+            return False
+        return self.clauses[continued[0]].look == clause.look or not _follows(
+            self.last_numbers, marker.numbers
         )
 
     def _place_decimal(self, marker: Marker) -> int:

@@ -193,7 +193,7 @@ def _measured(page: list[_Printed]) -> list[_Printed]:
         width = printed.right - printed.left
         following = page[position + 1].line.text.split()[0] if position + 1 < len(page) else "following"
         next_word = (min(len(following), 20) + 1) * width / len(printed.line.text)
-        printed.line.full = width > 11 * printed.height and printed.right + next_word > margin - 0.08 * width
+        printed.line.full = width > 11 * printed.height and printed.right + next_word > margin - 0.2 * width
         step = (printed.baseline - page[position - 1].baseline) / printed.height if position else 0.0
         printed.line.spaced = position == 0 or step > 1.25 * usual_step or -12 < step < 0.5
         printed.line.turned = step <= -12

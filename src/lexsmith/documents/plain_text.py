@@ -51,7 +51,7 @@ def _mark_full_lines(lines: Sequence[Line], widths: Sequence[int]) -> None:
         return
     double_spaced = all(line.spaced for line in lines[1:]) and len(broken) > len(lines) / 4
     for line, below, width in pairs:
-        line.full = 0.9 * margin <= width + len(below.text.split(maxsplit=1)[0]) and width < 1.5 * margin
+        line.full = 0.85 * margin <= width + len(below.text.split(maxsplit=1)[0]) and width < 1.5 * margin
         below.spaced &= not double_spaced
 
 

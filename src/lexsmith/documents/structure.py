@@ -138,7 +138,7 @@ class _Builder:
         if marker.rank == "item":
             return marker.shape != "." or expected or marker.value.islower() and marker.value != "v"
         if marker.rank != "decimal" or marker.shape:
-            return True
+            return marker.value != "0"
         if "." not in marker.value:
             return expected and (is_title(words.split(".")[0], likely=True) or bool(block.cell and not words))
         return expected or len(marker.numbers) > 2 or words[:1].isupper() or words[:1] in tuple('“"([')
@@ -161,11 +161,12 @@ class _Builder:
         in_list = marker.rank == "decimal" and last is not None and (follows_heading or bool(last.lead_in))
         nests = not self._outside and (introduced or (in_list and not is_title(words.split(".")[0])))
         depth = len(self._outline.clauses)
-        clause, sibling = self._outline.open(marker, level, nests)
+        clause, sibling = self._outline.open(marker, level, nests, _look(words))
         went_deeper = len(self._outline.clauses) > depth or self._outside
-        if last and introduced and (went_deeper or _is_first(marker)) and _takes_lead_in(clause, words):
+        is_first = clause.position == 1 if clause.nested else _is_first(marker)
+        if last and introduced and (went_deeper or is_first) and _takes_lead_in(clause, words):
             clause.lead_in = last.with_lead_in[-_LONGEST_LEAD_IN:]
-        elif sibling and not _is_first(marker) and _takes_lead_in(clause, words):
+        elif sibling and not is_first and _takes_lead_in(clause, words):
             clause.lead_in = sibling.lead_in
         self._outside = False
 
@@ -200,7 +201,8 @@ class _Builder:
             return False
         if block.kind == "footnote" or (block.cell and block.cell[1] > 0 and not numbered):
             return block.kind == "heading" and is_title(words)
-        if words.endswith((":", "：")) and not words.isascii():
+        is_field = re.search(r"[:：]\s*\S", words) and block.kind != "heading"
+        if is_field or words.endswith("："):
             return False
         likely = block.kind == "heading" or (numbered and not words.endswith((".", ":")) and len(words) < 50)
         return is_title(words, likely) and not (
@@ -214,10 +216,13 @@ class _Builder:
         elif block.cell:
             if not self._row_label or self._row_label[0] != block.cell[0]:
                 self._row_label = block.cell[0], title
-        elif block.kind == "heading" or (title.isupper() and not re.search(r"[\d:_]", title)):
+        elif block.kind == "heading":
             self._title, self._outside = title, True
-        elif self._outside and not re.search(r"[\d:_,]", title):
-            self._title = title
+        elif not re.search(r"[\d:_,*]", block.text):
+            # Inside a clause, a line of capitals may only be a name in an address.
+            after_full_stop = bool(self.sentences) and self.sentences[-1].plain.endswith((".", "。"))
+            if self._outside or (title.isupper() and after_full_stop):
+                self._title, self._outside = title, True
         self._append(block, start, end, is_heading=True)
 
     def _add_prose(self, block: Block, position: int, numbered: bool) -> None:
@@ -320,6 +325,13 @@ def _heading_before_words(text: str, start: int, end: int, numbered: bool) -> tu
     is_boundary = end == found[0] or (numbered and len(last_word) > 5 and text[found[0]].isspace())
     is_citation = re.match(r"See\b|Id\.|Ibid\.", text[start : start + 5]) or re.search(r"\d", last_word)
     return found if is_boundary and not is_citation else None
+
+
+def _look(words: str) -> str:
+    opening = words.split(".")[0]
+    if opening[:1].islower():
+        return "fragment"
+    return ("capitals" if opening.isupper() else "title") if is_title(opening) else "sentence"
 
 
 def _title(words: str) -> str:

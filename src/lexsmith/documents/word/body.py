@@ -117,13 +117,16 @@ class Body:
                 continue
             self._rows += 1
             number, first_page, last_page, blank = self._rows, self._page, self._page, self._page_is_blank
+            first_block = len(self._blocks)
             for column, cell in enumerate(_inside(row, ("tc",))):
                 # Each cell of a row that straddles two pages records the same break.
                 self._page, self._page_is_blank = first_page, blank
                 if child(cell, "tcPr", "cellDel") is None:
                     self._read_container(cell, "cell" if kind == "text" else kind, (number, column))
                 last_page = max(last_page, self._page)
-            self._page, self._page_is_blank = last_page, False
+            # And so does the row after it.
+            self._page = last_page
+            self._page_is_blank = any(block.page != last_page for block in self._blocks[first_block:])
 
     def _read_runs(self, paragraph: Element, draft: _Draft) -> None:
         for run in _inside(paragraph, ("r",)):
