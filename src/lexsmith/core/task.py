@@ -1,6 +1,6 @@
 """What is to be predicted, and the rows it is learnt from."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -16,11 +16,25 @@ class Head:
     multi_label: bool = False
     positive: str | None = None
     descriptions: Mapping[str, str] = field(default_factory=dict)
+    background: str | None = None
+    """The label that means "nothing of note", if there is one. In a long text, any other label outweighs it."""
 
 
 @dataclass(frozen=True)
 class Task:
     heads: tuple[Head, ...]
+
+    @property
+    def width(self) -> int:
+        """The number of labels of all heads together."""
+        return sum(len(head.labels) for head in self.heads)
+
+    def spans(self) -> Iterator[tuple[Head, slice]]:
+        """Each head with its columns, in arrays that hold all heads side by side."""
+        start = 0
+        for head in self.heads:
+            yield head, slice(start, start + len(head.labels))
+            start += len(head.labels)
 
 
 @dataclass(frozen=True)

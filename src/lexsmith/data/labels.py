@@ -66,7 +66,8 @@ def infer_head(table: Table, column: str, settings: HeadSettings) -> Head:
         positive = find_label(settings.positive, labels)
     elif len(labels) == 2 and not multi_label:
         positive = _likely_positive(counts)
-    return Head(column, labels, multi_label, positive, descriptions)
+    background = None if multi_label else _background(counts, positive)
+    return Head(column, labels, multi_label, positive, descriptions, background)
 
 
 def find_label(label: str, labels: Sequence[str]) -> str:
@@ -83,6 +84,14 @@ def _likely_positive(counts: Counter[str]) -> str:
         return not _POSITIVE_NAME.fullmatch(key), bool(_NEGATIVE_NAME.fullmatch(key)), counts[label], label
 
     return min(counts, key=rank)
+
+
+def _background(counts: Counter[str], positive: str | None) -> str | None:
+    others = [label for label, _ in counts.most_common() if label != positive]
+    named = [label for label in others if _NEGATIVE_NAME.fullmatch(label_key(label))]
+    if named or len(others) == 1 or 2 * counts[others[0]] > counts.total():
+        return (named or others)[0]
+    return None
 
 
 def _as_list(value: Any) -> list[Any] | None:

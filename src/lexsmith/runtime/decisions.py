@@ -1,0 +1,57 @@
+"""From scores to calibrated probabilities and decisions."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lexsmith.core.errors import InputError
+from lexsmith.core.predictions import Flags, Floats, HeadPredictions
+from lexsmith.core.task import Head
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One head's calibration and thresholds. Tuples have an entry for each label."""
+
+    scale: float
+    bias: tuple[float, ...]
+    thresholds: tuple[float, ...]
+    base_rates: tuple[float, ...]
+    """How common each label was in the rows that calibration saw."""
+    always_a_label: bool = True
+
+    def probabilities(self, scores: Floats, head: Head) -> Floats:
+        logits = self.scale * scores + self.bias
+        if head.multi_label:
+            return np.exp(-np.logaddexp(0, -logits))
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        return odds / odds.sum(axis=1, keepdims=True)
+
+    def choose(self, probabilities: Floats, head: Head) -> Flags:
+        """The label that is highest relative to its threshold; for a multi-label head, all that reach theirs."""
+        relative = probabilities / self.thresholds
+        best = np.arange(len(head.labels)) == relative.argmax(axis=1, keepdims=True)
+        return (relative >= 1) | (best & self.always_a_label) if head.multi_label else best
+
+    def apply(self, scores: Floats, head: Head, abstained: Flags | None = None) -> HeadPredictions:
+        abstained = np.zeros(len(scores), dtype=bool) if abstained is None else abstained
+        probabilities = self.probabilities(scores, head)
+        chosen = self.choose(probabilities, head)
+        probabilities[abstained], chosen[abstained] = np.nan, False
+        return HeadPredictions(head, chosen, probabilities, abstained)
+
+    def at_base_rates(self, stated: Mapping[str, float], head: Head) -> "Rule":
+        """The rule for a population with these rates, by Bayes' rule. Other labels keep their proportions."""
+        old = np.array(self.base_rates)
+        is_stated = np.array([label in stated for label in head.labels])
+        new = np.array([stated.get(label, rate) for label, rate in zip(head.labels, old, strict=True)])
+        if head.multi_label:
+            shift = np.log(new / (1 - new)) - np.log(old / (1 - old))
+        else:
+            rest = 1 - new[is_stated].sum()
+            if abs(rest) > 1e-6 if is_stated.all() else rest <= 0:
+                raise InputError(f'The base rates of the labels of "{head.name}" must add up to 1.')
+            new[~is_stated] *= rest / (old[~is_stated].sum() or 1)
+            shift = np.log(new / old)
+        return replace(self, bias=tuple((self.bias + shift).tolist()), base_rates=tuple(new.tolist()))

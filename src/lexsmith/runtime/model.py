@@ -1,0 +1,99 @@
+"""A saved model."""
+
+import io
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from lexsmith.core.errors import InputError, did_you_mean, first_line
+from lexsmith.core.predictions import Flags, Predictions
+from lexsmith.core.progress import track
+from lexsmith.core.task import Task
+from lexsmith.data.fingerprints import fingerprints
+from lexsmith.runtime.base_rates import BaseRate, rules_at
+from lexsmith.runtime.decisions import Rule
+from lexsmith.runtime.manifest import (
+    BASELINE,
+    FINGERPRINTS,
+    NETWORK,
+    TOKENIZER,
+    damaged,
+    read_checked,
+    read_manifest,
+)
+from lexsmith.runtime.network import Network
+from lexsmith.runtime.pooling import score_texts
+from lexsmith.runtime.tokens import Reader
+
+BUILT_IN = Path(__file__).parents[1] / "builtin"
+REPORT = "report.json"
+
+
+class SavedModel:
+    """A model folder, ready to predict. Use `load`."""
+
+    def __init__(self, folder: Path, base_rate: BaseRate | None = None) -> None:
+        self.folder = folder
+        self.manifest = read_manifest(folder)
+        self._rules: Mapping[str, Rule] = rules_at(base_rate, self.manifest.rules, self.task)
+        graph, vocabulary = (read_checked(folder, name, self.manifest) for name in (NETWORK, TOKENIZER))
+        try:
+            self._network = Network(graph)
+            self._reader = Reader(Tokenizer.from_buffer(vocabulary), self.manifest.windowing)
+        except Exception as error:  # Neither library's errors share a narrower base class.
+            raise damaged(folder, first_line(error)) from error
+        if self._network.width != self.task.width:
+            raise damaged(folder, "the network and the manifest have different labels")
+
+    @property
+    def task(self) -> Task:
+        return self.manifest.task
+
+    @property
+    def size_bytes(self) -> int:
+        """Of the whole folder."""
+        return sum(path.stat().st_size for path in self.folder.rglob("*") if path.is_file())
+
+    @property
+    def report(self) -> dict[str, Any]:
+        """The report that training wrote."""
+        return json.loads((self.folder / REPORT).read_bytes())
+
+    def predict(self, texts: Sequence[str]) -> Predictions:
+        if isinstance(texts, str):
+            raise InputError("predict takes a list of texts. For one text, pass [text].")
+        windows = self._reader.windows(texts)
+        batches = track(list(windows.batches(self._network.tokens_per_batch)), "Predicting")
+        scores = score_texts(windows, batches, lambda b: self._network.score(*windows.padded(b)), self.task)
+        empty = np.array([not text.strip() for text in texts], dtype=bool)
+        return {
+            head.name: self._rules[head.name].apply(scores[:, columns], head, empty)
+            for head, columns in self.task.spans()
+        }
+
+    def has_seen(self, texts: Sequence[str]) -> dict[str, Flags]:
+        """Which texts were among the model's `train`, `dev` and `unlabeled` rows."""
+        wanted = fingerprints(texts)
+        with np.load(io.BytesIO(read_checked(self.folder, FINGERPRINTS, self.manifest))) as seen:
+            return {role: np.isin(wanted, seen[role]) for role in seen}
+
+    def baseline(self, base_rate: BaseRate | None = None) -> "SavedModel":
+        """Plain TF-IDF, fitted on the same labelled rows."""
+        return SavedModel(self.folder / BASELINE, base_rate)
+
+
+def load(model: str | Path, base_rate: BaseRate | None = None) -> SavedModel:
+    """Open a model folder or a built-in model. `base_rate` says how common labels are where it is used."""
+    folder = Path(model)
+    built_in = sorted(path.parent.name for path in BUILT_IN.glob(f"*/{NETWORK}"))
+    # A folder of documents called `contracts` must not hide the built-in model.
+    if model in built_in and not (folder / NETWORK).exists():
+        folder = BUILT_IN / folder
+    if not folder.is_dir():
+        hint = did_you_mean(str(model), built_in) or f" The built-in models are {', '.join(built_in)}."
+        raise InputError(f"{model}: no such model folder.{hint}")
+    return SavedModel(folder, base_rate)
