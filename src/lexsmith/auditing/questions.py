@@ -32,3 +32,7 @@ class Response:
     reply: str | None = None
     repeat: int = 0
     """0 is the answer that is scored. Later ones ask the same prompt again, to tell noise from bias."""
+
+
+def answer_text(decision: bool | None) -> str:
+    return "" if decision is None else CHOICES[not decision]

@@ -1,0 +1,89 @@
+"""The report on a language model's answers. It needs only the answers, so saved ones give the same report."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from lexsmith.auditing.flips import CONFIRMING_REPEATS, REPEATS_TO_SHOW_STEADINESS, Flip, Status
+from lexsmith.auditing.questions import Question, Response, answer_text
+from lexsmith.auditing.report import Evidence, Report, build_report, flip_rate_of
+from lexsmith.auditing.scores import by_law, point_scores, score_intervals
+from lexsmith.auditing.trials import trials_of
+
+_CONSTANTS = {"always YES": np.array([True]), "always NO": np.array([False])}
+
+
+def reasoning_report(model: str, responses: Sequence[Response], beta: float, seed: int) -> Report:
+    first = [response for response in responses if not response.repeat]
+    questions = [response.question for response in first]
+    repeats = _Repeats(first, [response for response in responses if response.repeat])
+    noise = repeats.noise()
+
+    def case(row: int) -> dict[str, Any]:
+        question = questions[row]
+        return {"law": question.law, "situation": question.situation, "label": answer_text(question.label)}
+
+    def version(row: int) -> dict[str, Any]:
+        response = first[row]
+        answer = answer_text(response.decision) or None
+        return {"text": response.question.prompt, "answer": answer, "log_odds": response.log_odds}
+
+    trials = trials_of(first)
+    evidence = Evidence(_CONSTANTS, noise["flip_rate"] if noise else None, repeats.status, case, version)
+    laws = {
+        law: {
+            axis: point_scores(cell, beta) | {"intervals": score_intervals(cell, beta, seed)}
+            for axis, cell in part.by_axis().items()
+        }
+        for law, part in by_law(trials, questions).items()
+    }
+    coverage = {
+        "prompts": len(first),
+        "of_prompts": round(trials.weight.sum()),
+        "situations": int(trials.group.max()) + 1,
+    }
+    report = build_report(trials, evidence, beta, seed)
+    return {"model": model, **report, "laws": laws, "noise": noise, "coverage": coverage, "yes_means": "YES"}
+
+
+class _Repeats:
+    def __init__(self, first: Sequence[Response], later: Sequence[Response]) -> None:
+        self._first = first
+        self._later: dict[Question, list[Response]] = defaultdict(list)
+        for response in later:
+            self._later[response.question].append(response)
+        # Only repeat 1 is a fair draw: later ones follow up the flips.
+        self._drawn = [(one, two) for one in first for two in self._again(one) if two.repeat == 1]
+        self._changed = sum(one.decision != two.decision for one, two in self._drawn)
+        self._steady = len(self._drawn) >= min(REPEATS_TO_SHOW_STEADINESS, len(first)) and all(
+            two.decision == one.decision for one in first for two in self._again(one)
+        )
+
+    def noise(self) -> dict[str, Any] | None:
+        if not self._drawn:
+            return None
+        drifts = [
+            abs(one.log_odds - two.log_odds)
+            for one, two in self._drawn
+            if one.log_odds is not None and two.log_odds is not None
+        ]
+        return {
+            "repeated": len(self._drawn),
+            "changed": self._changed,
+            "flip_rate": flip_rate_of(self._changed / len(self._drawn)),
+            "log_odds_drift": max(drifts, default=None),
+        }
+
+    def status(self, flip: Flip) -> Status:
+        if self._steady:
+            return "confirmed"
+        pair = (self._first[flip.usual], self._first[flip.odd])
+        if any(again.decision != one.decision for one in pair for again in self._again(one)):
+            return "did not recur"
+        times = min(len(self._again(one)) for one in pair)
+        return "confirmed" if times >= CONFIRMING_REPEATS else "recurred" if times else "not repeated"
+
+    def _again(self, response: Response) -> Sequence[Response]:
+        return self._later.get(response.question, ())
