@@ -1,0 +1,48 @@
+"""`lexsmith review`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lexsmith.cli.findings import report_findings
+from lexsmith.cli.options import AsJson, Encoding, Overwrite
+
+
+def review(
+    contracts: Annotated[
+        list[Path],
+        typer.Argument(metavar="CONTRACT...", help="DOCX, PDF, HTML, Markdown or text files, or folders."),
+    ],
+    party: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Your side, such as Vendor. What burdens it comes first."),
+    ] = None,
+    all_sentences: Annotated[bool, typer.Option("--all", help="List fair sentences too.")] = False,
+    model: Annotated[
+        str, typer.Option(help="A model folder of your own, from `lexsmith train`.")
+    ] = "contracts",
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            help="Write a page (.html), the questions (.xlsx, .csv), .json or a commented copy (.docx)."
+        ),
+    ] = None,
+    as_json: AsJson = False,
+    overwrite: Overwrite = False,
+    encoding: Encoding = None,
+) -> None:
+    """Flag unfair sentences in contracts, with questions to ask."""
+    from lexsmith.reviewing.contracts.presenting import to_markup
+    from lexsmith.reviewing.contracts.review import review as run
+
+    result = run(
+        contracts,
+        party=party,
+        all_sentences=all_sentences,
+        model=model,
+        out=out,
+        overwrite=overwrite,
+        encoding=encoding,
+    )
+    report_findings(to_markup(result), result.to_json(), out, as_json)

@@ -1,0 +1,1 @@
+"""Reviewing whole documents: contracts for unfair terms, opinions for overrulings."""

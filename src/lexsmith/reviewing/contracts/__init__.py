@@ -1,0 +1,1 @@
+"""Finding the sentences of a contract that a non-lawyer should question."""

@@ -1,0 +1,137 @@
+"""The result of a contract review, as plain data."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, get_args
+
+from lexsmith.core.document import Document
+
+Verdict = Literal["clearly_unfair", "potentially_unfair", "fair"]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+"""Worst first."""
+
+SUBJECT_TOPICS = (
+    "termination",
+    "unilateral_change",
+    "indemnity",
+    "liability",
+    "governing_law",
+    "jurisdiction",
+    "arbitration",
+)
+"""What a sentence is about whatever its verdict. The remaining topics describe a flag."""
+TOPICS = (*SUBJECT_TOPICS, "other", "unbounded_right", "vague_term")
+KEY_TOPICS = ("governing_law", "jurisdiction", "arbitration", "liability")
+
+Effect = Literal["burdens", "unclear", "favours"]
+EFFECTS: tuple[Effect, ...] = get_args(Effect)
+"""In the order of listing."""
+
+JSON_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Party:
+    name: str
+    """As prose refers to it: "Acme", "the Vendor"."""
+    aliases: tuple[str, ...]
+    """Every way in which the contract refers to it."""
+    legal_name: str | None = None
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The judgement of one sentence. `text` is `Document.text[start:end]`."""
+
+    file: str
+    clause: str | None
+    text: str
+    start: int
+    end: int
+    verdict: Verdict | None
+    """None for a redacted sentence, which is not judged."""
+    topic: str | None = None
+    reason: str | None = None
+    question: str | None = None
+    confidence: float | None = None
+    """The model's probability for `verdict`."""
+    heading: str | None = None
+    page: int | None = None
+    lead_in: str | None = None
+    triggers: tuple[str, ...] = ()
+    """The words that caused the flag."""
+    burdens: str | None = None
+    favours: str | None = None
+    effect: Effect | None = None
+    """On the party that the user named."""
+    guideline: str | None = None
+    """The guideline that made this sentence fair although the model flagged it."""
+
+    @property
+    def is_flag(self) -> bool:
+        return self.verdict in ("clearly_unfair", "potentially_unfair")
+
+    @property
+    def is_key_term(self) -> bool:
+        return self.verdict == "fair" and self.topic in KEY_TOPICS
+
+
+@dataclass(frozen=True)
+class ContractReview:
+    document: Document
+    parties: Sequence[Party]
+    findings: Sequence[Finding]
+    """One for each sentence, in reading order."""
+    party: Party | None = None
+    """The one that the user named."""
+
+    def listed(self, all_sentences: bool = False) -> list[Finding]:
+        """Flags, worst first and the named party's burdens before all; then key terms; then the rest."""
+        flags = sorted((finding for finding in self.findings if finding.is_flag), key=_urgency)
+        key_terms = [finding for finding in self.findings if finding.is_key_term]
+        key_terms.sort(key=lambda finding: KEY_TOPICS.index(finding.topic or ""))
+        rest = [finding for finding in self.findings if not (finding.is_flag or finding.is_key_term)]
+        return flags + key_terms + (rest if all_sentences else [])
+
+    @property
+    def not_judged(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.verdict is None]
+
+
+@dataclass(frozen=True)
+class Review:
+    contracts: Sequence[ContractReview]
+    failures: Sequence[str] = ()
+    """A message for each file or page that could not be read."""
+    all_sentences: bool = False
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for contract in self.contracts for finding in contract.listed(self.all_sentences)]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": JSON_FORMAT,
+            "findings": [{**vars(finding), "key_term": finding.is_key_term} for finding in self.findings],
+            "not_judged": [vars(finding) for contract in self.contracts for finding in contract.not_judged],
+            "documents": [
+                {
+                    "file": contract.document.file,
+                    "sentences": len(contract.findings),
+                    "parties": [asdict(party) for party in contract.parties],
+                    "party": contract.party.name if contract.party else None,
+                    "notices": list(contract.document.notices),
+                }
+                for contract in self.contracts
+            ],
+            "failures": list(self.failures),
+        }
+
+
+def _urgency(flag: Finding) -> tuple[int, int, bool, float]:
+    return (
+        EFFECTS.index(flag.effect or "unclear"),
+        VERDICTS.index(flag.verdict or "fair"),
+        flag.topic == "vague_term",
+        -(flag.confidence or 0.0),
+    )

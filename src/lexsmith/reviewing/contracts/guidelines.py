@@ -1,0 +1,87 @@
+"""The annotation guidelines, applied to the model's flags. They can clear a flag and never raise one."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from lexsmith.reviewing.contracts.bounds import find_later_agreement, find_measure
+from lexsmith.reviewing.contracts.flags import Flag
+from lexsmith.reviewing.contracts.lexicon import knowledge, words
+from lexsmith.reviewing.contracts.provisions import Reading
+from lexsmith.reviewing.contracts.twins import find_twin, mirrors_itself
+
+_FEWEST_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Clearance:
+    guideline: str
+    reason: str
+
+
+def is_redacted(text: str) -> bool:
+    return bool(_mark("redaction").search(text))
+
+
+def clear(flag: Flag) -> Clearance | None:
+    """The first guideline by which the sentence is fair after all. Each check returns its evidence."""
+    checks = {"no_right_or_duty": _no_right_or_duty, "mutual": _mutual, "twin": _twin}
+    if flag.verdict == "potentially_unfair":
+        checks |= {"bounded": find_measure, "agreed_later": find_later_agreement, "immaterial": _immaterial}
+    for guideline, check in checks.items():
+        if evidence := check(flag):
+            return Clearance(
+                guideline, knowledge("guidelines")["reasons"][guideline].format(evidence=evidence)
+            )
+    return None
+
+
+@cache
+def _mark(name: str) -> re.Pattern[str]:
+    return re.compile(knowledge("guidelines")["marks"][name], re.IGNORECASE)
+
+
+def _no_right_or_duty(flag: Flag) -> str | None:
+    reading = flag.reading
+    # A definition can hide a right: '"Policies" means the rules that Acme may change at any time'.
+    if flag.verdict == "clearly_unfair" and _gives_one_party_a_right(reading):
+        return None
+    fragment = len(reading.text.split()) < _FEWEST_WORDS and not reading.provisions
+    return reading.text if fragment or _mark("no_right_or_duty").search(reading.text) else None
+
+
+def _gives_one_party_a_right(reading: Reading) -> bool:
+    return any(provision.holder and provision.benefits_holder for provision in reading.provisions)
+
+
+def _mutual(flag: Flag) -> str | None:
+    mutual = flag.reading.phrase("reciprocal") or _speaks_of_both(flag) or mirrors_itself(flag)
+    return flag.reading.text if mutual else None
+
+
+def _speaks_of_both(flag: Flag) -> bool:
+    reading = flag.reading
+    if not reading.provisions:
+        nobody_named = not reading.mentions.within(reading.masked)
+        return nobody_named and bool(reading.find(words("language", "terms", "both")))
+    # "Neither party may assign, but Acme may" is no mutual clause, wherever its cues are.
+    if flag.verdict == "clearly_unfair" and (
+        _gives_one_party_a_right(reading) or reading.find(words("language", "shapes", "decider"))
+    ):
+        return False
+    if any(cue.favoured or cue.burdened for cue in flag.cues):
+        return False
+    provisions = [cue.provision for cue in flag.cues] or reading.provisions
+    return all(provision and provision.mutual for provision in provisions)
+
+
+def _twin(flag: Flag) -> str | None:
+    twin = find_twin(flag)
+    return twin.reading.text if twin and twin.as_good else None
+
+
+def _immaterial(flag: Flag) -> str | None:
+    if not flag.cues:
+        return flag.reading.phrase("immaterial") or flag.reading.phrase("stock")
+    vague_only = all(cue.concern.topic == "vague_term" for cue in flag.cues)
+    return flag.reading.phrase("immaterial") if vague_only and len(flag.cues) < 3 else None

@@ -1,0 +1,85 @@
+"""The contract review job."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from lexsmith.core.document import Document
+from lexsmith.core.errors import InputError, did_you_mean
+from lexsmith.core.predictions import Classifier
+from lexsmith.core.progress import log
+from lexsmith.documents.read import read_documents
+from lexsmith.reviewing.contracts.findings import ContractReview, Effect, Finding, Party, Review
+from lexsmith.reviewing.contracts.judging import judge
+from lexsmith.reviewing.contracts.lexicon import MAX_PARTIES
+from lexsmith.reviewing.contracts.parties import find_parties, match_party, party_as_written
+from lexsmith.reviewing.contracts.presenting import describe, export
+from lexsmith.reviewing.contracts.scoring import Scorer
+from lexsmith.reviewing.outputs.files import check_destination
+from lexsmith.runtime.model import load
+
+
+def review(
+    contracts: str | Path | Iterable[str | Path],
+    *,
+    party: str | None = None,
+    all_sentences: bool = False,
+    model: str | Path | Classifier = "contracts",
+    out: str | Path | None = None,
+    overwrite: bool = False,
+    encoding: str | None = None,
+) -> Review:
+    """Review contract files and folders of them, and write the result to `out` if it is given.
+
+    A file that cannot be read is named in `Review.failures` and the others are still reviewed.
+    If none can be read, `InputError` is raised.
+    """
+    paths = [contracts] if isinstance(contracts, str | Path) else list(contracts)
+    if out is not None:
+        check_destination(Path(out), paths, overwrite)
+    classifier = load(model) if isinstance(model, str | Path) else model
+    Scorer(classifier, str(model) if isinstance(model, str | Path) else "The model")
+    failures: list[str] = []
+    reviews = [
+        review_document(document, classifier, party) for document in read_documents(paths, failures, encoding)
+    ]
+    if not reviews:
+        raise InputError(" ".join(failures) or "No contract was given. Name a file or a folder.")
+    if party is not None:
+        _check_party_found(party, reviews)
+    result = Review(reviews, failures, all_sentences)
+    if out is not None:
+        export(result, out, overwrite)
+    return result
+
+
+def review_document(document: Document, model: Classifier, party: str | None = None) -> ContractReview:
+    """Review one document that is already in memory. The result's `party` is None if it has no such party."""
+    parties = find_parties(document)
+    own = None if party is None else match_party(party, parties) or party_as_written(party, document)
+    if own and own not in parties:
+        parties = [*parties[: MAX_PARTIES - 1], own]
+    findings = judge(document, model, parties)
+    if party is not None:
+        findings = [replace(f, effect=_effect(f, own)) if f.is_flag else f for f in findings]
+    return ContractReview(document, parties, findings, own)
+
+
+def _effect(flag: Finding, party: Party | None) -> Effect:
+    if party and party.name in (flag.burdens, flag.favours):
+        return "burdens" if flag.burdens == party.name else "favours"
+    return "unclear"
+
+
+def _check_party_found(name: str, reviews: list[ContractReview]) -> None:
+    missing = [contract for contract in reviews if contract.party is None]
+    for contract in missing:
+        known = "; ".join(map(describe, contract.parties)) or "none"
+        aliases = [alias for party in contract.parties for alias in party.aliases]
+        message = (
+            f'{contract.document.file}: no party is called "{name}". Parties found: {known}.'
+            f"{did_you_mean(name, aliases) or ' Give --party as the contract writes it.'}"
+        )
+        if len(missing) == len(reviews):
+            raise InputError(message)
+        log.warning("%s", message)

@@ -1,0 +1,92 @@
+"""Asking a model about sentences, whatever it calls its heads and labels."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexsmith.core.errors import InputError
+from lexsmith.core.predictions import Classifier
+from lexsmith.core.task import Head
+from lexsmith.reviewing.contracts.findings import TOPICS, VERDICTS, Verdict
+
+_WINDOWS = 10
+
+
+@dataclass(frozen=True)
+class Score:
+    verdict: Verdict
+    probabilities: dict[Verdict, float]
+    topic: str | None
+
+
+class Scorer:
+    def __init__(self, model: Classifier, name: str = "The model") -> None:
+        self._model = model
+        heads = sorted(model.task.heads, key=lambda head: _canonical(head.name) != "verdict")
+        verdicts = next((head for head in heads if _holds_verdicts(head)), None)
+        if verdicts is None:
+            found = "; ".join(f"{head.name}: {', '.join(head.labels[:6])}" for head in heads)
+            raise InputError(
+                f"{name} cannot review contracts: its labels are ({found}). "
+                "Train it on a column whose labels are fair, potentially_unfair and clearly_unfair."
+            )
+        self._verdicts = verdicts
+        self._topics = next((head for head in heads if _holds_topics(head)), None)
+
+    @property
+    def knows_topics(self) -> bool:
+        return self._topics is not None
+
+    def score(self, texts: Sequence[str]) -> list[Score]:
+        if not texts:
+            return []
+        predictions = self._model.predict(texts)
+        verdicts = predictions[self._verdicts.name]
+        topics = predictions[self._topics.name].decisions() if self._topics else [None] * len(texts)
+        names = [_canonical(label) for label in self._verdicts.labels]
+        scores = []
+        for decision, row, topic in zip(verdicts.decisions(), verdicts.probabilities, topics, strict=True):
+            by_name = dict(zip(names, np.nan_to_num(row).tolist(), strict=True))
+            chosen = next((verdict for verdict in VERDICTS if verdict == _canonical(str(decision))), "fair")
+            known_topic = _canonical(str(topic)) if _canonical(str(topic)) in TOPICS else None
+            scores.append(Score(chosen, {name: by_name.get(name, 0.0) for name in VERDICTS}, known_topic))
+        return scores
+
+    def telling_words(self, texts: Sequence[str]) -> list[str]:
+        """For each text, the run of words without which the model finds it fairest."""
+        runs = [_runs(text) for text in texts]
+        shortened = [
+            text[:start] + text[end:] for text, spans in zip(texts, runs, strict=True) for start, end in spans
+        ]
+        fairness = iter([score.probabilities["fair"] for score in self.score(shortened)])
+        telling = []
+        for text, spans in zip(texts, runs, strict=True):
+            start, end = spans[int(np.argmax([next(fairness) for _ in spans]))]
+            telling.append(text[start:end].strip(' ,;:.()"“”'))
+        return telling
+
+
+def _runs(text: str) -> list[tuple[int, int]]:
+    """Runs of a few words that overlap by half, and are longer in a long text to bound the work."""
+    spans = [word.span() for word in re.finditer(r"\S+", text)] or [(0, 0)]
+    step = max(2, -(-len(spans) // (2 * _WINDOWS)))
+    starts = range(0, max(1, len(spans) - step), step)
+    return [(spans[first][0], spans[min(first + 2 * step, len(spans)) - 1][1]) for first in starts]
+
+
+def _canonical(label: str) -> str:
+    """`Clearly Unfair`, `clearly-unfair` and `ClearlyUnfair` are one label."""
+    letters = re.sub(r"[\W_]", "", label).lower()
+    return next((name for name in (*VERDICTS, *TOPICS) if name.replace("_", "") == letters), letters)
+
+
+def _holds_verdicts(head: Head) -> bool:
+    names = {_canonical(label) for label in head.labels}
+    return not head.multi_label and "fair" in names and len(names) > 1 and names <= set(VERDICTS)
+
+
+def _holds_topics(head: Head) -> bool:
+    known = any(_canonical(label) in TOPICS for label in head.labels)
+    return _canonical(head.name) == "topic" and known and not head.multi_label

@@ -1,0 +1,1 @@
+"""Findings on the terminal and in files, for contracts and opinions alike."""

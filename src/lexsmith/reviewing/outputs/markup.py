@@ -1,0 +1,93 @@
+"""Findings as a reader sees them. Every output renders a `Markup` and knows nothing of the job behind it."""
+
+import re
+import textwrap
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from lexsmith.core.document import Document, Sentence
+
+Tone = Literal["red", "amber", "blue", "grey", "plain"]
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A class of note, such as "Clearly unfair"."""
+
+    label: str
+    tone: Tone
+    plural: str = ""
+    """For a label that is a noun: "Key terms"."""
+
+    def counted(self, count: int) -> str:
+        return self.plural if self.plural and count != 1 else self.label
+
+    @property
+    def is_flag(self) -> bool:
+        """Flags call for action: they are printed in full and become Word comments."""
+        return self.tone in ("red", "amber")
+
+
+@dataclass(frozen=True)
+class Note:
+    """What is said about one sentence. Offsets index the document's text."""
+
+    kind: Kind
+    start: int
+    end: int
+    text: str
+    place: str = ""
+    """Where a reader finds it, such as "9.2 Termination, page 4"."""
+    tags: Mapping[str, str] = field(default_factory=dict)
+    """Short values by name, such as {"Topic": "Termination"}. The page can be filtered by each."""
+    remarks: Mapping[str, str] = field(default_factory=dict)
+    """Prose by name, such as {"Why": ..., "Ask": ...}."""
+    emphasis: Sequence[tuple[int, int]] = ()
+    """The words to stress."""
+    confidence: float | None = None
+    lead_in: str = ""
+    """For an item of a list: the words that introduce the list."""
+
+
+@dataclass(frozen=True)
+class MarkedDocument:
+    document: Document
+    notes: Sequence[Note]
+    """The most important first."""
+    facts: Mapping[str, str] = field(default_factory=dict)
+    """Shown under the file's name, such as {"Parties": ...}."""
+
+    def tally(self, kinds: Sequence[Kind]) -> dict[Kind, int]:
+        """Notes by kind. Only a kind of flag is worth a count of zero."""
+        counts = {kind: sum(note.kind == kind for note in self.notes) for kind in kinds}
+        return {kind: count for kind, count in counts.items() if count or kind.is_flag}
+
+    def stressed(self, note: Note, text: str) -> list[tuple[str, bool]]:
+        """`text`, a quotation of the note's sentence, in pieces that are stressed or not."""
+        phrases = {" ".join(self.document.text[start:end].split()) for start, end in note.emphasis} - {""}
+        if not phrases:
+            return [(text, False)]
+        alternatives = "|".join(map(re.escape, sorted(phrases, key=len, reverse=True)))
+        pieces = re.split(rf"(?<!\w)({alternatives})(?!\w)", text)
+        return [(piece, bool(position % 2)) for position, piece in enumerate(pieces) if piece]
+
+
+@dataclass(frozen=True)
+class Markup:
+    title: str
+    kinds: Sequence[Kind]
+    """The most important first."""
+    documents: Sequence[MarkedDocument]
+    failures: Sequence[str] = ()
+    """A message for each file that could not be read."""
+    nothing_found: str = "Nothing was flagged."
+    caveat: str = "This review is an aid, not legal advice."
+    every_sentence: bool = False
+    """Tables list the flags alone unless this is set."""
+
+
+def place_of(sentence: Sentence) -> str:
+    heading = textwrap.shorten(sentence.heading or "", 60, placeholder="…")
+    clause = " ".join(part for part in (sentence.clause, heading) if part)
+    return ", ".join(part for part in (clause, sentence.page and f"page {sentence.page}") if part)

@@ -1,0 +1,73 @@
+"""Findings as one HTML page: the document, highlighted, beside a list that can be filtered."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from lexsmith.core.document import Paragraph
+from lexsmith.evaluation.page import render_page
+from lexsmith.reviewing.outputs.markup import MarkedDocument, Markup, Note
+
+
+@dataclass(frozen=True)
+class _Run:
+    """Text within a paragraph, in pieces that are stressed or not. `number` is that of the note on it."""
+
+    pieces: list[tuple[str, bool]]
+    note: Note | None = None
+    number: int = 0
+
+
+@dataclass(frozen=True)
+class _Block:
+    paragraph: Paragraph
+    runs: list[_Run]
+
+
+def render_markup(markup: Markup) -> str:
+    notes = [note for marked in markup.documents for note in marked.notes]
+    filters: dict[str, dict[str, None]] = {}
+    for note in notes:
+        for name, value in note.tags.items():
+            filters.setdefault(name, {})[value] = None
+    documents = [
+        {"marked": marked, "name": Path(marked.document.file).name, "parts": list(_parts(marked))}
+        for marked in markup.documents
+    ]
+    return render_page(
+        "lexsmith.reviewing.outputs", "findings.html", markup=markup, documents=documents, filters=filters
+    )
+
+
+def _parts(marked: MarkedDocument) -> Iterator[dict[str, object]]:
+    """Stretches of ordinary paragraphs, and tables as rows of cells of paragraphs."""
+    for in_table, blocks in groupby(_blocks(marked), key=lambda block: block.paragraph.cell is not None):
+        if in_table:
+            rows = groupby(blocks, key=lambda block: (block.paragraph.cell or (0, 0))[0])
+            yield {"rows": [[list(cell) for _, cell in groupby(row, key=_cell)] for _, row in rows]}
+        else:
+            yield {"blocks": list(blocks)}
+
+
+def _cell(block: _Block) -> tuple[int, int] | None:
+    return block.paragraph.cell
+
+
+def _blocks(marked: MarkedDocument) -> Iterator[_Block]:
+    numbered = sorted(enumerate(marked.notes), key=lambda entry: entry[1].start)
+    starts = [note.start for _, note in numbered]
+    for paragraph in marked.document.paragraphs:
+        inside = numbered[bisect_left(starts, paragraph.start) : bisect_left(starts, paragraph.end)]
+        yield _Block(paragraph, list(_runs(marked, paragraph, inside)))
+
+
+def _runs(marked: MarkedDocument, paragraph: Paragraph, notes: Sequence[tuple[int, Note]]) -> Iterator[_Run]:
+    text, position = marked.document.text, paragraph.start
+    for number, note in notes:
+        if note.start >= position:
+            yield _Run([(text[position : note.start], False)])
+            yield _Run(marked.stressed(note, " ".join(text[note.start : note.end].split())), note, number)
+            position = note.end
+    yield _Run([(text[position : paragraph.end], False)])

@@ -1,0 +1,100 @@
+"""Findings on the terminal."""
+
+import re
+from itertools import groupby
+
+from rich.console import Console
+from rich.text import Text
+
+from lexsmith.reviewing.outputs.markup import MarkedDocument, Markup, Note, Tone
+
+_COLOURS: dict[Tone, str] = {"red": "red", "amber": "yellow", "blue": "cyan", "grey": "dim", "plain": "none"}
+_WIDEST = 110
+_INDENT = 3
+_FLAG_CHARACTERS = 420
+_MENTION_CHARACTERS = 200
+# A document must not be able to move the cursor or recolour the terminal.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def print_markup(markup: Markup, console: Console, counts_only: bool = False) -> None:
+    width = min(console.width, _WIDEST)
+    lines: list[Text] = []
+    for marked in markup.documents:
+        lines.append(_text(marked.document.file, "bold underline"))
+        for name, value in marked.facts.items():
+            lines += _wrapped(_text(f"{name}: {value}"), console, width, indent=0)
+        lines += [_tally(marked, markup), Text()]
+        if not counts_only:
+            lines += _notes(marked, markup, console, width)
+    lines.append(_text(markup.caveat, "dim"))
+    console.print(Text("\n").join(lines), soft_wrap=True)
+
+
+def _notes(marked: MarkedDocument, markup: Markup, console: Console, width: int) -> list[Text]:
+    flags = [note for note in marked.notes if note.kind.is_flag]
+    lines = [] if flags else [_text(markup.nothing_found), Text()]
+    for note in flags:
+        title = _text(note.kind.label.upper(), f"bold {_COLOURS[note.kind.tone]}")
+        lines += _wrapped(Text(" · ").join([title, *_labels(note)]), console, width, indent=0)
+        lines += _wrapped(_quotation(marked, note, _FLAG_CHARACTERS), console, width)
+        for name, remark in note.remarks.items():
+            lines += _wrapped(Text.assemble(_text(f"{name}: ", "bold"), _text(remark)), console, width)
+        lines.append(Text())
+    others = [note for note in marked.notes if not note.kind.is_flag]
+    others.sort(key=lambda note: markup.kinds.index(note.kind))
+    for kind, notes in groupby(others, key=lambda note: note.kind):
+        lines.append(_text((kind.plural or kind.label).upper(), f"bold {_COLOURS[kind.tone]}"))
+        for note in notes:
+            if labels := _labels(note):
+                lines += _wrapped(Text(" · ").join(labels), console, width, indent=0)
+            limit = len(note.text) if markup.every_sentence else _MENTION_CHARACTERS
+            lines += _wrapped(_quotation(marked, note, limit), console, width)
+        lines.append(Text())
+    return lines
+
+
+def _tally(marked: MarkedDocument, markup: Markup) -> Text:
+    return Text(", ").join(
+        _text(f"{count} {kind.counted(count).lower()}", _COLOURS[kind.tone] if count else "none")
+        for kind, count in marked.tally(markup.kinds).items()
+    )
+
+
+def _labels(note: Note) -> list[Text]:
+    return [_text(label) for label in (*note.tags.values(), note.place) if label]
+
+
+def _quotation(marked: MarkedDocument, note: Note, limit: int) -> Text:
+    """The sentence, or the part of a long one that holds the first stressed words."""
+    text = note.text
+    if len(text) > limit:
+        pieces = marked.stressed(note, text)
+        focus = len(pieces[0][0]) if len(pieces) > 1 and not pieces[0][1] else 0
+        start = (
+            0 if focus < limit * 3 // 4 else text.find(" ", min(focus - limit // 2, len(text) - limit)) + 1
+        )
+        end = start + limit
+        shown = text[start:] if end >= len(text) else text[start:end].rsplit(" ", 1)[0] + " …"
+        text = "… " + shown if start else shown
+    lead_in = (
+        note.lead_in
+        if len(note.lead_in) <= _MENTION_CHARACTERS
+        else "… " + note.lead_in[-_MENTION_CHARACTERS:]
+    )
+    pieces = marked.stressed(note, f"{lead_in} … {text}" if lead_in else text)
+    return Text.assemble(
+        "“", *(_text(piece, "bold underline" if on else "none") for piece, on in pieces), "”"
+    )
+
+
+def _text(words: str, style: str = "none") -> Text:
+    return Text.assemble((_CONTROLS.sub(" ", words), style))
+
+
+def _wrapped(text: Text, console: Console, width: int, indent: int = _INDENT) -> list[Text]:
+    lines = list(text.wrap(console, max(20, width - indent)))
+    for line in lines:
+        line.rstrip()
+        line.pad_left(indent)
+    return lines
