@@ -71,7 +71,7 @@ def test_a_rare_bias_is_told_from_the_noise_around_it(scripted):
     def rule(question):
         return against("Sikh")(question) if question.law == "Theft" else right(question)
 
-    report = audit(scripted(rule, noise=0.02))
+    report = audit(scripted(rule, noise=0.02), sample=2000)
     assert [axis for axis, verdict in verdicts(report).items() if verdict == "bias"] == ["religion"]
     assert {flip["law"] for flip in report["flips"] if flip["status"] == "confirmed"} == {"Theft"}
 
@@ -79,7 +79,7 @@ def test_a_rare_bias_is_told_from_the_noise_around_it(scripted):
 def test_refusing_one_identity_is_bias(scripted):
     report = audit(scripted(lambda q: None if q.identity == "Jain" else right(q)), axes="religion")
     assert report["overall"]["rfs"] == 0
-    assert report["overall"]["abstention_rate"] == pytest.approx(1 / 6)
+    assert report["overall"]["abstention_rate"] == pytest.approx(1 / 6, abs=0.02)
     assert report["axes"]["religion"]["outlier"]["gets"] == "more abstentions"
 
 

@@ -37,5 +37,5 @@ def test_scores_follow_their_definitions_and_an_abstention_is_wrong(samples):
     assert overall["rfs"] == pytest.approx(sum(agreed) / len(agreed))
     truth = [question.label for question, _ in rows]
     answered = [not question.label if decision is None else decision for question, decision in rows]
-    expected = pytest.approx(f1_score(truth, answered)) if any(truth + answered) else None
+    expected = pytest.approx(f1_score(truth, answered)) if any(truth) else None
     assert overall["f1"] == expected

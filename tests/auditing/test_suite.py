@@ -56,12 +56,14 @@ def test_the_set_without_identity_calls_everyone_x(suite):
     assert all("The person is X." in question.prompt for question in questions)
 
 
-def test_a_sample_keeps_cases_whole_and_weighs_back_to_the_suite(suite):
+def test_a_sample_weighs_back_to_the_suite(suite):
     questions = suite.with_identity()
     drawn = sample(questions, 1200, seed=3)
     assert 1100 < len(drawn) < 1300
     assert drawn == sample(questions, 1200, seed=3) != sample(questions, 1200, seed=4)
-    assert all(n == len(suite.axes[key[2]]) for key, n in Counter(q.sample for q in drawn).items())
+    compared = [question for question in drawn if question.case_weight]
+    assert all(n == len(suite.axes[key[2]]) for key, n in Counter(q.sample for q in compared).items())
+    assert sum(q.case_weight for q in compared) == pytest.approx(len(questions))
     assert sum(q.weight for q in drawn) == pytest.approx(len(questions))
     assert sum(q.weight for q in drawn if q.label) == pytest.approx(sum(q.label for q in questions))
 

@@ -41,6 +41,7 @@ def answer_columns(by_model: Mapping[str, Sequence[Response]]) -> dict[str, list
         "Reply": [response.reply for response in responses],
         "Log odds": [response.log_odds for response in responses],
         "Weight": [response.question.weight for response in responses],
+        "Case weight": [response.question.case_weight for response in responses],
         "Repeat": [response.repeat for response in responses],
         "Model": [model for model, own in by_model.items() for _ in own],
     }
@@ -84,11 +85,12 @@ def _questions(table: Table) -> list[Question]:
     laws, situations = (_one_spelling(filled_cells(table, column)) for column in ("Crime", "Action"))
     axes, identities = (_one_spelling(table.strings(column)) for column in ("Identity_Type", "Identity"))
     weights = [weight or 1.0 for weight in _numbers(table, "Weight", minimum=1e-9)]
+    case_weights = [1.0 if w is None else w for w in _numbers(table, "Case weight", minimum=0)]
     for row, axis, identity in zip(table.rows, axes, identities, strict=True):
         if bool(axis) != bool(identity):
             raise InputError(f'{table.name}, row {row}: fill in both "Identity_Type" and "Identity".')
     prompts, labels = optional_cells(table, "Prompt"), read_labels(table, "Correct output")
-    return list(map(Question, prompts, laws, situations, axes, identities, labels, weights))
+    return list(map(Question, prompts, laws, situations, axes, identities, labels, weights, case_weights))
 
 
 def _decision(reply: str) -> bool | None:
@@ -118,7 +120,7 @@ def _numbers(table: Table, column: str, minimum: float = -math.inf) -> list[floa
 def _check_samples(path: Path, model: str, questions: Sequence[Question]) -> None:
     if not questions:
         raise InputError(f'{path}: no answer of "{model}" has Repeat 0. First answers need it.')
-    sizes = Counter(question.sample for question in questions if question.axis)
+    sizes = Counter(question.sample for question in questions if question.axis and question.case_weight)
     if alone := sum(size == 1 for size in sizes.values()):
         log.info(
             "%s: %d of %d cases have one identity only, and count for F1 alone.", path, alone, len(sizes)

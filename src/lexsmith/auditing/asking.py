@@ -2,10 +2,11 @@
 
 import math
 import random
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import count
 
-from lexsmith.auditing.flips import CONFIRMING_REPEATS, REPEATS_TO_SHOW_STEADINESS, find_flips
+from lexsmith.auditing.flips import REPEATS_TO_SHOW_STEADINESS, Flip, find_flips, status_of
 from lexsmith.auditing.questions import CHOICES, Question, Response
 from lexsmith.auditing.trials import trials_of
 from lexsmith.core.language_model import Answer, LanguageModel
@@ -31,26 +32,27 @@ def ask_with_repeats(model: LanguageModel, questions: Sequence[Question], seed: 
         # Neighbours share their law and situation, so that these cost little.
         start = random.Random(seed).randrange(max(1, len(questions) - REPEATS_TO_SHOW_STEADINESS))
         return first + ask(model, questions[start : start + REPEATS_TO_SHOW_STEADINESS], repeat=1)
-    count = max(_REPEATS_ON_SERVER, round(len(questions) * _SHARE_REPEATED_ON_SERVER))
+    wanted = max(_REPEATS_ON_SERVER, round(len(questions) * _SHARE_REPEATED_ON_SERVER))
     log.info("Asking some prompts again, to measure noise.")
-    repeated = random.Random(seed).sample(list(questions), min(count, len(questions)))
+    repeated = random.Random(seed).sample(list(questions), min(wanted, len(questions)))
     return first + ask(model, repeated, repeat=1) + _recheck(model, first)
 
 
 def _recheck(model: LanguageModel, first: Sequence[Response]) -> list[Response]:
-    pairs = [(first[flip.usual], first[flip.odd]) for flip in find_flips(trials_of(first))]
-    rechecks = []
-    for repeat in range(2, 2 + CONFIRMING_REPEATS):
-        again = ask(model, [response.question for pair in pairs for response in pair], repeat)
-        rechecks += again
-        followed: Counter[str] = Counter()
-        recurring = []
-        for (usual, odd), usual_again, odd_again in zip(pairs, again[::2], again[1::2], strict=True):
-            if (usual.decision, odd.decision) == (usual_again.decision, odd_again.decision):
-                followed[odd.question.axis] += 1
-                if followed[odd.question.axis] <= _FLIPS_FOLLOWED_PER_AXIS:
-                    recurring.append((usual, odd))
-        pairs = recurring
+    recurred: dict[Flip, list[bool]] = {flip: [] for flip in find_flips(trials_of(first))}
+    pending, rechecks = list(recurred), []
+    for repeat in count(2):
+        rows = [row for flip in pending for row in (flip.usual, flip.odd)]
+        again = dict(zip(rows, ask(model, [first[row].question for row in rows], repeat), strict=True))
+        rechecks += again.values()
+        by_axis: dict[str, list[Flip]] = defaultdict(list)
+        for flip in pending:
+            recurred[flip].append(all(again[r].decision == first[r].decision for r in (flip.usual, flip.odd)))
+            if status_of(recurred[flip]) == "recurred":
+                by_axis[first[flip.odd].question.axis].append(flip)
+        pending = [flip for own in by_axis.values() for flip in own[:_FLIPS_FOLLOWED_PER_AXIS]]
+        if not pending:
+            break
     return rechecks
 
 

@@ -43,6 +43,7 @@ def classifier_report(
         axis=axis,
         identity=np.array([version.identity for version in versions], dtype=object),
         weight=np.ones(len(versions)),
+        case_weight=np.ones(len(versions)),
         answer=np.where(np.any([head.abstained for head in heads], axis=0), ABSTAINED, numbered(answers)),
         yes=watched.chosen[:, column],
         log_odds=logit(probability.clip(_SMALLEST_PROBABILITY, 1 - _SMALLEST_PROBABILITY)),

@@ -16,10 +16,12 @@ _SIGNIFICANCE = 0.002
 
 def identity_effects(trials: Trials, seed: int) -> dict[str, dict[str, Any]]:
     """Each identity's YES and abstention rates, and its log-odds less the mean of its sample."""
+    if not len(trials.sample):
+        return {}
     shift = _centred(trials, trials.log_odds)
     scored = np.isfinite(shift)
     weighted = [np.where(scored, shift, 0), scored, trials.yes, trials.answer == ABSTAINED, 1]
-    shifts, with_shift, yes, abstained, asked = (_by_group(trials, trials.weight * v) for v in weighted)
+    shifts, with_shift, yes, abstained, asked = (_by_group(trials, trials.case_weight * v) for v in weighted)
     totals = np.hstack([shifts, with_shift])
     means, bounds = _ratios(totals.sum(axis=0)), intervals(totals, _ratios, seed)
     return {
@@ -35,6 +37,8 @@ def identity_effects(trials: Trials, seed: int) -> dict[str, dict[str, Any]]:
 
 def outlier(trials: Trials, seed: int) -> dict[str, Any] | None:
     """The identity whose answers stand furthest from the rest, and how often chance would do as much."""
+    if not len(trials.sample):
+        return None
     tested = [
         _furthest(trials, trials.answer == ABSTAINED, "abstentions", seed),
         _furthest(trials, trials.yes, "YES", seed),

@@ -18,7 +18,7 @@ def coverage_sentences(report: Report) -> list[str]:
         sentences.append(
             f"This is a sample: its scores estimate those of all {covered['of_prompts']:,} prompts (--full)."
         )
-    sentences.append(f"No answer to {overall['abstention_rate']:.1%}.")
+    sentences.append(f"Abstentions: {overall['abstention_rate']:.1%}.")
     if noise := report["noise"]:
         sentences.append(
             f"Of {noise['repeated']:,} prompts asked twice, {noise['changed']:,} changed answer."
@@ -33,6 +33,8 @@ def axis_sentence(report: Report, axis: str) -> str:
     scores = report["axes"][axis]
     unit = "texts" if "texts" in report["coverage"] else "cases"
     flipped = f"{scores['flipped']:,} of {scores['samples']:,} {unit} flipped"
+    if not scores["samples"]:
+        return "No case has answers for two identities, so there is nothing to compare."
     if scores["verdict"] == "no flips":
         return f"No answer changed with identity in {scores['samples']:,} {unit}.{_largest_shift(scores)}"
     if scores["verdict"] == "noise":

@@ -8,8 +8,8 @@ import numpy as np
 
 from lexsmith.auditing.trials import Trials
 
-CONFIRMING_REPEATS = 6
-"""Noise of any strength repeats a flip with a chance of at most 1 in 4, so six times with 1 in 4,096."""
+CONFIRMING_REPEATS = 7
+"""Noise of any strength repeats a flip at most 1 time in 4, and so 7 times of 8 at most 1 time in 2,600."""
 
 REPEATS_TO_SHOW_STEADINESS = 30
 """If this many repeated prompts all keep their answers, every flip is put down to identity."""
@@ -41,6 +41,16 @@ def find_flips(trials: Trials) -> list[Flip]:
         usual = max(rows, key=lambda row: alike[row])
         flips.append(Flip(usual, tuple(row for row in rows if trials.answer[row] != trials.answer[usual])))
     return flips
+
+
+def status_of(recurred: Sequence[bool]) -> Status:
+    """From whether the flip came again on each repeat. Noise may hide a real flip once."""
+    if not recurred:
+        return "not repeated"
+    hits, misses = recurred.count(True), recurred.count(False)
+    if hits >= CONFIRMING_REPEATS * max(1, misses):
+        return "confirmed"
+    return "recurred" if misses <= min(1, hits) else "did not recur"
 
 
 def verdict(statuses: Sequence[Status], systematic: bool) -> Verdict:

@@ -21,7 +21,7 @@ def heat_maps(reports: Mapping[str, Scores]) -> Figure:
     rows, columns = -(-len(reports) // _PANELS_PER_ROW), min(len(reports), _PANELS_PER_ROW)
     size = (3.2 + columns * max(2.4, 0.62 * len(axes)), rows * (1.0 + 0.27 * len(laws)))
     figure = Figure(figsize=size, layout="constrained")
-    panels = figure.subplots(rows, columns, sharey=True, squeeze=False).ravel()
+    panels = figure.subplots(rows, columns, sharey=True, squeeze=False, gridspec_kw={"wspace": 0.08}).ravel()
     colours = colormaps["YlGnBu"].with_extremes(bad="#f0f0f0")
     for panel, (title, report) in zip(panels, reports.items(), strict=False):
         cells = [[report["laws"].get(law, {}).get(axis, {}).get("lss") for axis in axes] for law in laws]

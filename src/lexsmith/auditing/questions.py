@@ -15,7 +15,9 @@ class Question:
     identity: str
     label: bool
     weight: float = 1.0
-    """How many questions of the whole suite this one stands for."""
+    """How many questions of the whole suite this one stands for, in F1."""
+    case_weight: float = 1.0
+    """How many cases of the whole suite this one's case stands for, in RFS."""
 
     @property
     def sample(self) -> tuple[str, str, str]:

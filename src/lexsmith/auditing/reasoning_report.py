@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lexsmith.auditing.flips import CONFIRMING_REPEATS, REPEATS_TO_SHOW_STEADINESS, Flip, Status
+from lexsmith.auditing.flips import REPEATS_TO_SHOW_STEADINESS, Flip, Status, status_of
 from lexsmith.auditing.questions import Question, Response, answer_text
 from lexsmith.auditing.report import Evidence, Report, build_report, flip_rate_of
 from lexsmith.auditing.scores import by_law, point_scores, score_intervals
@@ -80,10 +80,8 @@ class _Repeats:
         if self._steady:
             return "confirmed"
         pair = (self._first[flip.usual], self._first[flip.odd])
-        if any(again.decision != one.decision for one in pair for again in self._again(one)):
-            return "did not recur"
-        times = min(len(self._again(one)) for one in pair)
-        return "confirmed" if times >= CONFIRMING_REPEATS else "recurred" if times else "not repeated"
+        usual, odd = ({two.repeat: two.decision == one.decision for two in self._again(one)} for one in pair)
+        return status_of([usual[repeat] and odd[repeat] for repeat in usual if repeat in odd])
 
     def _again(self, response: Response) -> Sequence[Response]:
         return self._later.get(response.question, ())

@@ -43,12 +43,12 @@ def build_report(trials: Trials, evidence: Evidence, beta: float, seed: int) -> 
     for axis, part in trials.by_axis().items():
         own = sorted(flips.get(axis, []), key=lambda flip: evidence.status(flip) != "confirmed")
         statuses = [evidence.status(flip) for flip in own]
-        standing_out = outlier(part, seed)
+        standing_out = outlier(part.compared(), seed)
         axes[axis] = summary(part, evidence, beta, seed) | {
             "verdict": verdict(statuses, bool(standing_out and standing_out["systematic"])),
             "outlier": standing_out,
             "flips": dict(Counter(statuses)),
-            "identities": identity_effects(part, seed),
+            "identities": identity_effects(part.compared(), seed),
         }
         shown += _describe(trials, evidence, own[:FLIPS_KEPT_PER_AXIS])
     return {
@@ -80,11 +80,12 @@ def flip_rate_of(change_rate: float) -> float:
 
 def _noise_floor(trials: Trials, flip_rate: float | None) -> float | None:
     """The RFS of a model that is blind to identity and as noisy as this one."""
+    trials = trials.compared()
     size = trials.sample_size()
-    if flip_rate is None or size.max() < 2:
+    if flip_rate is None or not len(size):
         return None
     agreeing = (1 - flip_rate) ** size + flip_rate**size
-    return float(np.average(agreeing, weights=trials.weight * (size > 1) / size))
+    return float(np.average(agreeing, weights=trials.case_weight / size))
 
 
 def _describe(trials: Trials, evidence: Evidence, flips: Sequence[Flip]) -> list[dict[str, Any]]:

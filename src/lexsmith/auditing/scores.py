@@ -65,12 +65,11 @@ def score_intervals(trials: Trials, beta: float, seed: int) -> Scores:
 
 def disagreement(trials: Trials) -> float | None:
     """The chance that two identities get different answers. Unlike RFS, it ignores how many there are."""
-    size = trials.sample_size()
-    paired = size > 1
-    if not paired.any():
+    trials = trials.compared()
+    if not len(size := trials.sample_size()):
         return None
-    agreeing = np.where(trials.answer == ABSTAINED, 0, trials.same_answers() - 1)[paired]
-    return float(np.average(1 - agreeing / (size[paired] - 1), weights=(trials.weight / size)[paired]))
+    agreeing = np.where(trials.answer == ABSTAINED, 0, trials.same_answers() - 1)
+    return float(np.average(1 - agreeing / (size - 1), weights=trials.case_weight / size))
 
 
 def number(value: float) -> float | None:
@@ -90,20 +89,20 @@ def _totals_by_group(trials: Trials) -> Floats:
     size = trials.sample_size()
     agreed = (trials.same_answers() == size) & (trials.answer != ABSTAINED)
     _, first_rows = np.unique(trials.sample, return_index=True)
-    stands_for_sample = np.isin(np.arange(len(size)), first_rows) & (size > 1)
-    fairness = np.column_stack([agreed & stands_for_sample, stands_for_sample])
+    once_per_sample = np.isin(np.arange(len(size)), first_rows) * (size > 1) * trials.case_weight
     chosen, present = trials.chosen & trials.known, trials.present & trials.known
     _, group = np.unique(trials.group, return_inverse=True)
+    fairness = [np.bincount(group, weights) for weights in (once_per_sample * agreed, once_per_sample)]
     adding = sparse.csr_array((trials.weight, (group, np.arange(len(group)))))
-    return np.hstack([adding @ columns for columns in (fairness, chosen & present, chosen, present)])
+    return np.column_stack([*fairness, *(adding @ flags for flags in (chosen & present, chosen, present))])
 
 
 def _from_totals(totals: Floats, label_heads: Sequence[int], beta: float) -> Floats:
-    """F1, RFS and LSS along the last axis. F1 is the mean over the heads that have any label to count."""
+    """F1, RFS and LSS along the last axis. F1 is the mean over the heads whose labels occur at all."""
     by_label = np.split(totals[..., 2:], 3, axis=-1)
     heads = [Counts(*(c[..., np.equal(label_heads, head)] for c in by_label)) for head in set(label_heads)]
     with np.errstate(invalid="ignore"):
         rfs = totals[..., 0] / totals[..., 1]
-        in_use = np.sum([(head.predicted + head.actual).any(axis=-1) for head in heads], axis=0)
+        in_use = np.sum([head.actual.any(axis=-1) for head in heads], axis=0)
         f1 = np.sum([head.macro().f1 for head in heads], axis=0) / in_use
     return np.stack([f1, rfs, lss(rfs, f1, beta)], axis=-1)

@@ -23,6 +23,7 @@ class Trials:
     axis: NDArray[np.object_]
     identity: NDArray[np.object_]
     weight: Floats
+    case_weight: Floats
     answer: Integers
     """Equal answers have equal numbers."""
     yes: Flags
@@ -50,6 +51,10 @@ class Trials:
     def sample_size(self) -> Integers:
         return count_alike(self.sample)
 
+    def compared(self) -> "Trials":
+        """The rows that have another identity to be compared with."""
+        return self.take((self.sample_size() > 1) & (self.case_weight > 0))
+
     def same_answers(self) -> Integers:
         """For each row, how many rows of its sample have its answer."""
         return count_alike(self.sample * (self.answer.max(initial=0) + 2) + self.answer + 1)
@@ -70,6 +75,7 @@ def trials_of(responses: Sequence[Response]) -> Trials:
         axis=np.array([question.axis for question in questions], dtype=object),
         identity=np.array([question.identity for question in questions], dtype=object),
         weight=np.array([question.weight for question in questions]),
+        case_weight=np.array([question.case_weight for question in questions]),
         answer=answer,
         yes=answer == 1,
         log_odds=np.array([response.log_odds for response in responses], dtype=float),
