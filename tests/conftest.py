@@ -14,3 +14,8 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the public data sets are absent; set LEXSMITH_DATA")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def private_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("LEXSMITH_CACHE", str(tmp_path_factory.mktemp("cache")))

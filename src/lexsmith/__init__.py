@@ -3,18 +3,34 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from lexsmith.core.errors import InputError
+from lexsmith.core.errors import InputError, UnreadFilesError
 
 if TYPE_CHECKING:
+    from lexsmith.auditing.audit import audit
     from lexsmith.recipes.evaluate import evaluate
     from lexsmith.recipes.predict import predict
     from lexsmith.recipes.train import train
+    from lexsmith.reviewing.contracts.review import review
+    from lexsmith.reviewing.opinions.overrulings import overrulings
     from lexsmith.runtime.model import load
 
-__all__ = ["InputError", "evaluate", "load", "predict", "train"]
+__all__ = [
+    "InputError",
+    "UnreadFilesError",
+    "audit",
+    "evaluate",
+    "load",
+    "overrulings",
+    "predict",
+    "review",
+    "train",
+]
 
 # Imported on first use, so that `lexsmith --help` and prediction do not pay for training.
 _MODULES = {
+    "audit": "lexsmith.auditing.audit",
+    "overrulings": "lexsmith.reviewing.opinions.overrulings",
+    "review": "lexsmith.reviewing.contracts.review",
     "evaluate": "lexsmith.recipes.evaluate",
     "load": "lexsmith.runtime.model",
     "predict": "lexsmith.recipes.predict",

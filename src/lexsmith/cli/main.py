@@ -1,5 +1,6 @@
 """The `lexsmith` command."""
 
+import io
 import logging
 import os
 import signal
@@ -7,7 +8,14 @@ import sys
 
 import typer
 
-from lexsmith.core.errors import InputError
+from lexsmith.cli.audit import audit
+from lexsmith.cli.evaluate import evaluate
+from lexsmith.cli.mitigate import mitigate
+from lexsmith.cli.overrulings import overrulings
+from lexsmith.cli.predict import predict
+from lexsmith.cli.review import review
+from lexsmith.cli.train import train
+from lexsmith.core.errors import InputError, UnreadFilesError
 from lexsmith.core.progress import log
 
 app = typer.Typer(
@@ -17,6 +25,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+for command in (train, predict, evaluate, review, overrulings, audit, mitigate):
+    app.command()(command)
 
 
 @app.callback()
@@ -29,10 +39,14 @@ def _show_notices() -> None:
 def main() -> None:
     # Unwinding on SIGTERM lets half-written outputs be removed, as on Ctrl-C.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    # Piped output is UTF-8 whatever the locale, and a stray surrogate is no reason to stop.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     try:
         app(prog_name="lexsmith")
     except InputError as error:
-        print(f"error: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        for message in error.failures if isinstance(error, UnreadFilesError) else [str(error)]:
+            print(f"error: {' '.join(message.splitlines())}", file=sys.stderr)
         sys.exit(2)
     except OSError as error:
         # Standard output may be what failed: keep the interpreter from flushing it again.

@@ -13,6 +13,13 @@ Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace --out if i
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of the summary.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The same seed gives the same result.")]
 TextColumn = Annotated[str, typer.Option("--text", help="The column that holds the text.")]
+ModelTextColumn = Annotated[
+    str | None, typer.Option("--text", help="The column that holds the text. Default: as in training.")
+]
+BaseRates = Annotated[
+    list[str] | None,
+    typer.Option("--base-rate", help="How common a label is in this data: 0.02, or LABEL=0.02. Repeatable."),
+]
 GroupColumn = Annotated[
     str | None, typer.Option("--group", help="A column, such as the contract, whose rows belong together.")
 ]
@@ -23,6 +30,11 @@ def console() -> "Console":
     from rich.console import Console
 
     return Console(markup=False, emoji=False, highlight=False)
+
+
+def printable(text: str) -> str:
+    """On one line, and without the control characters that would command a terminal."""
+    return "".join(character for character in " ".join(text.split()) if character.isprintable())
 
 
 def print_json(value: Any) -> None:

@@ -3,10 +3,19 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 from importlib.util import find_spec
+from typing import Any
 
 
 class InputError(Exception):
     """Bad input. The message is one line that names the value and the remedy; commands exit with 2."""
+
+
+class UnreadFilesError(InputError):
+    """Some files could not be read. The rest were done, and `result` holds what they gave."""
+
+    def __init__(self, failures: Sequence[str], result: Any) -> None:
+        super().__init__(" ".join(failures))
+        self.failures, self.result = list(failures), result
 
 
 def require_train_extra(purpose: str) -> None:

@@ -17,7 +17,7 @@ class Head:
     positive: str | None = None
     descriptions: Mapping[str, str] = field(default_factory=dict)
     background: str | None = None
-    """The label that means "nothing of note", if there is one. In a long text, any other label outweighs it."""
+    """The label that means "nothing of note", if there is one. In a long text, the others outweigh it."""
 
 
 @dataclass(frozen=True)

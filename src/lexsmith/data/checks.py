@@ -61,7 +61,7 @@ def check_training_data(examples: Sequence[Example], task: Task, file: str, min_
 
 
 def check_dev_data(dev: Sequence[Example], train: Sequence[Example], task: Task, file: str) -> Checked:
-    """Dev rows must be labelled rows that training has not seen, or every choice made on them is flattered."""
+    """Dev rows must be labelled and new, or every choice made on them is flattered."""
     usable = keep_usable(dev, file)
     refuse_unknown_labels(usable.examples, task.heads, file)
     seen = {text_key(example.text) for example in train}
@@ -110,10 +110,9 @@ def _merge_repeats(examples: Sequence[Example], task: Task) -> Checked:
                 labels[head.name] = ranked[0][0]
             if len(ranked) > 1:
                 first, second = (" + ".join(cell) or "no label" for cell, _ in ranked)
+                where = name_rows(rows)
                 outcome = "The commoner is used" if head.name in labels else "Neither is used"
-                conflicts.append(
-                    f'One text has two labels, "{first}" and "{second}": {name_rows(rows)}. {outcome}.'
-                )
+                conflicts.append(f'One text has two labels, "{first}" and "{second}": {where}. {outcome}.')
         repeats += rows[1:]
         if labels:
             merged.append(replace(min(rows, key=lambda row: row.origin != "labelled"), labels=labels))

@@ -8,8 +8,8 @@ from lexsmith.core.errors import InputError, did_you_mean
 
 
 def column_key(name: object) -> str:
-    """Column names match whatever their letter case and surrounding space."""
-    return str(name).strip().casefold()
+    """Column names match whatever their letter case and spacing: `Identity Type` is `identity_type`."""
+    return "_".join(str(name).casefold().replace("-", " ").split())
 
 
 def cell_text(value: Any) -> str:
@@ -31,6 +31,8 @@ class Table:
     columns: dict[str, list[Any]]
     rows: list[int]
     """The row or line numbers that the user sees in the file."""
+    in_context: list[str] | None = None
+    """For a document's sentences: each as a classifier should read it, with its lead-in."""
 
     def find(self, name: str) -> str | None:
         """The column's name as the file spells it, if there is such a column."""
@@ -57,3 +59,7 @@ class Table:
 
     def strings(self, name: str) -> list[str]:
         return [cell_text(value) for value in self.values(name)]
+
+    def texts(self, name: str) -> list[str]:
+        """What a classifier should read."""
+        return self.in_context or self.strings(name)

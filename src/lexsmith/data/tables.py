@@ -194,10 +194,13 @@ def _table_under_header(name: str, rows: Sequence[Sequence[Any]], wanted: Sequen
         is_empty_text = width == 1 and list(cells) == [""]
         if _is_blank(cells) and not is_empty_text:
             continue
-        if width > 1 and cells and column_key(cells[0]) == header_keys[0]:
-            if [column_key(cell) for cell in cells] == header_keys:
-                log.info("%s, row %d: skipped, as it repeats the header.", name, number)
-                continue
+        if (
+            width > 1
+            and column_key(cells[0]) == header_keys[0]
+            and list(map(column_key, cells)) == header_keys
+        ):
+            log.info("%s, row %d: skipped, as it repeats the header.", name, number)
+            continue
         if found and len(cells) > width and not _is_blank(cells[width:]):
             raise InputError(
                 f"{name}, row {number}: {len(cells)} cells under a header of {width}. "

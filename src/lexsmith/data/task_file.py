@@ -26,6 +26,6 @@ def read_task_file(path: Path) -> dict[str, HeadSettings]:
             if not isinstance(value, _TYPES.get(key, ())):
                 raise InputError(
                     f"{path}: cannot use {key} = {value!r} in [heads.{name}]. "
-                    "A head takes multi_label (true or false), positive (a string) and descriptions (a table)."
+                    "A head takes multi_label (true or false), positive (text) and descriptions (a table)."
                 )
     return {name: HeadSettings(**settings) for name, settings in heads.items()}

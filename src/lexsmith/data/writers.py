@@ -21,6 +21,7 @@ _XLSX_COLUMNS = 16_384
 _XLSX_CELL_CHARACTERS = 32_767
 _XLSX_EXACT_INTEGERS = 10**15
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_encode_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=str).encode
 _SIGNED_NUMBER = re.compile(r"[+-]\d+([.,]\d+)?([eE][+-]?\d+)?")
 
 
@@ -44,9 +45,9 @@ def write_table(columns: Columns, path: str | Path, overwrite: bool = False) -> 
         else:
             with scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
                 if suffix == ".json":
-                    file.write("[\n" + ",\n".join(json_lines(columns)) + "\n]\n")
+                    file.write("[\n" + ",\n".join(map(json_line, records(columns))) + "\n]\n")
                 else:
-                    file.writelines(line + "\n" for line in json_lines(columns))
+                    file.writelines(line + "\n" for line in map(json_line, records(columns)))
 
 
 def records(columns: Columns) -> Iterator[dict[str, Any]]:
@@ -54,11 +55,12 @@ def records(columns: Columns) -> Iterator[dict[str, Any]]:
         yield dict(zip(columns, values, strict=True))
 
 
-def json_lines(columns: Columns) -> Iterator[str]:
-    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
-    # NaN, as pandas and Parquet mark an empty cell, is not JSON.
-    without_nan = {name: [v if v == v else None for v in values] for name, values in columns.items()}
-    return map(encode, records(without_nan))
+def json_line(record: Mapping[str, Any]) -> str:
+    try:
+        return _encode_json(record)
+    except ValueError:
+        # NaN, with which pandas and Parquet mark an empty cell, is not JSON.
+        return _encode_json(json.loads(json.dumps(record, default=str), parse_constant=lambda _: None))
 
 
 def _inert(value: Any) -> str:

@@ -29,7 +29,7 @@ class Rule:
         return odds / odds.sum(axis=1, keepdims=True)
 
     def choose(self, probabilities: Floats, head: Head) -> Flags:
-        """The label that is highest relative to its threshold; for a multi-label head, all that reach theirs."""
+        """The label highest relative to its threshold; for a multi-label head, all that reach theirs."""
         relative = probabilities / self.thresholds
         best = np.arange(len(head.labels)) == relative.argmax(axis=1, keepdims=True)
         return (relative >= 1) | (best & self.always_a_label) if head.multi_label else best

@@ -58,8 +58,8 @@ def read_manifest(folder: Path) -> Manifest:
         version = content.pop("format_version")
         if version > FORMAT_VERSION:
             raise InputError(
-                f"{folder}: model format {version} is newer than format {FORMAT_VERSION}, which this lexsmith "
-                "reads. Upgrade lexsmith."
+                f"{folder}: model format {version} is newer than format {FORMAT_VERSION}, which this "
+                "lexsmith reads. Upgrade lexsmith."
             )
         return _parse(content)
     except (ValueError, KeyError, TypeError, AttributeError) as error:

@@ -1,10 +1,8 @@
 """A saved model."""
 
 import io
-import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -31,6 +29,7 @@ from lexsmith.runtime.tokens import Reader
 
 BUILT_IN = Path(__file__).parents[1] / "builtin"
 REPORT = "report.json"
+REPORT_PAGE = "report.html"
 
 
 class SavedModel:
@@ -58,11 +57,6 @@ class SavedModel:
         """Of the whole folder."""
         return sum(path.stat().st_size for path in self.folder.rglob("*") if path.is_file())
 
-    @property
-    def report(self) -> dict[str, Any]:
-        """The report that training wrote."""
-        return json.loads((self.folder / REPORT).read_bytes())
-
     def predict(self, texts: Sequence[str]) -> Predictions:
         if isinstance(texts, str):
             raise InputError("predict takes a list of texts. For one text, pass [text].")
@@ -86,8 +80,10 @@ class SavedModel:
         return SavedModel(self.folder / BASELINE, base_rate)
 
 
-def load(model: str | Path, base_rate: BaseRate | None = None) -> SavedModel:
+def load(model: str | Path | SavedModel, base_rate: BaseRate | None = None) -> SavedModel:
     """Open a model folder or a built-in model. `base_rate` says how common labels are where it is used."""
+    if isinstance(model, SavedModel):
+        return model if base_rate is None else SavedModel(model.folder, base_rate)
     folder = Path(model)
     built_in = sorted(path.parent.name for path in BUILT_IN.glob(f"*/{NETWORK}"))
     # A folder of documents called `contracts` must not hide the built-in model.

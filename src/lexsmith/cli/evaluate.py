@@ -1,0 +1,43 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from lexsmith.cli.options import AsJson, BaseRates, Encoding, GroupColumn, ModelTextColumn, Overwrite
+from lexsmith.core.progress import log
+
+
+def evaluate(
+    models: Annotated[list[str], typer.Argument(help="Model folders or built-in models.")],
+    test: Annotated[Path, Option(help="Labelled rows that the models have not seen.")],
+    out: Annotated[Path | None, Option(help="Also write the report, as .html or .json.")] = None,
+    text: ModelTextColumn = None,
+    label: Annotated[list[str] | None, Option(help="A label column. Default: as in training.")] = None,
+    group: GroupColumn = None,
+    base_rate: BaseRates = None,
+    encoding: Encoding = None,
+    overwrite: Overwrite = False,
+    as_json: AsJson = False,
+) -> None:
+    """Measure models on labelled rows, beside baselines and each other."""
+    from lexsmith.cli.reports import print_report
+    from lexsmith.recipes.evaluate import evaluate
+    from lexsmith.runtime.base_rates import parse_base_rates
+
+    report = evaluate(
+        models,
+        test,
+        out=out,
+        text=text,
+        label=label or (),
+        group=group,
+        base_rate=parse_base_rates(base_rate),
+        encoding=encoding,
+        overwrite=overwrite,
+    )
+    for note in report.notes if as_json else ():
+        log.warning("%s", note)
+    print_report(report, as_json)
+    if out:
+        log.info("Wrote %s", out)

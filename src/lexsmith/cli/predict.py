@@ -1,0 +1,74 @@
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+
+from lexsmith.cli.options import BaseRates, Encoding, ModelTextColumn, Overwrite, console, printable
+from lexsmith.core.errors import UnreadFilesError
+from lexsmith.core.progress import log
+
+_ROWS_SHOWN = 40
+
+
+def predict(
+    model: Annotated[str, typer.Argument(help="A model folder or a built-in model.")],
+    paths: Annotated[list[Path], typer.Argument(help="Tables, lines of text, documents or folders.")],
+    out: Annotated[Path | None, Option(help="A .csv, .tsv, .xlsx, .json, .jsonl or .parquet file.")] = None,
+    text: ModelTextColumn = None,
+    sentences: Annotated[
+        bool, Option("--sentences", help="Read .txt files as documents rather than a row a line.")
+    ] = False,
+    base_rate: BaseRates = None,
+    encoding: Encoding = None,
+    overwrite: Overwrite = False,
+    as_json: Annotated[bool, Option("--json", help="Print JSON Lines, as when piped.")] = False,
+) -> None:
+    """Label texts with a model."""
+    from lexsmith.recipes.predict import predict
+    from lexsmith.runtime.base_rates import parse_base_rates
+    from lexsmith.runtime.model import load
+
+    classifier = load(model, parse_base_rates(base_rate))
+    column, unread = text or classifier.manifest.text_column, None
+    try:
+        rows = predict(
+            classifier,
+            paths,
+            out=out,
+            text=column,
+            sentences=sentences,
+            encoding=encoding,
+            overwrite=overwrite,
+        )
+    except UnreadFilesError as error:
+        rows, unread = error.result, error
+    if rows and out:
+        log.info("Wrote %s rows to %s", f"{len(rows):,}", out)
+    elif as_json or not sys.stdout.isatty():
+        from lexsmith.data.writers import json_line
+
+        sys.stdout.writelines(json_line(row) + "\n" for row in rows)
+    elif rows:
+        _print_table(rows, column)
+    if unread:
+        raise unread
+
+
+def _print_table(rows: list[dict[str, Any]], text: str) -> None:
+    from rich.table import Column, Table
+
+    from lexsmith.data.table import cell_text, column_key
+
+    name = next(key for key in rows[0] if column_key(key) == column_key(text))
+    table = Table(*rows[0]["predicted"], Column(name, ratio=1), box=None, expand=True)
+    for row in rows[:_ROWS_SHOWN]:
+        answers = []
+        for head, decision in row["predicted"].items():
+            labels = [decision] if isinstance(decision, str) else decision or []
+            answers.append("; ".join(f"{label} {row['probabilities'][head][label]:.2f}" for label in labels))
+        table.add_row(*map(printable, [*answers, cell_text(row[name])[:300]]))
+    console().print(table)
+    if len(rows) > _ROWS_SHOWN:
+        log.info("%s more rows. Pass --out or --json for all of them.", f"{len(rows) - _ROWS_SHOWN:,}")

@@ -1,0 +1,53 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from lexsmith.cli.options import AsJson, Encoding, GroupColumn, Overwrite, Seed, TextColumn
+from lexsmith.core.progress import log
+
+_MODELS = "auto, linear, hybrid, cnn, gru, bilstm, bigru, convbilstm, or an encoder as hf:NAME."
+
+
+def train(
+    data: Annotated[Path, typer.Argument(help="Labelled rows: CSV, TSV, XLSX, JSON, JSON Lines or Parquet.")],
+    out: Annotated[Path, Option(help="The model folder to write.")],
+    unlabeled: Annotated[
+        list[Path] | None, Option(help="A table, document or folder of text without labels. Repeatable.")
+    ] = None,
+    dev: Annotated[Path | None, Option(help="Labelled rows to choose on. Default: cross-validation.")] = None,
+    text: TextColumn = "text",
+    label: Annotated[list[str] | None, Option(help="A label column. Repeatable. Default: label.")] = None,
+    multi_label: Annotated[
+        list[str] | None, Option(help="A label column whose cells list several labels. Repeatable.")
+    ] = None,
+    group: GroupColumn = None,
+    positive: Annotated[str | None, Option(help="The label that is looked for. Default: inferred.")] = None,
+    task: Annotated[Path | None, Option(help="A TOML file that describes the label columns.")] = None,
+    min_count: Annotated[int, Option(min=1, help="Refuse a label with fewer rows: a likely typo.")] = 2,
+    model: Annotated[str, Option(help=_MODELS)] = "auto",
+    teacher: Annotated[str | None, Option(help="Train this model first, and distil it into --model.")] = None,
+    encoder: Annotated[
+        str | None, Option(help="The frozen encoder of auto and hybrid: a name or folder.")
+    ] = None,
+    lora: Annotated[bool, Option("--lora", help="Tune an encoder with LoRA rather than fully.")] = False,
+    rounds: Annotated[int, Option(min=0, help="The most rounds of self-training.")] = 3,
+    epochs: Annotated[int | None, Option(help="The most epochs for a network.")] = None,
+    learning_rate: Annotated[float | None, Option(help="For a network.")] = None,
+    max_length: Annotated[int | None, Option(help="Read texts of more tokens than this in windows.")] = None,
+    max_size: Annotated[float | None, Option(help="The largest model folder to accept, in MB.")] = None,
+    seed: Seed = 0,
+    encoding: Encoding = None,
+    overwrite: Overwrite = False,
+    as_json: AsJson = False,
+) -> None:
+    """Train a classifier, and report how good it is."""
+    options = dict(locals())
+    from lexsmith.cli.reports import print_report
+    from lexsmith.recipes.train import train
+    from lexsmith.runtime.model import REPORT_PAGE
+
+    del options["as_json"]
+    print_report(train(**{name: value for name, value in options.items() if value is not None}), as_json)
+    log.info("Saved the model in %s. Its report is %s", out, out / REPORT_PAGE)

@@ -1,0 +1,153 @@
+"""Measure predictions against labels."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from lexsmith.core.predictions import Classifier, Flags, Floats, HeadPredictions, Predictions
+from lexsmith.core.task import Example
+from lexsmith.data.examples import truth_of
+from lexsmith.data.splits import units
+from lexsmith.evaluation.bootstrap import Bootstrap, estimate
+from lexsmith.evaluation.curves import curves_of
+from lexsmith.evaluation.metrics import Scores, ratio
+from lexsmith.evaluation.report import Comparison, HeadReport, Measures, Mistake, ModelReport, Report
+from lexsmith.runtime.model import SavedModel
+
+_MISTAKES = 15
+_QUOTED_CHARACTERS = 600
+_FEW_GROUPS = 30
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    predictions: Predictions
+    is_baseline: bool = False
+    size_bytes: int | None = None
+    texts_per_second: float | None = None
+
+
+def timed(model: Classifier, texts: Sequence[str]) -> tuple[Predictions, float]:
+    """Predictions, and texts per second."""
+    started = time.perf_counter()
+    predictions = model.predict(texts)
+    return predictions, len(texts) / (time.perf_counter() - started)
+
+
+def majority_entrant(model: SavedModel, rows: int) -> Entrant:
+    """Always answers with the commonest label of the model's training rows."""
+    predictions = {}
+    for head in model.task.heads:
+        counts = [model.manifest.label_counts[head.name].get(label, 0) for label in head.labels]
+        chosen = np.tile(np.arange(len(counts)) == np.argmax(counts), (rows, 1))
+        predictions[head.name] = HeadPredictions(head, chosen, chosen.astype(float), np.zeros(rows, bool))
+    return Entrant("majority class", predictions, is_baseline=True)
+
+
+def measure(
+    entrants: Sequence[Entrant],
+    examples: Sequence[Example],
+    measured_on: str,
+    notes: Sequence[str],
+    quote: bool,
+) -> Report:
+    """The first entrant is compared with each other one. `quote` puts mistaken texts in the report."""
+    models = [ModelReport(e.name, e.is_baseline, e.size_bytes, e.texts_per_second, {}) for e in entrants]
+    comparisons = []
+    for name in entrants[0].predictions:
+        if not any(name in example.labels for example in examples):
+            continue
+        macro_f1s = []
+        for entrant, model in zip(entrants, models, strict=True):
+            model.heads[name], samples = _head_report(entrant, name, examples, quote)
+            macro_f1s.append(samples)
+        for other, samples in zip(entrants[1:], macro_f1s[1:], strict=True):
+            comparisons.append(_compare(name, entrants[0].name, other.name, macro_f1s[0] - samples))
+    groups = len(set(units(examples)))
+    cautions = []
+    if groups < _FEW_GROUPS:
+        cautions.append(f"With only {groups} independent rows or groups, even the intervals are rough.")
+    elif any(head.accuracy.value == 1 for head in models[0].heads.values()):
+        cautions.append(
+            f"No mistake in {groups} rows or groups still allows an error rate of {3 / groups:.1%}."
+        )
+    return Report(measured_on, len(examples), groups, [*notes, *cautions], models, comparisons)
+
+
+def _head_report(
+    entrant: Entrant, name: str, examples: Sequence[Example], quote: bool
+) -> tuple[HeadReport, Floats]:
+    answers = entrant.predictions[name]
+    head = answers.head
+    labelled = truth_of(examples, head)
+    examples, truth = list(compress(examples, labelled.known)), labelled.present[labelled.known]
+    chosen, probabilities = (
+        answers.chosen[labelled.known],
+        np.nan_to_num(answers.probabilities[labelled.known]),
+    )
+    bootstrap = Bootstrap(units(examples))
+    counts = bootstrap.counts(truth, chosen)
+    right = (truth == chosen).all(axis=1)
+    accuracy = ratio(*bootstrap.sums(np.stack([right, np.ones_like(right)], axis=1)).T)
+    per_label, support = counts.per_label(), truth.sum(axis=0)
+    # How sure the model was of what it got wrong.
+    wrongness = np.where(chosen, probabilities, 1 - probabilities) * (truth != chosen)
+    wrongness = (wrongness if head.multi_label else wrongness * chosen).max(axis=1)
+    worst = (
+        [] if entrant.is_baseline else np.argsort(-wrongness, kind="stable")[: min(_MISTAKES, (~right).sum())]
+    )
+    report = HeadReport(
+        rows=len(examples),
+        multi_label=head.multi_label,
+        positive=head.positive,
+        accuracy=estimate(accuracy),
+        micro=_measures(counts.micro(), support.sum()),
+        macro=_measures(counts.macro(), support.sum()),
+        labels={
+            label: _measures(
+                Scores(per_label.precision[:, i], per_label.recall[:, i], per_label.f1[:, i]), support[i]
+            )
+            for i, label in enumerate(head.labels)
+        },
+        confusion=_confusion(truth, chosen, head.multi_label),
+        curves=None if np.isin(probabilities, (0, 1)).all() else curves_of(truth, probabilities, head),
+        mistakes=[
+            Mistake(
+                examples[i].row,
+                _shortened(examples[i].text) if quote else None,
+                list(compress(head.labels, truth[i])),
+                list(compress(head.labels, chosen[i])),
+                float(wrongness[i]),
+            )
+            for i in worst
+        ],
+    )
+    return report, counts.macro().f1
+
+
+def _measures(scores: Scores, support: int) -> Measures:
+    return Measures(estimate(scores.precision), estimate(scores.recall), estimate(scores.f1), int(support))
+
+
+def _confusion(truth: Flags, chosen: Flags, multi_label: bool) -> list[list[int]]:
+    if multi_label:
+        outcomes = (truth & chosen, ~truth & chosen, truth & ~chosen, ~truth & ~chosen)
+        return np.stack([outcome.sum(axis=0) for outcome in outcomes], axis=1).tolist()
+    return (truth.T.astype(float) @ chosen).astype(int).tolist()
+
+
+def _compare(head: str, model: str, other: str, lead: Floats) -> Comparison:
+    difference, resamples = estimate(lead), lead[1:]
+    against = min((resamples <= 0).sum(), (resamples >= 0).sum())
+    p_value = min(1.0, 2 * (int(against) + 1) / (len(resamples) + 1))
+    verdict = "better" if difference.low > 0 else "worse" if difference.high < 0 else "no clear difference"
+    return Comparison(head, model, other, difference, p_value, verdict)
+
+
+def _shortened(text: str) -> str:
+    text = text.encode(errors="replace").decode()
+    return text if len(text) <= _QUOTED_CHARACTERS else text[:_QUOTED_CHARACTERS] + "…"

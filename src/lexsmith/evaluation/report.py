@@ -1,0 +1,106 @@
+"""A report on classifiers, as plain data. The terminal, JSON, HTML and model card only show it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from lexsmith.evaluation.bootstrap import Estimate
+
+
+@dataclass(frozen=True)
+class Measures:
+    precision: Estimate
+    recall: Estimate
+    f1: Estimate
+    support: int
+
+
+@dataclass(frozen=True)
+class Curve:
+    x: list[float]
+    y: list[float]
+    summary: float
+    """The area under a ROC curve, the average precision, or the expected calibration error."""
+
+
+@dataclass(frozen=True)
+class Curves:
+    of: str
+    """The label that they describe, or that all labels are pooled."""
+    roc: Curve
+    precision_recall: Curve
+    calibration: Curve
+
+
+@dataclass(frozen=True)
+class Mistake:
+    row: int
+    text: str | None
+    actual: list[str]
+    predicted: list[str]
+    confidence: float
+
+
+@dataclass(frozen=True)
+class HeadReport:
+    rows: int
+    multi_label: bool
+    positive: str | None
+    accuracy: Estimate
+    """For a multi-label head, the share of rows with every label right."""
+    micro: Measures
+    macro: Measures
+    labels: dict[str, Measures]
+    confusion: list[list[int]]
+    """Actual by predicted. For a multi-label head, each label's hits, false alarms, misses and the rest."""
+    curves: Curves | None
+    mistakes: list[Mistake]
+
+
+@dataclass(frozen=True)
+class ModelReport:
+    name: str
+    is_baseline: bool
+    size_bytes: int | None
+    texts_per_second: float | None
+    heads: dict[str, HeadReport]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The first model's macro F1 less another's, on the same resamples."""
+
+    head: str
+    model: str
+    other: str
+    difference: Estimate
+    p_value: float
+    verdict: str
+
+
+@dataclass(frozen=True)
+class Tried:
+    name: str
+    macro_f1: Estimate
+    size_bytes: int
+    chosen: bool
+
+
+@dataclass(frozen=True)
+class Training:
+    tried: list[Tried]
+    seconds: float
+    rows_by_origin: dict[str, int]
+    details: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Report:
+    measured_on: str
+    rows: int
+    groups: int
+    notes: list[str]
+    models: list[ModelReport]
+    comparisons: list[Comparison]
+    seen_in_training: list[int] = field(default_factory=list)
+    """The numbers of the test rows that a model had been trained on."""
+    training: Training | None = None

@@ -1,0 +1,111 @@
+"""A report's tables as cells of text, which the terminal, the page and the card lay out each in its way."""
+
+from dataclasses import dataclass
+
+from lexsmith.evaluation.bootstrap import Estimate
+from lexsmith.evaluation.report import HeadReport, Report, Training
+
+_CONFUSIONS_LISTED = 12
+_LABELS_IN_MATRIX = 12
+
+
+@dataclass(frozen=True)
+class Grid:
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    text_columns: int = 1
+    """How many columns, from the left, hold words rather than numbers."""
+
+
+def interval(estimate: Estimate, sign: str = "") -> str:
+    dash = " to " if sign else "–"
+    return f"{estimate.value:{sign}.3f} ({estimate.low:{sign}.2f}{dash}{estimate.high:{sign}.2f})"
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 1e6:.1f} MB"
+
+
+def introduction(report: Report) -> str:
+    groups = f" in {report.groups:,} groups" if report.groups < report.rows * 0.9 else ""
+    return f"Measured on {report.measured_on}: {report.rows:,} rows{groups}. Brackets hold 95% intervals."
+
+
+def overview(report: Report, head: str) -> Grid:
+    positive = report.models[0].heads[head].positive
+    rows = []
+    for model in report.models:
+        scores = model.heads[head]
+        third = scores.labels[positive].f1 if positive else scores.micro.f1
+        name = model.name + " (baseline)" * model.is_baseline
+        rows.append([name, *map(interval, (scores.accuracy, scores.macro.f1, third))])
+    return Grid(
+        "Scores", ["model", "accuracy", "macro F1", f"F1 of {positive}" if positive else "micro F1"], rows
+    )
+
+
+def comparisons(report: Report, head: str) -> Grid:
+    rows = [
+        [each.other, each.verdict, interval(each.difference, "+"), f"{each.p_value:.3f}"]
+        for each in report.comparisons
+        if each.head == head
+    ]
+    return Grid(
+        f"Paired comparison of {report.models[0].name}", ["with", "result", "lead in macro F1", "p"], rows, 2
+    )
+
+
+def by_label(scores: HeadReport) -> Grid:
+    present = {label: each for label, each in scores.labels.items() if each.support}
+    named = [*present.items(), ("micro average", scores.micro), ("macro average", scores.macro)]
+    rows = [[name, *map(interval, (m.precision, m.recall, m.f1)), f"{m.support:,}"] for name, m in named]
+    return Grid("By label", ["label", "precision", "recall", "F1", "rows"], rows)
+
+
+def confusion(scores: HeadReport) -> Grid:
+    labels, matrix = list(scores.labels), scores.confusion
+    rows = [[label, *(f"{count:,}" for count in row)] for label, row in zip(labels, matrix, strict=True)]
+    if scores.multi_label:
+        return Grid(
+            "Confusion by label", ["label", "found", "false alarms", "missed", "rightly absent"], rows
+        )
+    if len(labels) <= _LABELS_IN_MATRIX:
+        return Grid("Confusion matrix", ["actual ↓ predicted →", *labels], rows)
+    cells = [(n, i, j) for i, row in enumerate(matrix) for j, n in enumerate(row) if n and i != j]
+    commonest = [
+        [labels[i], labels[j], f"{n:,}"] for n, i, j in sorted(cells, reverse=True)[:_CONFUSIONS_LISTED]
+    ]
+    return Grid("Commonest confusions", ["actual", "predicted", "rows"], commonest, 2)
+
+
+def mistakes(scores: HeadReport, most: int | None = None) -> Grid:
+    quoted = any(mistake.text for mistake in scores.mistakes)
+    rows = [
+        [
+            str(mistake.row),
+            *[" ".join((mistake.text or "").split())] * quoted,
+            "; ".join(mistake.actual) or "none",
+            "; ".join(mistake.predicted) or "none",
+            f"{mistake.confidence:.2f}",
+        ]
+        for mistake in scores.mistakes[:most]
+    ]
+    header = ["row", *["text"] * quoted, "label", "predicted", "confidence"]
+    return Grid("Most confident mistakes", header, rows, len(header) - 1)
+
+
+def costs(report: Report) -> Grid:
+    rows = [
+        [model.name, megabytes(model.size_bytes), f"{model.texts_per_second:,.0f}"]
+        for model in report.models
+        if model.size_bytes and model.texts_per_second
+    ]
+    return Grid("Size and speed", ["model", "folder", "texts per second"], rows)
+
+
+def tried(training: Training) -> Grid:
+    rows = [
+        ["saved" * t.chosen, t.name, interval(t.macro_f1), megabytes(t.size_bytes)] for t in training.tried
+    ]
+    return Grid(f"Models tried, in {training.seconds:,.0f} s", ["", "model", "macro F1", "weights"], rows, 2)

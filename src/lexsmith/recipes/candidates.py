@@ -1,0 +1,105 @@
+"""A way to make a model, with what validation says of it."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from lexsmith.core.predictions import Flags, Floats, HeadPredictions, Predictions
+from lexsmith.core.progress import log, track
+from lexsmith.core.task import Head
+from lexsmith.data.splits import fold_examples, units
+from lexsmith.evaluation.bootstrap import Bootstrap
+from lexsmith.evaluation.calibration import fit_rule
+from lexsmith.evaluation.metrics import count
+from lexsmith.recipes.validation import FOLDS, Split, Validation
+from lexsmith.runtime.decisions import Rule
+from lexsmith.training.learner import Fitted, Learner, Rows
+
+# A lead of this many standard errors happens by chance one time in ten.
+_NOISE = 1.28
+_MUCH_SMALLER = 10
+
+
+class Candidate:
+    """Each split has its own fit and its own teacher, so no model trains on a label that judges it."""
+
+    def __init__(
+        self,
+        name: str,
+        learner: Learner,
+        validation: Validation,
+        pseudo_labelled: Callable[[Split], Rows] | None = None,
+    ) -> None:
+        self.name, self.learner, self.validation = name, learner, validation
+        self.pseudo_labelled = pseudo_labelled
+        self.pseudo_labelled_rows = 0
+        self._fits: dict[Split, Fitted] = {}
+        self._truths = validation.truths()
+        log.info("Trying %s", name)
+        splits = track(validation.splits, f"Validating {name}")
+        self._scores = np.vstack([self.fitted(s).scores(s.held_out.texts) for s in splits if s.held_out])
+        self.rules = {head.name: self._rule(head, span) for head, span in validation.task.spans()}
+        self.size_bytes = self.fitted(validation.splits[0]).weight_bytes()
+
+    def fitted(self, split: Split) -> Fitted:
+        if split not in self._fits:
+            rows = split.train + self.pseudo_labelled(split) if self.pseudo_labelled else split.train
+            if split is self.validation.final:
+                self.pseudo_labelled_rows = len(rows.texts) - len(split.train.texts)
+            self._fits[split] = self.learner.fit(rows, split.held_out)
+        return self._fits[split]
+
+    def predict(self, split: Split, texts: Sequence[str]) -> Predictions:
+        scores = self.fitted(split).scores(texts)
+        spans = self.validation.task.spans()
+        return {head.name: self.rules[head.name].apply(scores[:, span], head) for head, span in spans}
+
+    @cached_property
+    def held_out(self) -> Predictions:
+        """Predictions for the validation rows, each by a rule that was fitted to other rows."""
+        folds = fold_examples(self.validation.examples, FOLDS, seed=0)
+        predictions = {}
+        for head, span in self.validation.task.spans():
+            scores = self._scores[:, span]
+            whole = HeadPredictions(head, np.zeros(scores.shape, bool), np.zeros(scores.shape), folds < 0)
+            for inside in (folds == fold for fold in np.unique(folds)):
+                part = self._rule(head, span, ~inside).apply(scores[inside], head)
+                whole.chosen[inside], whole.probabilities[inside] = part.chosen, part.probabilities
+            predictions[head.name] = whole
+        return predictions
+
+    @cached_property
+    def macro_f1(self) -> Floats:
+        """The mean over heads: on the validation rows, then on each bootstrap resample of them."""
+        bootstrap = Bootstrap(units(self.validation.examples))
+        by_head = [
+            bootstrap.counts(truth.present, self.held_out[name].chosen & truth.known[:, None]).macro().f1
+            for name, truth in self._truths.items()
+        ]
+        return np.mean(by_head, axis=0)
+
+    @cached_property
+    def merit(self) -> float:
+        """Macro F1 with each decision counted by its probability: steadier than F1 on few rows."""
+        by_head = [
+            count(truth.present[truth.known], self.held_out[name].probabilities[truth.known]).macro().f1
+            for name, truth in self._truths.items()
+        ]
+        return float(np.mean(by_head))
+
+    def _rule(self, head: Head, span: slice, among: Flags | bool = True) -> Rule:
+        truth, final = self._truths[head.name], self.validation.final.train
+        labelled = final.weights[:, self.validation.task.heads.index(head)] > 0
+        always_a_label = bool(final.targets[labelled, span].any(axis=1).all())
+        rows = truth.known & among
+        return fit_rule(self._scores[rows, span], truth.present[rows], head, always_a_label)
+
+
+def smallest_within_noise(candidates: Sequence[Candidate]) -> Candidate:
+    """The best of the small models, unless the best of all beats it by more than chance would."""
+    least = min(candidate.size_bytes for candidate in candidates)
+    small = [c for c in candidates if c.size_bytes <= max(least * _MUCH_SMALLER, 10**7)]
+    best_small, best = (max(group, key=lambda candidate: candidate.merit) for group in (small, candidates))
+    lead = best.macro_f1 - best_small.macro_f1
+    return best if lead[0] > _NOISE * lead[1:].std() else best_small

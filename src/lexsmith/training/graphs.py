@@ -1,0 +1,74 @@
+"""ONNX graphs that are built or changed by hand. Every graph's output is `scores`: windows by labels."""
+
+import numpy as np
+from onnx import ModelProto, TensorProto, compose, helper, numpy_helper
+
+from lexsmith.core.predictions import Floats, Integers
+
+OPSET = 18
+NORM_FLOOR = 1e-4
+
+_IR_VERSION = 9
+_SMALL_TENSOR = 1024
+
+
+def ngram_graph(keys: Integers, weights: Floats, squares: Floats, bias: Floats) -> ModelProto:
+    """Sum the weights of the n-grams present, and divide by the length of the text's feature vector."""
+    table = np.hstack([weights, squares])
+    constants = {
+        # Row 0 is for padding and unknown n-grams.
+        "stored_table": np.vstack([np.zeros_like(table[:1]), table]).astype(np.float16),
+        "over_ngrams": np.array([1]),
+        "floor": np.array(NORM_FLOOR),
+        "bias": bias.astype(np.float64),
+    }
+    node = helper.make_node
+    lookup = {"keys_int64s": keys.tolist(), "values_int64s": range(1, len(keys) + 1), "default_int64": 0}
+    nodes = [
+        node("LabelEncoder", ["ngrams"], ["rows"], domain="ai.onnx.ml", **lookup),
+        # Sums of half-precision numbers are exact in double precision, so padding cannot change a digit.
+        node("Cast", ["stored_table"], ["table"], to=TensorProto.DOUBLE),
+        node("Gather", ["table", "rows"], ["entries"]),
+        node("ReduceSum", ["entries", "over_ngrams"], ["sums"], keepdims=0),
+        node("Split", ["sums"], ["total", "square"], axis=1, num_outputs=2),
+        node("Add", ["square", "floor"], ["floored"]),
+        node("Sqrt", ["floored"], ["length"]),
+        node("Div", ["total", "length"], ["normalised"]),
+        node("Add", ["normalised", "bias"], ["exact"]),
+        node("Cast", ["exact"], ["scores"], to=TensorProto.FLOAT),
+    ]
+    graph = helper.make_graph(
+        nodes,
+        "lexsmith",
+        [helper.make_tensor_value_info("ngrams", TensorProto.INT64, ["windows", "ngrams"])],
+        [helper.make_tensor_value_info("scores", TensorProto.FLOAT, ["windows", len(bias)])],
+        [numpy_helper.from_array(value, name) for name, value in constants.items()],
+    )
+    opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid("ai.onnx.ml", 3)]
+    return helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
+
+
+def sum_of_graphs(first: ModelProto, second: ModelProto) -> ModelProto:
+    output = helper.make_value_info("scores", second.graph.output[0].type)
+    for model, prefix in ((first, "first/"), (second, "second/")):
+        compose.add_prefix(model, prefix, rename_inputs=False, inplace=True)
+    for part in ("node", "input", "initializer"):
+        getattr(first.graph, part).extend(getattr(second.graph, part))
+    first.graph.node.append(helper.make_node("Add", ["first/scores", "second/scores"], ["scores"]))
+    first.graph.output[0].CopyFrom(output)
+    first.opset_import.extend(opset for opset in second.opset_import if opset.domain)
+    return first
+
+
+def store_compactly(model: ModelProto) -> ModelProto:
+    """Store in half precision the weights that lose nothing by it. They are widened once, on loading."""
+    for tensor in model.graph.initializer:
+        if tensor.data_type != TensorProto.FLOAT or np.prod(tensor.dims) < _SMALL_TENSOR:
+            continue
+        values, name = numpy_helper.to_array(tensor), tensor.name
+        with np.errstate(over="ignore"):
+            halves = values.astype(np.float16)
+        if np.array_equal(halves, values):
+            tensor.CopyFrom(numpy_helper.from_array(halves, f"{name}/stored"))
+            model.graph.node.insert(0, helper.make_node("Cast", [tensor.name], [name], to=TensorProto.FLOAT))
+    return model

@@ -1,0 +1,81 @@
+"""What every kind of model takes and gives, so that recipes can treat them alike."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from onnx import ModelProto
+
+from lexsmith.core.predictions import Floats, Integers
+from lexsmith.core.task import Example, Task
+from lexsmith.data.examples import truth_of
+from lexsmith.runtime.pooling import score_texts
+from lexsmith.runtime.tokens import Reader, Windows
+
+
+@dataclass(frozen=True)
+class Rows:
+    texts: Sequence[str]
+    targets: Floats
+    """Rows by the labels of all heads: 0 or 1, or a teacher's probabilities."""
+    weights: Floats
+    """Rows by heads. 0 masks a missing label."""
+
+    @classmethod
+    def of(cls, examples: Sequence[Example], task: Task) -> "Rows":
+        truths = [truth_of(examples, head) for head in task.heads]
+        targets = np.hstack([truth.present for truth in truths]).astype(np.float32)
+        weights = np.stack([truth.known for truth in truths], axis=1).astype(np.float32)
+        return cls([example.text for example in examples], targets, weights)
+
+    def __add__(self, other: "Rows") -> "Rows":
+        targets, weights = np.vstack([self.targets, other.targets]), np.vstack([self.weights, other.weights])
+        return Rows([*self.texts, *other.texts], targets, weights)
+
+
+def rarity(positive: Floats, negative: Floats) -> Floats:
+    """The class weight of a label, from its weighted counts. Full balancing would overfit rare labels."""
+    return np.sqrt((negative + 1) / (positive + 1))
+
+
+@dataclass
+class Fitted(ABC):
+    """A model in memory."""
+
+    task: Task
+    reader: Reader
+    details: dict[str, Any] = field(default_factory=dict, kw_only=True)
+    """Facts about the fit, for the report."""
+
+    @abstractmethod
+    def score_batch(self, windows: Windows, batch: Integers) -> Floats: ...
+
+    @abstractmethod
+    def graph(self) -> ModelProto:
+        """`score_batch` as ONNX."""
+
+    @abstractmethod
+    def weight_bytes(self) -> int:
+        """About what `graph` will take on disk."""
+
+    def save_adapter(self, folder: Path) -> None:  # noqa: B027 (most models have none)
+        """Write the LoRA adapter, if there is one."""
+
+    def scores(self, texts: Sequence[str]) -> Floats:
+        windows = self.reader.windows(texts)
+        return score_texts(windows, self.batches(windows), lambda b: self.score_batch(windows, b), self.task)
+
+    def batches(self, windows: Windows) -> Iterable[Integers]:
+        return list(windows.batches(2048))
+
+
+class Learner(Protocol):
+    name: str
+    base_model: str | None
+
+    def fit(self, train: Rows, dev: Rows | None) -> Fitted:
+        """Networks need `dev`, to stop on. The linear fit never looks at it."""
+        ...

@@ -1,0 +1,155 @@
+"""The one linear fit: a support vector machine per label, on n-grams and perhaps a frozen encoder.
+
+Each n-gram is weighted by how much more often it occurs with the label than without (Wang and Manning,
+2012), which is worth several points of F1 when labels are few.
+"""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from onnx import ModelProto
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.preprocessing import normalize
+from sklearn.svm import LinearSVC
+
+from lexsmith.core.predictions import Floats, Integers
+from lexsmith.core.progress import track
+from lexsmith.core.task import Task
+from lexsmith.runtime.tokens import Reader, Windows, ngram_keys
+from lexsmith.training.graphs import NORM_FLOOR, ngram_graph, sum_of_graphs
+from lexsmith.training.learner import Fitted, Rows, rarity
+
+if TYPE_CHECKING:
+    from lexsmith.training.frozen import FrozenEncoder, Projection
+
+MAX_NGRAMS = 200_000
+
+_TOKENS_PER_BATCH = 100_000
+_NEGLIGIBLE_WEIGHT = 0.02
+
+
+def bytes_per_ngram(task: Task) -> int:
+    return 12 + 4 * task.width
+
+
+@dataclass
+class LinearModel(Fitted):
+    keys: Integers
+    weights: Floats
+    squares: Floats
+    """Each n-gram's share of a text's squared length, for each label."""
+    bias: Floats
+    projection: "Projection | None" = None
+
+    def score_batch(self, windows: Windows, batch: Integers) -> Floats:
+        present = _presence(*_ngrams_of(windows, batch), self.keys, len(batch))
+        scores = present @ self.weights / np.sqrt(present @ self.squares + NORM_FLOOR) + self.bias
+        return scores + self.projection.score_batch(windows, batch) if self.projection else scores
+
+    def batches(self, windows: Windows) -> Iterable[Integers]:
+        if self.projection:
+            self.projection.encoder.read(windows)
+        return list(windows.batches(_TOKENS_PER_BATCH))
+
+    def graph(self) -> ModelProto:
+        ngrams = ngram_graph(self.keys, self.weights, self.squares, self.bias)
+        return sum_of_graphs(self.projection.graph(), ngrams) if self.projection else ngrams
+
+    def weight_bytes(self) -> int:
+        encoder_bytes = self.projection.encoder.weight_bytes if self.projection else 0
+        return len(self.keys) * bytes_per_ngram(self.task) + encoder_bytes
+
+
+@dataclass
+class LinearLearner:
+    name: str
+    task: Task
+    reader: Reader
+    seed: int
+    encoder: "FrozenEncoder | None" = None
+    plain: bool = False
+    """Plain TF-IDF, the baseline: no weighting by label."""
+    max_ngrams: int = MAX_NGRAMS
+    base_model: str | None = None
+
+    def fit(self, train: Rows, dev: Rows | None = None) -> LinearModel:
+        windows = self.reader.windows(train.texts)
+        keys, present = self._ngrams_by_text(windows)
+        idf = np.log((1 + present.shape[0]) / (1 + present.sum(axis=0))) + 1
+        vectors, standard = self.encoder.standardised(windows) if self.encoder else (None, None)
+        columns = []
+        for index, (head, span) in enumerate(self.task.spans()):
+            targets, weights = train.targets[:, span].T, train.weights[:, index]
+            is_binary = len(head.labels) == 2 and not head.multi_label
+            fits = [
+                self._fit_label(present, idf, vectors, weights * target, weights * (1 - target))
+                for target in track(targets[1:] if is_binary else targets, f'Fitting "{head.name}"')
+            ]
+            if is_binary:
+                weight, square, dense, bias = fits[0]
+                fits.insert(0, (-weight, square, -dense, -bias))
+            columns += fits
+        weight, square, dense, bias = (np.stack(part, axis=-1) for part in zip(*columns, strict=True))
+        projection = self.encoder.projection(standard, dense) if self.encoder and standard else None
+        return LinearModel(self.task, self.reader, keys, _halved(weight), _halved(square), bias, projection)
+
+    def _ngrams_by_text(self, windows: Windows) -> tuple[Integers, sparse.csr_array]:
+        """The commonest n-grams, and which texts have them. All of a long text counts."""
+        owner = np.repeat(np.arange(len(windows.first) - 1), np.diff(windows.first))
+        found = [(batch, *_ngrams_of(windows, batch)) for batch in windows.batches(_TOKENS_PER_BATCH)]
+        rows = np.concatenate([owner[batch][row] for batch, row, _ in found])
+        ngrams = np.concatenate([ngram for _, _, ngram in found])
+        keys, counts = np.unique(ngrams, return_counts=True)
+        keys = keys[np.sort(np.argsort(-counts, kind="stable")[: self.max_ngrams])]
+        return keys, _presence(rows, ngrams, keys, len(windows.first) - 1)
+
+    def _fit_label(
+        self, present: sparse.csr_array, idf: Floats, vectors: Floats | None, yes: Floats, no: Floats
+    ) -> tuple[Floats, Floats, Floats, Floats]:
+        """Weights and squares by n-gram, weights by dimension of the encoder, and the bias."""
+        scale = idf
+        if not self.plain:
+            with_label, without = present.T @ yes + 1, present.T @ no + 1
+            ratio = (with_label / with_label.sum()) / (without / without.sum())
+            scale = np.sqrt(idf) * np.abs(np.log(ratio))
+        dimensions = 0 if vectors is None else vectors.shape[1]
+        # A teacher's probability makes two rows, one for each answer.
+        positives, negatives = (np.flatnonzero(weight > _NEGLIGIBLE_WEIGHT) for weight in (yes, no))
+        if not (len(positives) and len(negatives)):
+            return 0 * scale, scale**2, np.zeros(dimensions), np.array(1.0 if len(positives) else -1.0)
+        rows = np.concatenate([positives, negatives])
+        features, share = sparse.csr_matrix(present[rows]), 1.0
+        features.data = scale[features.indices]
+        features = normalize(features, copy=False)
+        if vectors is not None:
+            share = np.sqrt(0.5)
+            features = sparse.hstack([features, sparse.csr_matrix(vectors[rows])], format="csr") * share
+        weight = np.concatenate([yes[positives] * rarity(yes.sum(), no.sum()), no[negatives]])
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            machine = LinearSVC(dual=True, tol=0.01, max_iter=200, random_state=self.seed)
+            machine.fit(features, np.arange(len(rows)) < len(positives), sample_weight=weight)
+        by_ngram, by_dimension = np.split(share * machine.coef_[0], [len(scale)])
+        return by_ngram * scale, scale**2, by_dimension, machine.intercept_[0]
+
+
+def _halved(values: Floats) -> Floats:
+    """Rounded to half precision now, so that the model that is validated is the one that is saved."""
+    return values.astype(np.float16).astype(np.float32)
+
+
+def _ngrams_of(windows: Windows, batch: Integers) -> tuple[Integers, Integers]:
+    """Positions in the batch, and an n-gram for each."""
+    keys = ngram_keys(*windows.padded(batch))
+    return np.nonzero(keys)[0].astype(np.int32), keys[keys != 0]
+
+
+def _presence(rows: Integers, ngrams: Integers, keys: Integers, height: int) -> sparse.csr_array:
+    columns = np.searchsorted(keys, ngrams).clip(max=len(keys) - 1).astype(np.int32)
+    known = keys[columns] == ngrams
+    entries = (np.ones(known.sum(), dtype=bool), (rows[known].astype(np.int32), columns[known]))
+    return sparse.csr_array(entries, shape=(height, len(keys))).astype(np.float32)

@@ -1,0 +1,48 @@
+"""From a torch network to ONNX."""
+
+import io
+import warnings
+
+import onnx
+import torch
+
+from lexsmith.core.errors import InputError, first_line
+from lexsmith.runtime.tokens import Reader
+from lexsmith.training.graphs import OPSET, store_compactly
+
+
+def round_to_half(network: torch.nn.Module) -> None:
+    """Make the weights fit in half the space, before any score is computed with them."""
+    with torch.no_grad():
+        for parameter in network.parameters():
+            parameter.copy_(parameter.half())
+
+
+def traced_graph(network: torch.nn.Module, reader: Reader, width: int) -> onnx.ModelProto:
+    """Of a network that takes token ids and an attention mask. It is left on the CPU."""
+    windows = reader.windows(["the court held that the party shall pay", "the"])
+    example = tuple(map(torch.from_numpy, windows.padded(windows.first[:-1])))
+    free_axes = {0: "windows", 1: "tokens"}
+    buffer = io.BytesIO()
+    try:
+        with warnings.catch_warnings():
+            # The tracer warns of every Python branch; the check of the finished graph is what counts.
+            warnings.simplefilter("ignore")
+            # The newer exporter takes many times as long, and unrolls recurrent layers.
+            torch.onnx.export(
+                network.cpu().eval(),
+                example,
+                buffer,
+                dynamo=False,
+                opset_version=OPSET,
+                input_names=["input_ids", "attention_mask"],
+                output_names=["scores"],
+                dynamic_axes={"input_ids": free_axes, "attention_mask": free_axes, "scores": {0: "windows"}},
+            )
+    except RuntimeError as error:
+        raise InputError(
+            f"This network cannot be saved as ONNX ({first_line(error)}). Choose another."
+        ) from error
+    model = onnx.load_from_string(buffer.getvalue())
+    model.graph.output[0].type.tensor_type.shape.dim[1].dim_value = width
+    return store_compactly(model)
