@@ -1,5 +1,6 @@
 """What every format's reader hands over: paragraphs in reading order."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -45,4 +46,5 @@ def lay_out(blocks: Sequence[Block]) -> str:
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.replace(ERASED, "").replace("\xad", "").replace("\u200b", "").split())
+    words = text.replace(ERASED, "").replace("\xad", "").replace("\u200b", "").split()
+    return unicodedata.normalize("NFC", " ".join(words))

@@ -77,7 +77,9 @@ def without(lines: Sequence[Line], furniture: set[Line]) -> list[Line]:
 def _is_page_mark(line: Line) -> bool:
     if _NUMBER_AT_EDGE.fullmatch(line.text):
         return not line.fixed
-    return len(line.text) < 90 and bool(_PAGE_OF.search(line.text)) and not _OPERATIVE.search(line.text)
+    if len(line.text) > 90 or _OPERATIVE.search(line.text) or re.search(r"\b[a-z]+ [a-z]+\b", line.text):
+        return False
+    return _PAGE_OF.search(line.text) is not None
 
 
 def _page_numbers(lines: Sequence[Line], edges: set[int]) -> set[int]:

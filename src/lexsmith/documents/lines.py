@@ -1,5 +1,6 @@
 """From printed lines back to paragraphs."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -20,7 +21,8 @@ _DANGLING = re.compile(
 )
 _ANNOUNCES_NUMBER = re.compile(
     r"[a-z,] (?:Sections?|Articles?|[Cc]lauses?|[Pp]aragraphs?|Exhibit|Schedule|§"
-    r"|one|two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|(?:twen|thir|for|fif|six|nine)ty(?:-\w+)?)$"
+    r"|one|two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|(?:twen|thir|for|fif|six"
+    r"|nine)ty(?:-\w+)?)$"
 )
 _CHINESE = re.compile(r"[\u3000-\u303f\u4e00-\u9fff\uff00-\uffef]")
 _HYPHENATED_PREFIXES = frozenset("non self third cross then well quasi all half first end arm's".split())
@@ -132,7 +134,7 @@ class Joiner:
         pieces = [paragraph[0].text]
         length = len(pieces[0])
         page_turns = []
-        for before, line in zip(paragraph, paragraph[1:], strict=False):
+        for before, line in itertools.pairwise(paragraph):
             dropped, between = self.seam(before.text, line.text)
             if dropped:
                 pieces[-1] = pieces[-1][:-dropped]

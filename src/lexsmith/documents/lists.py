@@ -7,7 +7,8 @@ from lexsmith.documents.numerals import chinese, roman
 
 _FIRST_ITEM = re.compile(r"[:：]\s*(?P<label>[(（](?P<value>[aAiI1一])[)）])\s*")
 _LATER_ITEM = re.compile(
-    r"(?P<joint>[;,；](?:\s*(?i:and/or|and|or|nor),?)?|\s(?i:and|or))\s*(?P<label>[(（](?P<value>\w{1,6})[)）])\s*"
+    r"(?P<joint>[;,；](?:\s*(?i:and/or|and|or|nor),?)?|\s(?i:and"
+    r"|or))\s*(?P<label>[(（](?P<value>\w{1,6})[)）])\s*"
 )
 _MENTION = re.compile(r"(?:\(\w{1,4}\)|(?i:sections?|clauses?))$")
 

@@ -1,5 +1,6 @@
 """Text files, whether wrapped at a margin or a paragraph to the line. Offsets are those of the text."""
 
+import itertools
 import re
 from collections.abc import Sequence
 
@@ -60,7 +61,7 @@ def _block(paragraph: Sequence[Line], joiner: Joiner) -> Block:
     first = paragraph[0]
     pieces = [first.text]
     page_turns = []
-    for before, line in zip(paragraph, paragraph[1:], strict=False):
+    for before, line in itertools.pairwise(paragraph):
         dropped, between = joiner.seam(before.text, line.text)
         if dropped:
             pieces[-1] = pieces[-1][:-dropped]

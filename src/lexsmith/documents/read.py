@@ -63,7 +63,8 @@ def document_from_text(text: str, name: str = "text") -> Document:
 def _in_folder(folder: Path) -> list[Path]:
     """An empty or unlistable folder is returned itself, so that reading it names the cause."""
     files: list[Path] = []
-    for parent, folders, names in os.walk(folder, onerror=lambda error: files.append(Path(error.filename))):
+    errors: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=errors.append):
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
         files += [
             Path(parent, name)
@@ -71,7 +72,7 @@ def _in_folder(folder: Path) -> list[Path]:
             if name.lower().endswith(DOCUMENT_SUFFIXES + _UNSUPPORTED_SUFFIXES)
             and not name.startswith((".", "~$"))
         ]
-    return sorted(files) or [folder]
+    return sorted(files + [Path(error.filename) for error in errors]) or [folder]
 
 
 def _unread(pages: Sequence[int]) -> str:
@@ -130,7 +131,9 @@ def _read_format(raw: bytes, name: str, suffix: str, encoding: str | None) -> Re
     limits.check_size(name, "the file", len(raw), limits.TEXT_FILE_BYTES)
     text = decode(raw, name, encoding).replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text.rstrip("\0"):
-        raise InputError(f"{name}: binary data, not text. Save it as {_FORMATS}, or pass --encoding.")
+        raise InputError(
+            f"{name}: has NUL characters, so it is not text. Save it as {_FORMATS}, or pass --encoding."
+        )
     if suffix in _HTML_SUFFIXES:
         from lexsmith.documents.web_pages import read_html
 

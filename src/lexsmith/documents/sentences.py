@@ -18,6 +18,7 @@ _STOP = re.compile(
 # What stands between two sentences without belonging to the second: a star page, an opening quote.
 _NEXT_WORD = re.compile(r"\s*(?:\*\d{1,4}\s+)?[\"“‘'`(\[]{0,4}(?P<word>\S{1,30})")
 _LAST_WORD = re.compile(r"[^\s(\[\"“]*$")
+_LETTERED_PART = re.compile(r"(?i:exhibit|schedule|annex|appendix|attachment|article|part|party) [A-Z]{1,4}$")
 _NEVER_LAST = frozenset(
     "v vs mr mrs ms dr messrs prof hon e.g i.e cf viz u.s.c c.f.r sec secs art arts para paras pp ch cl "
     "n nn subd subsec attn approx incl".split()
@@ -39,6 +40,11 @@ def sentence_spans(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
             yield from trimmed(text, start, stop.end())
             start = stop.end()
     yield from trimmed(text, start, len(text))
+
+
+def is_abbreviation(word: str) -> bool:
+    """Of a word that has a period after it."""
+    return len(word) == 1 or "." in word or word.lower() in _NEVER_LAST | _ABBREVIATED_NAMES
 
 
 def trimmed(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -67,15 +73,15 @@ def _ends_sentence(text: str, stop: re.Match[str], statistical_ends: list[int]) 
     if not following:
         return True
     after = following["word"]
-    if after[0].islower() and not following[0].endswith(f"({after}"):
-        return False
+
     if after[0] in ".,;:&)]–—" or (after[0] == "§" and not stop["closers"]):
         return False
     before = text[max(0, stop.start() - 80) : stop.start()]
     word = _LAST_WORD.search(before[-30:])[0]  # type: ignore[index]
     if after[0].islower():
         # "(a) Fees" begins a sentence; "Inc. (the Buyer)" does not.
-        return re.fullmatch(r"[a-z]{1,3}\)", after) is not None and word.islower() and len(word) > 4
+        is_marker = re.fullmatch(r"(?:[a-z]|[ivx]{2,4})\)|[a-u]\.", after) is not None
+        return is_marker and len(word) > 4 and not is_abbreviation(word)
     if stop["closers"] in ("'", "’") and word.istitle() and word.endswith("s"):
         return False  # A possessive abbreviation, such as Defs.'
     if stop["note"] or stop["closers"]:
@@ -90,6 +96,8 @@ def _ends_sentence(text: str, stop: re.Match[str], statistical_ends: list[int]) 
         # Three spaced dots leave words out; a fourth ends the sentence.
         return not before.endswith(". ") or before.endswith(". . . ")
     if after.rstrip(",").capitalize() in _OPENERS and not (len(word) == 1 and after in ("No", "In", "To")):
+        return True
+    if _LETTERED_PART.search(before[-14:]) and after[0].isupper():
         return True
     if word.lower() in _ABBREVIATED_NAMES or before.rfind("(") > max(before.rfind(")"), len(before) - 30):
         return False

@@ -10,12 +10,13 @@ from lexsmith.documents.headings import is_caption, is_title, run_in_heading
 from lexsmith.documents.lists import inline_list
 from lexsmith.documents.markers import Marker, marker_at
 from lexsmith.documents.outline import Clause, Outline
-from lexsmith.documents.sentences import sentence_spans, trimmed
+from lexsmith.documents.sentences import is_abbreviation, sentence_spans, trimmed
 
 _LONGEST_LEAD_IN = 1500
 # These announce the whole contract, not a list.
 _PREAMBLE = re.compile(
-    r"now,? therefore|\b(?:parties|it is|hereto)\b.{0,40}\bagreed?\b.{0,20}:$|^witnesseth|(?:达成|協議|协议).{0,8}：$",
+    r"now,? therefore|\b(?:parties|it is|hereto)\b.{0,40}\bagreed?\b.{0,20}:$|^witnesseth|(?:达成|協議"
+    r"|协议).{0,8}：$",
     re.IGNORECASE,
 )
 _CONTENTS_ENTRY = re.compile(r"(?:[A-Za-z)\]]{3}\s+|\.{3}\s*)\d{1,3}$")
@@ -38,7 +39,7 @@ def build_document(file: str, reading: Reading) -> Document:
 
 
 def _contents_and_stray_numbers(blocks: Sequence[Block]) -> set[int]:
-    """Blocks whose numbers open no clause: a table of contents, or a column of numbers parted from its text."""
+    """Blocks that open no clause: a table of contents, or a column of numbers parted from its text."""
     entries, strays = [], []
     row_ends = {block.cell[0]: block.text for block in blocks if block.cell}
     for index, block in enumerate(blocks):
@@ -136,7 +137,7 @@ class _Builder:
             is_first = not self._outline.clauses and not self._outline.last_numbers
             return not is_first and (not words or is_title(words, likely=True))
         if marker.rank == "item":
-            return marker.shape != "." or expected or marker.value.islower() and marker.value != "v"
+            return marker.shape != "." or expected or (marker.value.islower() and marker.value != "v")
         if marker.rank != "decimal" or marker.shape:
             return marker.value != "0"
         if "." not in marker.value:
@@ -148,8 +149,8 @@ class _Builder:
             return False
         last = self.sentences[-1]
         in_list = bool(self._outline.clauses) and not self._outline.clauses[-1].marker.label
-        return (
-            self._announces_list(last, "a") and last.plain.endswith(":") or in_list and last.plain[-1:] != "."
+        return (self._announces_list(last, "a") and last.plain.endswith(":")) or (
+            in_list and last.plain[-1:] != "."
         )
 
     def _open(self, marker: Marker, level: int | None, words: str) -> None:
@@ -264,7 +265,12 @@ class _Builder:
         punctuated = marker.shape or "." in marker.value
         is_initial = marker.shape == "." and marker.value in ("A", "I")
         is_clause = marker.rank in ("decimal", "item") and punctuated and not is_initial
-        return marker if is_clause and self._outline.expects(marker) else None
+        is_later = (
+            marker.rank == "decimal"
+            and "." in marker.value
+            and () < self._outline.last_numbers < marker.numbers
+        )
+        return marker if is_clause and (is_later or self._outline.expects(marker)) else None
 
     def _add_sentence(
         self, block: Block, start: int, end: int, lead_in: str | None, heading: str | None
@@ -322,7 +328,9 @@ def _heading_before_words(text: str, start: int, end: int, numbered: bool) -> tu
         # "Fees: Customer shall pay" has a heading; "Governing Law: Delaware" is one statement.
         return found if numbered and len(text[found[1] : end].split()) > 5 else None
     last_word = text[start : found[0]].split()[-1]
-    is_boundary = end == found[0] or (numbered and len(last_word) > 5 and text[found[0]].isspace())
+    is_boundary = end == found[0] or (
+        numbered and not is_abbreviation(last_word[:-1]) and text[found[0]].isspace()
+    )
     is_citation = re.match(r"See\b|Id\.|Ibid\.", text[start : start + 5]) or re.search(r"\d", last_word)
     return found if is_boundary and not is_citation else None
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from lexsmith.core.document import ParagraphKind
-from lexsmith.documents.blocks import Block, Reading, lay_out
+from lexsmith.documents.blocks import Reading, lay_out
 from lexsmith.documents.furniture import find_furniture, without
 from lexsmith.documents.lines import Joiner, Line, paragraphs
 from lexsmith.documents.markers import marker_at
@@ -64,8 +64,8 @@ def read_html(html: str, wrapped: bool = False) -> Reading:
     for node, entering in _events(LexborHTMLParser(html).root):
         walk.visit(node, entering)
     walk.end_run()
-    lines = _merge_layout_tables(walk.runs)
-    lines = without(lines, find_furniture(lines))
+    runs = _merge_layout_tables(walk.runs)
+    lines = without(runs, find_furniture(runs))
     joiner = Joiner(lines)
     blocks = []
     for paragraph in paragraphs(lines):
@@ -136,7 +136,7 @@ class _Walk:
         elif name in _BLOCKS or "display:block" in style:
             self.end_run()
             self._next.spaced = True
-            self._next.fixed |= name in _HEADINGS or name in ("td", "th", "table", "li", "ol", "ul")
+            self._next.fixed |= name in _HEADINGS or name in ("li", "ol", "ul")
             self._headings += step * (name in _HEADINGS)
             self._preformatted += step * (name == "pre")
             self._count(name, attributes, style, entering)
@@ -217,25 +217,27 @@ def _value(attribute: str | None, default: int) -> int:
     return int(attribute) if attribute and re.fullmatch(r"\d{1,9}", attribute) else default
 
 
-def _merge_layout_tables(runs: list[_Run]) -> list[Line]:
+def _merge_layout_tables(runs: list[_Run]) -> list[_Run]:
     """Filings indent a clause by putting its number in one cell and its words in the next."""
-    merged: list[Line] = []
+    merged: list[_Run] = []
     for row, grouped in groupby(runs, key=lambda run: run.cell and run.cell[0]):
         cells = list(grouped)
         if row is not None:
             columns = sorted({run.cell[1] for run in cells if run.cell})
             first = cells[0]
             marker = marker_at(first.text)
-            is_number = (
-                marker and marker.end == len(first.text) or len(first.text) == 1 and not first.text.isalnum()
+            is_number = (marker and marker.end == len(first.text)) or (
+                len(first.text) == 1 and not first.text.isalnum()
             )
             if len(columns) == 2 and is_number and cells[1].cell != first.cell and len(cells[1].text) > 4:
                 first.text = f"{first.text if marker else '•'} {cells.pop(1).text}"
                 columns.pop()
             for run in cells:
                 if len(columns) == 1:
-                    run.cell, run.fixed = None, run.fixed and bool(run.number or run.kind == "heading")
+                    run.cell = None
                 elif run.cell:
                     run.cell, run.kind = (row, columns.index(run.cell[1])), "cell"
         merged += cells
+    for before, run in pairwise(merged):
+        run.fixed |= run.cell != before.cell
     return merged

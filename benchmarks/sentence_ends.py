@@ -1,0 +1,45 @@
+"""Sentence-end F1 on 39 court decisions, beside nupunkt alone: python benchmarks/sentence_ends.py"""
+
+import gzip
+import json
+
+import nupunkt
+from public_data import DATA
+
+from lexsmith.documents.read import document_from_text
+from lexsmith.evaluation.metrics import Counts
+
+
+def decisions():
+    with gzip.open(DATA / "opinions" / "sentence_boundaries.jsonl.gz", "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def ends(text, spans):
+    """An end counts only at exactly the right character; the space after it is ignored."""
+    return {start + len(text[start:end].rstrip()) for start, end in spans}
+
+
+def lexsmith_spans(text):
+    return [(sentence.start, sentence.end) for sentence in document_from_text(text).sentences]
+
+
+def score(split, part):
+    hits = predicted = actual = 0
+    for decision in part:
+        text = decision["text"]
+        found, gold = ends(text, split(text)), ends(text, decision["sentences"])
+        hits, predicted, actual = hits + len(found & gold), predicted + len(found), actual + len(gold)
+    return Counts(hits, predicted, actual).per_label()
+
+
+if __name__ == "__main__":
+    everything = decisions()
+    parts = {"all": everything, "development": everything[0::2], "held out": everything[1::2]}
+    for name, split in (("lexsmith", lexsmith_spans), ("nupunkt", nupunkt.sent_spans)):
+        for title, part in parts.items():
+            scores = score(split, part)
+            print(
+                f"{name:9} {title:12} {len(part)} decisions  "
+                f"precision {scores.precision:.3f}  recall {scores.recall:.3f}  F1 {scores.f1:.3f}"
+            )
