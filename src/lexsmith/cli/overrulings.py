@@ -1,0 +1,30 @@
+"""`lexsmith overrulings`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lexsmith.cli.findings import report_findings
+from lexsmith.cli.options import AsJson, Encoding, Overwrite
+
+
+def overrulings(
+    opinions: Annotated[
+        list[Path],
+        typer.Argument(metavar="OPINION...", help="DOCX, PDF, HTML, Markdown or text files, or folders."),
+    ],
+    out: Annotated[
+        Path | None,
+        typer.Option(help="Write a page (.html), a table (.xlsx, .csv), .json, or a commented copy (.docx)."),
+    ] = None,
+    as_json: AsJson = False,
+    overwrite: Overwrite = False,
+    encoding: Encoding = None,
+) -> None:
+    """List the sentences that overrule a precedent, with the cases overruled."""
+    from lexsmith.reviewing.opinions.overrulings import overrulings as run
+    from lexsmith.reviewing.opinions.overrulings import to_markup
+
+    result = run(opinions, out=out, overwrite=overwrite, encoding=encoding)
+    report_findings(to_markup(result), result.to_json(), out, as_json)

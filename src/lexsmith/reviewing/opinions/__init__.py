@@ -1,0 +1,1 @@
+"""Overrulings in court opinions."""
