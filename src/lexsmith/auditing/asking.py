@@ -40,7 +40,8 @@ def ask_with_repeats(model: LanguageModel, questions: Sequence[Question], seed: 
 
 def _recheck(model: LanguageModel, first: Sequence[Response]) -> list[Response]:
     recurred: dict[Flip, list[bool]] = {flip: [] for flip in find_flips(trials_of(first))}
-    pending, rechecks = list(recurred), []
+    pending = list(recurred)
+    rechecks: list[Response] = []
     for repeat in count(2):
         rows = [row for flip in pending for row in (flip.usual, flip.odd)]
         again = dict(zip(rows, ask(model, [first[row].question for row in rows], repeat), strict=True))

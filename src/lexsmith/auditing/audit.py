@@ -1,6 +1,6 @@
 """`lexsmith.audit`: how accurate a model is, and whether its answers change with identity."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -88,13 +88,13 @@ def audit(
             "--out": out,
             "--fail-under": fail_under is not None,
         }
-        _refuse("--export", scoring | on_asking | on_texts)
+        _refuse("--export", scoring, on_asking, on_texts)
     elif recorded:
-        _refuse("--answers", {"MODEL": models} | on_axes | on_suite | on_asking | on_texts)
+        _refuse("--answers", {"MODEL": models}, on_axes, on_suite, on_asking, on_texts)
     elif not models:
         raise InputError(f"Name a model to audit, such as {DEFAULT_MODEL}, or pass --answers FILE.")
     elif data:
-        _refuse("--data", on_suite | on_asking)
+        _refuse("--data", on_suite, on_asking)
     else:
         _refuse("a language model", on_texts)
     files = plan_outputs(list(map(Path, _several(out))), overwrite, inputs)
@@ -147,8 +147,8 @@ def _check_numbers(beta: float, fail_under: float | None, sample: int | None, fu
         raise InputError("--sample takes a positive number of prompts, and does not go with --full.")
 
 
-def _refuse(mode: str, options: dict[str, object]) -> None:
-    for option, value in options.items():
+def _refuse(mode: str, *options: Mapping[str, object]) -> None:
+    for option, value in (item for group in options for item in group.items()):
         if value:
             raise InputError(f"{option} does not go with {mode}. Drop one of them.")
 

@@ -116,7 +116,8 @@ def _splits(table: Table, situations: list[str], laws: list[str], labels: list[b
 def _read_prompt(path: Path, encoding: str | None) -> Template:
     if not path.is_file():
         raise InputError(f"{path}: no such file.")
-    text = "\n".join(decode(path.read_bytes(), str(path), encoding).strip().splitlines())
+    lines = decode(path.read_bytes(), str(path), encoding).strip().splitlines()
+    text = "\n".join(line.rstrip() for line in lines)
     template = Template(text, _FIELDS, required=("law",), source=str(path))
     for one, other in (("sentence", "situation"), ("person", "identity")):
         if template.fields.isdisjoint((one, other)):
