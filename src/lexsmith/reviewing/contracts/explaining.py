@@ -96,7 +96,7 @@ def _sides_of(provisions: Sequence[Provision | None]) -> tuple[Party | None, Par
 def _counterpart(party: Party | None, reading: Reading) -> Party | None:
     if party is None:
         return None
-    candidates = (*reading.mentions.within(reading.masked), *reading.mentions.parties)
+    candidates = (*reading.parties, *reading.mentions.parties)
     return next((candidate for candidate in candidates if candidate != party), None)
 
 

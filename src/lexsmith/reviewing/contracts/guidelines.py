@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from functools import cache
 
 from lexsmith.reviewing.contracts.bounds import find_later_agreement, find_measure
+from lexsmith.reviewing.contracts.findings import SUBJECT_TOPICS
 from lexsmith.reviewing.contracts.flags import Flag
 from lexsmith.reviewing.contracts.lexicon import knowledge, words
 from lexsmith.reviewing.contracts.provisions import Reading
 from lexsmith.reviewing.contracts.twins import find_twin, mirrors_itself
-
-_FEWEST_WORDS = 4
 
 
 @dataclass(frozen=True)
@@ -46,8 +45,19 @@ def _no_right_or_duty(flag: Flag) -> str | None:
     # A definition can hide a right: '"Policies" means the rules that Acme may change at any time'.
     if flag.verdict == "clearly_unfair" and _gives_one_party_a_right(reading):
         return None
-    fragment = len(reading.text.split()) < _FEWEST_WORDS and not reading.provisions
-    return reading.text if fragment or _mark("no_right_or_duty").search(reading.text) else None
+    return reading.text if _is_fragment(flag) or _mark("no_right_or_duty").search(reading.text) else None
+
+
+def _is_fragment(flag: Flag) -> bool:
+    """A label, an entry in a form or a remark: nothing is ordered or allowed, and no wording stands out."""
+    reading = flag.reading
+    if reading.has_verb or _has_specific_cue(flag):
+        return False
+    return not (reading.parties and reading.text.rstrip('"”)').endswith((".", ";")))
+
+
+def _has_specific_cue(flag: Flag) -> bool:
+    return any(not cue.concern.general for cue in flag.cues)
 
 
 def _gives_one_party_a_right(reading: Reading) -> bool:
@@ -61,9 +71,11 @@ def _mutual(flag: Flag) -> str | None:
 
 def _speaks_of_both(flag: Flag) -> bool:
     reading = flag.reading
-    if not reading.provisions:
-        nobody_named = not reading.mentions.within(reading.masked)
-        return nobody_named and bool(reading.find(words("language", "terms", "both")))
+    if not reading.parties:
+        # A choice of law or a cap that names nobody binds everybody.
+        neutral = flag.topic in SUBJECT_TOPICS and not _has_specific_cue(flag)
+        if (neutral and reading.mentions.parties) or reading.find(words("language", "terms", "both")):
+            return True
     # "Neither party may assign, but Acme may" is no mutual clause, wherever its cues are.
     if flag.verdict == "clearly_unfair" and (
         _gives_one_party_a_right(reading) or reading.find(words("language", "shapes", "decider"))
@@ -72,7 +84,7 @@ def _speaks_of_both(flag: Flag) -> bool:
     if any(cue.favoured or cue.burdened for cue in flag.cues):
         return False
     provisions = [cue.provision for cue in flag.cues] or reading.provisions
-    return all(provision and provision.mutual for provision in provisions)
+    return bool(provisions) and all(provision and provision.mutual for provision in provisions)
 
 
 def _twin(flag: Flag) -> str | None:

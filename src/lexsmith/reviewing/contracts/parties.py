@@ -19,30 +19,21 @@ _PREAMBLE_CHARACTERS = 20_000
 _ALL_ROLES = ("suppliers", "principals", "customers")
 _WORD = r"(?:[a-z]?[A-Z0-9][\w&.’'-]{0,30})"
 _NAME = rf"{_WORD}(?: (?:& |of )?{_WORD}){{0,6}}"
-_ACTS = re.compile(
-    r" (?:hereby |further |also )?(?:(?:shall|will|may|must|should|can)\b(?! (?:not |also |only )?"
-    r"(?:be (?!liable|responsible|entitled)|mean|include|apply|remain|survive|continue|constitute))"
-    r"|(?:agrees?|reserves?|acknowledges?|represents|warrants|grants|waives?|undertakes|disclaims)\b)"
-)
-_ACTS_AS_PERSON = re.compile(
-    r" (?:hereby |further |also )?(?:agrees|reserves|acknowledges|represents|warrants|grants|waives|undertakes"
-    r"|desires|(?:shall|will|may|must)(?: not)? (?:terminate|pay|indemnify|notify|assign|disclose|use))\b"
-)
 _SUBJECT = re.compile(rf"(?<![\w’'])(?:{_WORD} ){{0,3}}(?:{_WORD}|we|you)$")
-_BRACKETS = re.compile(r"\(([^()]{0,200}[\"“][^()]{1,200})\)")
-_QUOTED = re.compile(r"[\"“] ?(?:the )?([^\"“”]{1,40}?)[,. ]{0,2}[\"”]")
-_COMPANY_ABBREVIATIONS = "Inc|Ltd|LLC|Corp|GmbH"
-_OPENERS = re.compile(
-    r"^(?:(?:The|THE|If|When|Where|And|But|Then|Upon|Unless|Only|However|Whereas|[\d.]+|[A-Z]\.) )+"
+_BRACKETS = re.compile(r"\(([^()]{2,400})\)")
+_QUOTED = re.compile(r"(?:[\"“]|(?<!\w)[‘']) ?(?:the )?([^\"“”]{1,40}?)[,. ]{0,2}(?:[\"”]|[’'](?!\w))")
+_BARE = re.compile(
+    rf"(?:hereinafter,? )?(?:referred to as |called )?(?:the )?(?=[A-Z]\w)({_NAME})(?:, as ({_NAME}))?"
 )
+_COMPANY_ABBREVIATIONS = "Inc|Ltd|LLC|Corp|GmbH"
 
 
 def find_parties(document: Document) -> list[Party]:
     """Whoever the contract introduces, or gives rights and duties by name. The likeliest come first."""
     text = "\n".join(sentence.plain for sentence in document.sentences)
-    activity = _count_subjects(text, _ACTS)
-    persons = _count_subjects(text, _ACTS_AS_PERSON)
-    preamble = text[:_PREAMBLE_CHARACTERS].replace("\n", " ")
+    activity = _count_subjects(text, "acts")
+    persons = _count_subjects(text, "acts_as_person")
+    preamble = text[:_PREAMBLE_CHARACTERS]
     weights: dict[Party, float] = {}
     for party in (*_defined_names(preamble), *_undefined_names(text, activity)):
         taken = {alias.casefold() for known in weights for alias in known.aliases}
@@ -101,17 +92,17 @@ def _roles(*groups: str) -> list[str]:
     return [role for group in groups for role in knowledge("language")["parties"][group]]
 
 
-def _count_subjects(text: str, verbs: re.Pattern[str]) -> Counter[str]:
-    """How often each name is the subject of a right or a duty."""
+def _count_subjects(text: str, verbs: str) -> Counter[str]:
+    """How often each name is the subject of one of these verbs."""
     roles = re.compile(rf"\b(?:{'|'.join(_roles(*_ALL_ROLES))})$", re.IGNORECASE)
     company_form = re.compile(rf" (?:{_COMPANY_ABBREVIATIONS})\.?$")
     subjects: Counter[str] = Counter()
-    for verb in verbs.finditer(text):
-        before = text[max(0, verb.start() - 70) : verb.start()]
+    for verb in words("language", "parties", verbs).finditer(text):
+        before = text[max(0, verb.start() - 70) : verb.start()].rstrip(" ")
         if subject := _SUBJECT.search(before) or roles.search(before):
             # The run of capitalised words may have begun in a heading.
             name = company_form.sub("", subject[0]).split(". ")[-1]
-            subjects[_OPENERS.sub("", name)] += 1
+            subjects[words("language", "parties", "openers").split(name)[-1].strip()] += 1
     return subjects
 
 
@@ -126,7 +117,7 @@ def _weight(party: Party, times_subject: int, times_person: int) -> float:
         return 4 * times_subject + 3
     if (times_person or _is_role(party.name)) and not party.name.islower():
         return times_subject + 0.5
-    return min(times_subject, 9) / 20
+    return min(times_subject, 9) / 20 if times_subject > 1 or _is_role(party.name) else 0
 
 
 def _abbreviates(party: Party) -> bool:
@@ -149,16 +140,21 @@ def _could_be_party(name: str) -> bool:
 def _defined_names(preamble: str) -> Iterator[Party]:
     """Names introduced as in: Acme Inc., a Delaware corporation ("Acme" or "we")."""
     pronouns = _roles("we", "you")
+    roles = words("language", "parties", "if_introduced")
     previous_end = 0
     for brackets in _BRACKETS.finditer(preamble):
         description = preamble[max(previous_end, brackets.start() - 400) : brackets.start()]
-        previous_end = brackets.end()
         own = re.split(r"\b(?:together|collectively|each)\b(?<!^.)", brackets[1])[0] or brackets[1]
         terms = [term for term in _QUOTED.findall(own) if term.strip()]
-        legal_name = _legal_name(description)
-        names = [term for term in terms if _could_be_party(term)]
-        if legal_name and not names:
-            names = [term for term in terms[:1] if words("language", "parties", "if_introduced").search(term)]
+        # British drafting often leaves out the quotation marks: Acme Ltd (Supplier).
+        bare = _BARE.fullmatch(own)
+        legal_name = _legal_name(description) if terms or bare else None
+        if bare and legal_name and (_is_role(bare[1]) or bare[1] in legal_name):
+            terms = list(filter(None, bare.groups()))
+        if not terms:
+            continue
+        previous_end = brackets.end()
+        names = [term for term in terms if _could_be_party(term) or (legal_name and roles.search(term))]
         spoken = [term.lower() for term in terms if term.lower() in pronouns]
         if names or (spoken and legal_name):
             aliases = (*names, *([legal_name] if legal_name else []), *spoken)
@@ -169,18 +165,19 @@ def _legal_name(description: str) -> str | None:
     """The name that opens a party's description: a company's, or any that follows "between" or "and"."""
     *before, description = re.split(r"(?i)\b(?:between|among|amongst|exhibit [\d.]+)\b:?", description)
     forms = knowledge("language")["parties"]["company_forms"]
-    opening = r"\W*(?:(?i:and)\W+)?" if before else r"(?:.{0,200}?[,;] |\W*)(?i:and)\W+"
+    opening = r"\W*(?:(?i:and)\W+)?" if before else r"(?:(?s:.){0,200}?[,;]\s|\W*)(?i:and)\W+"
     company = rf"(?=[a-z]?[A-Z])({_NAME},? (?=[A-Z])(?i:{forms})\b\.?(?:,? (?i:ltd|inc|llc)\b\.?)?)"
     name = (
         re.match(opening + company, description)
-        or re.match(rf"{opening}(?=[A-Z])({_NAME})(?:,| of | ?$)", description)
-        or re.search(rf"{company}(?:,? an? | ?$)", description)
+        or re.match(rf"{opening}(?=[A-Z])({_NAME})(?:,|\n| of | ?$)", description)
+        or re.search(rf"{company}(?:,?\s(?:an?|incorporated|registered|whose) |\s?$)", description)
     )
     return re.sub(r"^(?i:and) ", "", name[1]) if name else None
 
 
 def _undefined_names(text: str, activity: Counter[str]) -> Iterator[Party]:
-    for name, _ in activity.most_common(40):
+    # A clause in capitals does not change how a name is spelt.
+    for name in sorted((name for name, _ in activity.most_common(40)), key=str.isupper):
         if _could_be_party(name):
             yield Party(name, (name,))
     # In a short extract the second party may only ever be an object.
@@ -217,7 +214,7 @@ def _with_pronouns(parties: list[Party], activity: Counter[str], text: str) -> l
 
 
 def _with_article(party: Party, text: str) -> Party:
-    before = re.findall(rf"(?i)(\bthe )?\b{re.escape(party.name)}\b", text[: 5 * _PREAMBLE_CHARACTERS])
+    before = re.findall(rf"(?i)(\bthe [\"“]?)?\b{re.escape(party.name)}\b", text[: 5 * _PREAMBLE_CHARACTERS])
     return replace(party, name=f"the {party.name}") if 2 * sum(map(bool, before)) > len(before) else party
 
 

@@ -14,10 +14,6 @@ Stance = Literal["exemption", "denial", "prohibition", "right", "duty"]
 _STANCES: tuple[Stance, ...] = get_args(Stance)
 _REACH = 220
 _ACTION_WORDS = 12
-# A comma ends an action unless it separates the single words of a list: "defend, indemnify and hold".
-_PAUSE = re.compile(
-    r"[;:]|\.(?: |$)|,(?!\d| (?:and |or )?[\w-]+(?:,| or | and )| (?:and|or) \w+ (?:the|this|any|all)\b)"
-)
 
 
 @dataclass(frozen=True)
@@ -48,6 +44,14 @@ class Reading:
     @cached_property
     def masked(self) -> str:
         return self.mentions.mask(self.text)
+
+    @cached_property
+    def parties(self) -> list[Party]:
+        return self.mentions.within(self.masked)
+
+    @property
+    def has_verb(self) -> bool:
+        return bool(_verbs().search(self.masked))
 
     @cached_property
     def stems(self) -> set[str]:
@@ -102,7 +106,7 @@ class Reading:
             return None
         rest = re.sub(r" ?\([^()]*\)", "", self.text[provision.end : provision.end + 2 * _REACH])
         rest = _shape("preliminaries").sub("", rest.lstrip(",: "), count=1).lstrip(",: ")
-        rest = _PAUSE.split(rest)[0]
+        rest = _up_to_pause(rest)
         end = words("language", "phrases", "action_end").search(rest)
         kept = rest[: end.start() if end else None].split()
         cut = len(kept) > _ACTION_WORDS
@@ -136,3 +140,15 @@ def _subject(before: str, after: str, opening: bool) -> tuple[str, bool] | None:
         return named(antecedent, "who") or "", False
     indirect = _shape("agent").match(after) or _shape("owner").search(before)
     return (named(indirect, "who") or "", True) if indirect else None
+
+
+def _up_to_pause(text: str) -> str:
+    """A comma is no pause between the items of a list, as in "copy, modify, and use the Content"."""
+    pieces = re.split(r"[;:]|\.(?: |$)", text)[0].split(", ")
+    kept = pieces[:1]
+    for piece in pieces[1:]:
+        after_item = len(kept[-1].split()) == 1 or (len(kept) > 1 and piece.startswith(("and ", "or ")))
+        if not (after_item or re.fullmatch(r"[\w-]+|[\w-]+ (?:and|or) .*", piece)):
+            break
+        kept.append(piece)
+    return ", ".join(kept)

@@ -45,14 +45,22 @@ def _parts(marked: MarkedDocument) -> Iterator[dict[str, object]]:
     """Stretches of ordinary paragraphs, and tables as rows of cells of paragraphs."""
     for in_table, blocks in groupby(_blocks(marked), key=lambda block: block.paragraph.cell is not None):
         if in_table:
-            rows = groupby(blocks, key=lambda block: (block.paragraph.cell or (0, 0))[0])
-            yield {"rows": [[list(cell) for _, cell in groupby(row, key=_cell)] for _, row in rows]}
+            yield {"rows": _rows(list(blocks))}
         else:
             yield {"blocks": list(blocks)}
 
 
-def _cell(block: _Block) -> tuple[int, int] | None:
-    return block.paragraph.cell
+def _rows(blocks: Sequence[_Block]) -> list[list[list[_Block]]]:
+    """Empty cells hold no paragraph and are put back. Empty columns, mere spacers, are not."""
+    rows: dict[int, dict[int, list[_Block]]] = {}
+    for block in blocks:
+        row, column = block.paragraph.cell or (0, 0)
+        rows.setdefault(row, {}).setdefault(column, []).append(block)
+    columns = sorted({column for cells in rows.values() for column in cells})
+    return [
+        [cells.get(column, []) for column in columns[: columns.index(max(cells)) + 1]]
+        for cells in rows.values()
+    ]
 
 
 def _blocks(marked: MarkedDocument) -> Iterator[_Block]:

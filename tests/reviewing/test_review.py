@@ -1,0 +1,170 @@
+import dataclasses
+import json
+
+import docx
+import openpyxl
+import pytest
+from document_files import SCAN, paragraph, write_docx, write_pdf
+from scripted_reviewer import CLEARLY, FAIR, POTENTIALLY, ScriptedModel
+from selectolax.lexbor import LexborHTMLParser
+from typer.testing import CliRunner
+
+import lexsmith
+from lexsmith import InputError
+from lexsmith.cli.main import app
+from lexsmith.reviewing.contracts.presenting import export
+
+VAGUE = "Vendor shall promptly fix every defect."
+ENDS = "Vendor may terminate this Agreement without cause."
+CHANGES = "Customer may change the specification at any time."
+LAW = "This Agreement is governed by the laws of Ohio."
+PAYS = "Customer shall pay within 30 days."
+REDACTED = "Vendor shall pay [***] for each outage."
+CLAUSES = [VAGUE, ENDS, CHANGES, LAW, PAYS, REDACTED]
+MODEL = ScriptedModel(
+    {
+        "promptly": (POTENTIALLY, "vague_term"),
+        "terminate": (CLEARLY, "termination"),
+        "change": (CLEARLY, "unilateral_change"),
+        "governed": (FAIR, "governing_law"),
+    }
+)
+
+
+@pytest.fixture
+def contract(tmp_path):
+    path = tmp_path / "contracts" / "deal.txt"
+    path.parent.mkdir()
+    path.write_text("\n\n".join(f"{number}. {text}" for number, text in enumerate(CLAUSES, start=1)))
+    return path
+
+
+@pytest.fixture
+def command(monkeypatch):
+    monkeypatch.setattr("lexsmith.reviewing.contracts.review.load", lambda _: MODEL)
+    return lambda *arguments: CliRunner().invoke(app, ["review", *map(str, arguments)])
+
+
+def texts(review):
+    return [finding.text for finding in review.findings]
+
+
+def test_flags_come_worst_first_then_key_terms(contract):
+    assert texts(lexsmith.review(contract, model=MODEL)) == [ENDS, CHANGES, VAGUE, LAW]
+
+
+def test_the_named_partys_burdens_come_first(contract):
+    review = lexsmith.review(contract, model=MODEL, party="Vendor")
+    assert [(finding.text, finding.effect) for finding in review.findings] == [
+        (CHANGES, "burdens"),
+        (VAGUE, "burdens"),
+        (ENDS, "favours"),
+        (LAW, None),
+    ]
+
+
+def test_an_unknown_party_is_refused_with_the_known_ones(contract):
+    with pytest.raises(InputError, match=r'"Vendr".*Vendor; Customer.*Did you mean "Vendor"'):
+        lexsmith.review(contract, model=MODEL, party="Vendr")
+
+
+def test_json_has_the_fixed_keys_and_exact_offsets(command, contract):
+    result = json.loads(command(contract, "--json").stdout)
+    keys = {"file", "clause", "text", "start", "end", "verdict", "topic", "reason", "question", "confidence"}
+    for finding in result["findings"]:
+        assert keys <= set(finding)
+        assert contract.read_text()[finding["start"] : finding["end"]] == finding["text"]
+    assert [(f["clause"], f["verdict"]) for f in result["findings"][2:]] == [("1", POTENTIALLY), ("4", FAIR)]
+    assert [finding["text"] for finding in result["not_judged"]] == [REDACTED]
+
+
+def test_all_lists_every_sentence(command, contract):
+    findings = json.loads(command(contract, "--json", "--all").stdout)["findings"]
+    assert sorted(finding["text"] for finding in findings) == sorted(CLAUSES)
+
+
+def test_the_terminal_summary(command, contract):
+    contract.write_text(contract.read_text().replace("every defect", "every \x1b[2J [red]defect"))
+    shown = command(contract).stdout
+    assert "2 clearly unfair, 1 potentially unfair, 1 key term, 1 not judged" in shown
+    order = [
+        shown.index(words) for words in ("CLEARLY UNFAIR", "POTENTIALLY UNFAIR", "KEY TERMS", "NOT JUDGED")
+    ]
+    assert order == sorted(order)
+    assert shown.count("not legal advice") == 1
+    assert "\x1b" not in shown and "[red]defect" in shown and PAYS not in shown
+
+
+def test_unreadable_files_are_named_and_the_rest_reviewed(command, contract):
+    (contract.parent / "broken.docx").write_bytes(b"not a zip file")
+    write_pdf(contract.parent / "scan.pdf", SCAN)
+    result = command(contract.parent, "--json")
+    assert result.exit_code == 2
+    assert "broken.docx" in result.stderr and "scan.pdf" in result.stderr
+    printed = json.loads(result.stdout)
+    assert (len(printed["findings"]), len(printed["failures"])) == (4, 2)
+
+
+def test_nothing_readable_is_an_error_not_a_clean_review(tmp_path):
+    with pytest.raises(InputError, match=r"absent\.pdf"):
+        lexsmith.review(tmp_path / "absent.pdf", model=MODEL)
+
+
+def test_the_spreadsheet_lists_questions_as_text(contract, tmp_path):
+    contract.write_text(f"=1+1 {ENDS}\n\n{LAW}")
+    (contract.parent / "empty.txt").touch()
+    review = lexsmith.review(contract.parent, model=MODEL, out=tmp_path / "questions.xlsx")
+    header, *rows = openpyxl.load_workbook(tmp_path / "questions.xlsx").active.rows
+    flag, failure = ({name.value: cell for name, cell in zip(header, row, strict=True)} for row in rows)
+    assert flag["Question"].value == review.findings[0].question
+    assert (flag["Sentence"].value, flag["Sentence"].data_type) == (f"=1+1 {ENDS}", "s")
+    assert failure["Finding"].value == "Not read"
+
+
+def test_the_page_holds_the_whole_contract_highlighted(contract, tmp_path):
+    hostile = "Customer shall not type <script>alert(1)</script> or <img src=x>."
+    contract.write_text(f"{contract.read_text()}\n\n{hostile}")
+    lexsmith.review(contract, model=MODEL, out=tmp_path / "review.html")
+    page = LexborHTMLParser((tmp_path / "review.html").read_text())
+    assert page.css_first(".paper").text().split() == contract.read_text().split()
+    assert [mark.text() for mark in page.css("mark.red")] == [ENDS, CHANGES]
+    assert [words.text() for words in page.css("mark.amber b")] == ["promptly"]
+    assert len(page.css("script")) == 1 and not page.css("[src], link")
+
+
+def test_word_comments_go_on_the_flagged_sentences(tmp_path):
+    source = write_docx(tmp_path / "deal.docx", paragraph(f"{PAYS} {ENDS} {LAW}"))
+    before = source.read_bytes()
+    review = lexsmith.review(source, model=MODEL, out=tmp_path / "commented.docx")
+    copy = docx.Document(tmp_path / "commented.docx")
+    (comment,) = copy.comments
+    assert review.findings[0].question in comment.text
+    between = "//w:r[preceding-sibling::w:commentRangeStart and following-sibling::w:commentRangeEnd]/w:t"
+    assert "".join(piece.text for piece in copy.element.xpath(between)) == ENDS
+    assert source.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("review.docx", "one DOCX file"), ("review.pdf", "extension"), ("taken.json", "--overwrite")],
+)
+def test_a_bad_destination_is_refused(contract, tmp_path, name, message):
+    (tmp_path / "taken.json").write_text("{}")
+    with pytest.raises(InputError, match=message):
+        lexsmith.review(contract, model=MODEL, out=tmp_path / name)
+
+
+def test_the_input_is_never_replaced(tmp_path):
+    source = write_docx(tmp_path / "deal.docx", paragraph(ENDS))
+    with pytest.raises(InputError, match="would replace the input"):
+        lexsmith.review(source, model=MODEL, out=source, overwrite=True)
+
+
+def test_a_corrected_review_can_be_exported(contract, tmp_path):
+    review = lexsmith.review(contract, model=MODEL)
+    (reviewed,) = review.contracts
+    findings = [dataclasses.replace(f, verdict=FAIR) if f.text == ENDS else f for f in reviewed.findings]
+    corrected = dataclasses.replace(review, contracts=[dataclasses.replace(reviewed, findings=findings)])
+    export(corrected, tmp_path / "questions.csv")
+    written = (tmp_path / "questions.csv").read_text(encoding="utf-8-sig")
+    assert CHANGES in written and ENDS not in written
