@@ -2,7 +2,12 @@ import os
 from pathlib import Path
 
 import pytest
+import toy_data
 from hypothesis import settings
+
+import lexsmith
+from lexsmith.cli.main import main
+from lexsmith.core.progress import log
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -19,3 +24,36 @@ def shared_data():
 @pytest.fixture(autouse=True)
 def private_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("LEXSMITH_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    return str(toy_data.save_tiny_encoder(tmp_path_factory.mktemp("encoder")))
+
+
+@pytest.fixture(scope="session")
+def toy_model(tmp_path_factory):
+    """A linear model with the head `label`. Tests must not change its folder."""
+    folder = tmp_path_factory.mktemp("toy") / "model"
+    lexsmith.train(toy_data.rows(), folder, model="linear")
+    return folder
+
+
+@pytest.fixture
+def run(capsys, monkeypatch):
+    """Run the command line in this process: (exit status, standard output, standard error)."""
+
+    def run(*arguments):
+        monkeypatch.setattr("sys.argv", ["lexsmith", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return stopped.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture(autouse=True)
+def library_logging():
+    """The command line redirects the log, which would hide it from later tests."""
+    yield
+    log.handlers, log.propagate = [], True

@@ -128,8 +128,8 @@ def _merge_repeats(examples: Sequence[Example], task: Task) -> Checked:
 def _refuse_rare_labels(examples: Sequence[Example], head: Head, file: str, min_count: int) -> None:
     if len(head.labels) > MAX_LABELS:
         raise InputError(
-            f'{file}: column "{head.name}" has {len(head.labels):,} different labels; the limit is {MAX_LABELS:,}. '
-            "Is it the right column?"
+            f'{file}: column "{head.name}" has {len(head.labels):,} different labels. '
+            f"The limit is {MAX_LABELS:,}. Is it the right column?"
         )
     counts = label_counts(examples, head)
     for label in head.labels:

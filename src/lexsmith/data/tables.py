@@ -118,7 +118,7 @@ def _read_workbook(path: Path, wanted: Sequence[str]) -> Table:
             _check_size(str(path), sum(member.file_size for member in archive.infolist()))
         with CalamineWorkbook.from_path(path) as workbook:
             sheets = {
-                title: workbook.get_sheet_by_name(title).to_python(skip_empty_area=False)
+                title: _cells_of(workbook.get_sheet_by_name(title, load_merged_cells=True))
                 for title in workbook.sheet_names
             }
     except (CalamineError, zipfile.BadZipFile) as error:
@@ -134,11 +134,19 @@ def _read_workbook(path: Path, wanted: Sequence[str]) -> Table:
             f'{path}: sheets "{titles[0]}" and "{titles[1]}" both have the column "{wanted[0]}". '
             "Save the one you mean as a file of its own."
         )
-    # Excel has only floats; 3.0 is shown, and meant, as 3.
+    return _table_under_header(str(path), sheets[titles[0]], wanted)
+
+
+def _cells_of(sheet: Any) -> list[list[Any]]:
+    """As Excel shows them: 3.0 is 3, and a cell merged down over several rows belongs to each."""
     cells = [
-        [int(c) if isinstance(c, float) and c.is_integer() else c for c in row] for row in sheets[titles[0]]
+        [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
+        for row in sheet.to_python(skip_empty_area=False)
     ]
-    return _table_under_header(str(path), cells, wanted)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in cells[top + 1 : bottom + 1]:
+            row[left : left + 1] = cells[top][left : left + 1]
+    return cells
 
 
 def _read_separated(name: str, content: str, wanted: Sequence[str]) -> Table:

@@ -129,9 +129,10 @@ def _write_parquet(columns: Columns, path: Path) -> None:
     import polars
 
     def series(name: str, values: Sequence[Any]) -> polars.Series:
+        values = [value if value == value else None for value in values]
         try:
             typed = polars.Series(name, values)
-            if typed.to_list() == list(values):
+            if typed.to_list() == values:
                 return typed
         except (TypeError, ValueError, OverflowError, polars.exceptions.PolarsError):
             pass

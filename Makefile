@@ -1,0 +1,25 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: install test lint demo
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[train,dev]"
+	touch $@
+
+test: install
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+demo: install
+	$(BIN)/lexsmith train examples/clauses.csv --out demo/model --overwrite
+	$(BIN)/lexsmith predict demo/model examples/clauses_test.csv --out demo/predictions.xlsx --overwrite
+	@echo "The report is demo/model/report.html, and the predictions are in demo/predictions.xlsx."

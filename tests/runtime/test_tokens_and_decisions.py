@@ -1,0 +1,67 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexsmith import InputError
+from lexsmith.core.task import Head, Task
+from lexsmith.runtime.base_rates import parse_base_rates, rules_at
+from lexsmith.runtime.decisions import Rule
+from lexsmith.runtime.tokens import Reader, Windowing, ngram_keys
+from lexsmith.training.vocabulary import word_reader
+
+WORDS = [str(number) for number in range(60)]
+TOKENIZER = word_reader([" ".join(WORDS)]).tokenizer
+
+
+@given(st.lists(st.integers(1, 60), min_size=1, max_size=5), st.integers(1, 12), st.integers(0, 10))
+def test_windows_cover_every_token_of_their_own_text(lengths, window, slack):
+    reader = Reader(
+        TOKENIZER, Windowing(window + slack, window, before=(900,), after=(901, 902), padding=903)
+    )
+    windows = reader.windows([" ".join(WORDS[:length]) for length in lengths])
+    ids, mask = windows.padded(np.arange(windows.first[-1]))
+    assert (ids[mask == 0] == 903).all()
+    for text, length in enumerate(lengths):
+        rows = [ids[i][mask[i] == 1].tolist() for i in range(windows.first[text], windows.first[text + 1])]
+        assert all(
+            row[0] == 900 and row[-2:] == [901, 902] and len(row) - 3 <= window + slack for row in rows
+        )
+        assert {TOKENIZER.id_to_token(token) for row in rows for token in row[1:-2]} == set(WORDS[:length])
+
+
+@given(st.lists(st.integers(0, 5), min_size=1, max_size=12), st.integers(0, 4))
+def test_each_ngram_counts_once_and_padding_never(tokens, padding):
+    keys = ngram_keys(np.array([tokens + [3] * padding]), np.array([[1] * len(tokens) + [0] * padding]))
+    assert np.count_nonzero(keys) == len(set(tokens)) + len(set(pairwise(tokens)))
+
+
+def test_words_are_cut_into_stems_and_chinese_into_characters():
+    text = "Overruled：盗窃Ａ 302"
+    assert word_reader([text]).tokenizer.encode(text).tokens == ["overr", "uled", ":", "盗", "窃", "a", "302"]
+
+
+@pytest.mark.parametrize(("always", "expected"), [(True, [["b"], ["a", "b"]]), (False, [[], ["a", "b"]])])
+def test_a_multi_label_row_with_every_score_low(always, expected):
+    rule = Rule(1.0, (0, 0), (0.5, 0.3), (0.5, 0.5), always)
+    scores = np.array([[-3.0, -3.0], [1.0, -0.5]])
+    assert rule.apply(scores, Head("h", ("a", "b"), multi_label=True)).decisions() == expected
+
+
+@pytest.mark.parametrize("statement", ["0.02", "2%", "YES=0.02", "h:no=0.98"])
+def test_probabilities_follow_the_base_rate(statement):
+    head = Head("h", ("no", "yes"), positive="yes")
+    rule = rules_at(
+        parse_base_rates([statement]), {"h": Rule(1.0, (0, 0), (0.5, 0.5), (0.5, 0.5))}, Task((head,))
+    )
+    probabilities = rule["h"].probabilities(np.log([[0.5, 0.5], [0.1, 0.9]]), head)
+    assert probabilities[:, 1] == pytest.approx([0.02, 0.9 * 0.02 / (0.9 * 0.02 + 0.1 * 0.98)])
+
+
+@pytest.mark.parametrize("statements", [["2"], ["nan"], ["many"], ["maybe=0.1"], ["yes=0.3", "no=0.3"]])
+def test_impossible_base_rates(statements):
+    task = Task((Head("h", ("no", "yes"), positive="yes"),))
+    with pytest.raises(InputError):
+        rules_at(parse_base_rates(statements), {"h": Rule(1.0, (0, 0), (0.5, 0.5), (0.5, 0.5))}, task)
