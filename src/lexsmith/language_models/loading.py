@@ -30,9 +30,12 @@ def load_network(source: Source, adapter: Path | None = None) -> Network:
             raise not_generative
         else:
             kind = transformers.AutoModelForCausalLM
+        if getattr(config, "dense_act_fn", None) == "gelu_new":
+            # The same function, as one operation instead of eight.
+            config.dense_act_fn = "gelu_pytorch_tanh"
         tokenizer = transformers.AutoTokenizer.from_pretrained(source.name, **options)
         module, loaded = kind.from_pretrained(
-            source.name, dtype=torch.float32, output_loading_info=True, **options
+            source.name, config=config, dtype=torch.float32, output_loading_info=True, **options
         )
     except _LOADING_ERRORS as error:
         raise InputError(f"hf:{source} could not be loaded: {first_line(error)}") from error

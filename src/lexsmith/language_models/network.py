@@ -1,7 +1,6 @@
 """A transformers model and its tokenizer. Auditing and tuning both weigh answers here."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import Any
 
 import torch
@@ -11,7 +10,7 @@ from lexsmith.core.language_model import Answer
 from lexsmith.language_models.prefix_tree import longest_shareable, tree_logits
 from lexsmith.language_models.spellings import Spellings, Tokens
 
-_TOKENS_PER_BATCH = 1024
+_TOKENS_PER_BATCH = 2048
 # How many are held as tokens at a time.
 _PROMPTS_PER_BLOCK = 4096
 # The shape of a pass moves log-odds by about 1e-5. A decision this close is made again with the prompt alone.
@@ -27,6 +26,7 @@ class Network:
         self.has_encoder = bool(module.config.is_encoder_decoder)
         config = module.config.get_text_config()
         self.context: int = getattr(config, "max_position_embeddings", None) or _LONGEST_PROMPT
+        self._longest_shareable = 0 if self.has_encoder else longest_shareable(module)
 
     def encode(self, prompts: Sequence[str], reply_tokens: int = 0) -> list[Tokens]:
         """Each prompt as the user's turn of a chat, if the model has a template. Control tokens stay text."""
@@ -57,17 +57,17 @@ class Network:
         """Per forward pass: some prompts' indices, and their log-probabilities by choice."""
         stem_length = max(map(len, spellings.stems))
         encoded = self.encode(prompts, stem_length)
-        if share and not self.has_encoder and max(map(len, encoded)) + stem_length <= self._longest_shareable:
+        if share and max(map(len, encoded)) + stem_length <= self._longest_shareable:
             passes = tree_logits(self.module, encoded, spellings.stems)
         else:
             passes = (
                 (batch, self._plain_logits([encoded[index] for index in batch], spellings.stems))
-                for batch in _equal_length_batches(encoded)
+                for batch in self._batches(encoded)
             )
         for indices, logits in passes:
             yield indices, spellings.weigh(logits)
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def score(self, prompts: Sequence[str], choices: Sequence[str]) -> Iterator[tuple[int, Answer]]:
         """Each prompt's index and answer, as they become ready."""
         spellings = Spellings(self.tokenizer, choices)
@@ -84,58 +84,57 @@ class Network:
 
     def generate(self, prompts: Sequence[str], max_tokens: int) -> Iterator[tuple[int, str]]:
         encoded = self.encode(prompts, max_tokens)
-        for batch in _equal_length_batches(encoded):
-            tokens = self._tensor([encoded[index] for index in batch])
+        for batch in self._batches(encoded):
+            inputs = self.padded([encoded[index] for index in batch])
             written = self.module.generate(
-                input_ids=tokens,
-                attention_mask=torch.ones_like(tokens),
+                **inputs,
                 max_new_tokens=max_tokens,
                 do_sample=False,
                 num_beams=1,
                 repetition_penalty=1.0,
             )
-            replies = written if self.has_encoder else written[:, tokens.shape[1] :]
+            replies = written if self.has_encoder else written[:, len(encoded[batch[0]]) :]
             yield from zip(batch, self.tokenizer.batch_decode(replies, skip_special_tokens=True), strict=True)
 
-    @cached_property
-    def _longest_shareable(self) -> float:
-        training = self.module.training
-        longest = longest_shareable(self.module.eval())
-        self.module.train(training)
-        return longest
+    def padded(self, rows: Sequence[Tokens]) -> dict[str, torch.Tensor]:
+        width = max(map(len, rows))
+        tokens = [[*row, *[0] * (width - len(row))] for row in rows]
+        mask = [[1] * len(row) + [0] * (width - len(row)) for row in rows]
+        inputs = {"input_ids": tokens, "attention_mask": mask}
+        return {name: torch.tensor(values, device=self.module.device) for name, values in inputs.items()}
 
     def _plain_logits(self, prompts: Sequence[Tokens], stems: Sequence[Tokens]) -> torch.Tensor:
         """Logits by prompt, stem and token, from the model's ordinary forward pass."""
-        encoding = self.module.get_encoder()(input_ids=self._tensor(prompts)) if self.has_encoder else None
+        inputs = self.padded(prompts)
+        if self.has_encoder:
+            inputs["encoder_outputs"] = self.module.get_encoder()(**inputs)
         after: dict[Tokens, torch.Tensor] = {}
         for stem in sorted(stems, key=len, reverse=True):
             if stem in after:
                 continue
-            if encoding is None:
-                inputs = {"input_ids": self._tensor([prompt + stem for prompt in prompts])}
-            else:
+            if self.has_encoder:
                 start = self.module.generation_config.decoder_start_token_id
-                answers = self._tensor([(start, *stem)] * len(prompts))
-                inputs = {"encoder_outputs": encoding, "decoder_input_ids": answers}
+                inputs["decoder_input_ids"] = self.padded([(start, *stem)] * len(prompts))["input_ids"]
+            else:
+                inputs = self.padded([prompt + stem for prompt in prompts])
             logits = self.module(**inputs, use_cache=False).logits[:, -len(stem) - 1 :].clone()
             after |= {stem[:end]: logits[:, end] for end in range(len(stem) + 1)}
         return torch.stack([after[stem] for stem in stems], dim=1)
 
-    def _tensor(self, rows: Sequence[Tokens]) -> torch.Tensor:
-        return torch.tensor(rows, device=self.module.device)
+    def _batches(self, prompts: Sequence[Tokens]) -> Iterator[list[int]]:
+        """Only an encoder's input is padded: not every causal model honours a padding mask."""
+        batch: list[int] = []
+        for index in sorted(range(len(prompts)), key=lambda index: len(prompts[index])):
+            length = len(prompts[index])
+            longest = len(prompts[batch[0]]) * (1.25 if self.has_encoder else 1) if batch else length
+            if batch and (length > longest or length * (len(batch) + 1) > _TOKENS_PER_BATCH):
+                yield batch
+                batch = []
+            batch.append(index)
+        if batch:
+            yield batch
 
 
 def _margin(scores: Sequence[float]) -> float:
     best, second, *_ = sorted(scores, reverse=True)
     return best - second
-
-
-def _equal_length_batches(prompts: Sequence[Tokens]) -> Iterator[list[int]]:
-    """With no padding, a prompt's result cannot depend on its neighbours."""
-    by_length: dict[int, list[int]] = {}
-    for index, prompt in enumerate(prompts):
-        by_length.setdefault(len(prompt), []).append(index)
-    for length, indices in by_length.items():
-        size = max(1, _TOKENS_PER_BATCH // length)
-        for start in range(0, len(indices), size):
-            yield indices[start : start + size]

@@ -6,15 +6,26 @@ current branch are kept, so memory does not grow with the number of prompts.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 import torch
-from transformers import DynamicCache
+from transformers import AttentionInterface, DynamicCache
 
 from lexsmith.language_models.spellings import Tokens
 
-# Fewer make the matrix products inefficient. More waste attention on pairs that the mask hides.
-NODES_PER_PASS = 320
+# Fewer make the matrix products inefficient; more overflow the processor's cache.
+NODES_PER_PASS = 512
+# Neighbouring nodes attend together, to the keys that any of them sees. More waste work on hidden pairs.
+_NODES_PER_BLOCK = 64
+_ATTENTION = "lexsmith_prefix_tree"
+
+
+class _Block(NamedTuple):
+    nodes: slice
+    slots: torch.Tensor
+    mask: torch.Tensor
+    """By node and slot: 0, or minus infinity where the slot is no ancestor."""
 
 
 class _Pass:
@@ -42,13 +53,52 @@ class _Pass:
         self.branch = sequence
         self.branch_slots = [*ancestors, *range(self.kept + start, self.kept + end)]
 
-    def mask(self) -> torch.Tensor:
-        hidden = torch.finfo(torch.float32).min
-        mask = torch.full((len(self.tokens), self.kept + len(self.tokens)), hidden)
+    def blocks(self, device: torch.device) -> list[_Block]:
+        sees = torch.zeros(len(self.tokens), self.kept + len(self.tokens), dtype=torch.bool)
         for start, end, ancestors in self._runs:
-            mask[start:end, ancestors] = 0
-            mask[start:end, self.kept + start : self.kept + end].triu_(1)
-        return mask[None, None]
+            sees[start:end, ancestors] = True
+            sees[start:end, self.kept + start : self.kept + end].fill_(True).tril_()
+        blocks = []
+        for start in range(0, len(sees), _NODES_PER_BLOCK):
+            nodes = slice(start, start + _NODES_PER_BLOCK)
+            slots = sees[nodes].any(0).nonzero()[:, 0]
+            blocks.append(_Block(nodes, slots.to(device), sees[nodes, slots].float().log().to(device)))
+        return blocks
+
+
+def _attend(
+    module: torch.nn.Module,
+    query: torch.Tensor,
+    key: torch.Tensor,
+    value: torch.Tensor,
+    attention_mask: None,
+    *,
+    tree_blocks: Sequence[_Block],
+    scaling: float | None = None,
+    **_: Any,
+) -> tuple[torch.Tensor, None]:
+    """Attention in the form that transformers' `AttentionInterface` takes."""
+    outputs = []
+    for nodes, slots, mask in tree_blocks:
+        keys, values = key.index_select(2, slots), value.index_select(2, slots)
+        attended = torch.nn.functional.scaled_dot_product_attention(
+            query[:, :, nodes], keys, values, mask, scale=scaling, enable_gqa=True
+        )
+        outputs.append(attended.transpose(1, 2))
+    return torch.cat(outputs, dim=1), None
+
+
+AttentionInterface.register(_ATTENTION, _attend)
+
+
+@contextmanager
+def _tree_attention(network: Any) -> Iterator[None]:
+    config = network.config.get_text_config()
+    usual, config._attn_implementation = config._attn_implementation, _ATTENTION
+    try:
+        yield
+    finally:
+        config._attn_implementation = usual
 
 
 def tree_logits(
@@ -65,14 +115,15 @@ def tree_logits(
             finished.append(waiting.pop())
             for stem in stems:
                 current.add(prompts[finished[-1]] + stem)
-        logits = network(
-            input_ids=torch.tensor([current.tokens], device=device),
-            position_ids=torch.tensor([current.positions], device=device),
-            attention_mask=current.mask().to(device),
-            cache=cache,
-            use_cache=True,
-            logits_to_keep=torch.tensor(current.read_at, device=device),
-        ).logits
+        with _tree_attention(network):
+            logits = network(
+                input_ids=torch.tensor([current.tokens], device=device),
+                position_ids=torch.tensor([current.positions], device=device),
+                tree_blocks=current.blocks(device),
+                cache=cache,
+                use_cache=True,
+                logits_to_keep=torch.tensor(current.read_at, device=device),
+            ).logits
         yield finished, logits.view(len(finished), len(stems), -1)
         if waiting:
             shared = _shared_length(current.branch, prompts[waiting[-1]][:-1])
@@ -84,7 +135,8 @@ def tree_logits(
 
 def longest_shareable(network: Any) -> float:
     """The longest sequence for which a tree gives this architecture's own results; 0 if there is none."""
-    if not (network.is_backend_compatible() and _tree_agrees(network)):
+    plain_attention = network.is_backend_compatible() and network.config._attn_implementation == "sdpa"
+    if not (plain_attention and _tree_agrees(network)):
         return 0
     config = network.config.get_text_config()
     # Past these lengths a model masks or scales by rules that the tree's mask would replace.
