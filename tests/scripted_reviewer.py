@@ -16,7 +16,8 @@ class ScriptedModel:
 
     task = Task((Head("verdict", VERDICTS), Head("topic", (*TOPICS, "none"))))
 
-    def __init__(self, answers):
+    def __init__(self, answers, certainty=1.0):
+        self.certainty = certainty
         self.answers = answers
 
     def predict(self, texts):
@@ -27,7 +28,10 @@ class ScriptedModel:
         predictions = {}
         for position, head in enumerate(self.task.heads):
             chosen = np.array([[label == answer[position] for label in head.labels] for answer in answers])
-            predictions[head.name] = HeadPredictions(head, chosen, chosen * 1.0, np.zeros(len(texts), bool))
+            # What doubt there is goes to the last label, `fair` or `none`.
+            probabilities = chosen * self.certainty
+            probabilities[:, -1] += 1 - self.certainty
+            predictions[head.name] = HeadPredictions(head, chosen, probabilities, np.zeros(len(texts), bool))
         return predictions
 
 

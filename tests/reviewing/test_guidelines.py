@@ -10,6 +10,16 @@ from lexsmith.reviewing.contracts.judging import judge
 ENDS = "Vendor may terminate this Agreement for convenience on thirty (30) days' notice."
 
 
+@pytest.mark.parametrize(
+    ("suspicion", "verdicts"),
+    [(0.1, [FAIR, FAIR]), (0.45, [POTENTIALLY, FAIR]), (0.95, [POTENTIALLY, POTENTIALLY])],
+)
+def test_the_model_must_be_surer_where_no_wording_bears_it_out(suspicion, verdicts):
+    document = document_from_text("Vendor shall promptly fix defects. Vendor shall keep the site shipshape.")
+    model = ScriptedModel({"": (POTENTIALLY, "vague_term")}, certainty=suspicion)
+    assert [finding.verdict for finding in judge(document, model)] == verdicts
+
+
 def test_wording_alone_raises_no_flag():
     document = document_from_text(f"{ENDS} Vendor shall promptly use best efforts.")
     assert [finding.verdict for finding in judge(document, ScriptedModel({}))] == [FAIR, FAIR]

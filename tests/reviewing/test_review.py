@@ -13,6 +13,7 @@ import lexsmith
 from lexsmith import InputError
 from lexsmith.cli.main import app
 from lexsmith.reviewing.contracts.presenting import export
+from lexsmith.reviewing.outputs.files import SUFFIXES
 
 VAGUE = "Vendor shall promptly fix every defect."
 ENDS = "Vendor may terminate this Agreement without cause."
@@ -142,6 +143,20 @@ def test_word_comments_go_on_the_flagged_sentences(tmp_path):
     between = "//w:r[preceding-sibling::w:commentRangeStart and following-sibling::w:commentRangeEnd]/w:t"
     assert "".join(piece.text for piece in copy.element.xpath(between)) == ENDS
     assert source.read_bytes() == before
+
+
+def test_a_contract_without_flags_can_be_written_in_every_format(tmp_path):
+    source = write_docx(tmp_path / "deal.docx", paragraph(PAYS))
+    for suffix in SUFFIXES:
+        lexsmith.review(source, model=MODEL, out=tmp_path / f"review{suffix}")
+    assert "No sentence was flagged." in (tmp_path / "review.html").read_text()
+    assert not list(docx.Document(tmp_path / "review.docx").comments)
+
+
+def test_a_vague_lead_in_is_questioned_once(contract):
+    contract.write_text("Vendor shall promptly send Customer: (a) the logs; (b) the keys; and (c) the plans.")
+    assert texts(lexsmith.review(contract, model=MODEL)) == ["the logs;"]
+    assert sum(f.is_flag for f in lexsmith.review(contract, model=MODEL, all_sentences=True).findings) == 3
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from typing import Literal
 
 from lexsmith.reviewing.contracts.findings import SUBJECT_TOPICS, Party, Verdict
@@ -10,6 +11,8 @@ from lexsmith.reviewing.contracts.lexicon import compile_words, knowledge, named
 from lexsmith.reviewing.contracts.provisions import Provision, Reading
 
 LOOSE_TOPICS = ("unbounded_right", "vague_term")
+_MOST_MATCHES = 12
+_ABOUT_CHARACTERS = 200
 
 
 @dataclass(frozen=True)
@@ -44,12 +47,13 @@ def find_cues(reading: Reading, verdict: Verdict, topic: str | None) -> list[Cue
     cues: list[Cue] = []
     stock = [phrase.span() for phrase in words("guidelines", "phrases", "stock").finditer(reading.masked)]
     for concern in _ranked_concerns(verdict, topic):
-        if (concern.general and cues) or (concern.about and not concern.about.search(reading.masked)):
+        if concern.general and cues:
             continue
-        for match in concern.words.finditer(reading.masked):
+        for match in islice(concern.words.finditer(reading.masked), _MOST_MATCHES):
             taken = [(cue.start, cue.end) for cue in cues] + (stock if concern.topic == "vague_term" else [])
-            if not any(start < match.end() and match.start() < end for start, end in taken):
-                cues.append(_cue(concern, match, reading))
+            overlaps = any(start < match.end() and match.start() < end for start, end in taken)
+            if not overlaps and (cue := _cue(concern, match, reading)) and not _restrains(cue):
+                cues.append(cue)
     return cues
 
 
@@ -81,20 +85,23 @@ def _ranked_concerns(verdict: Verdict, topic: str | None) -> list[Concern]:
     if verdict == "potentially_unfair":
         if topic in SUBJECT_TOPICS:
             return own + on(*LOOSE_TOPICS) + fallback
-        return own + on(*(loose for loose in LOOSE_TOPICS if loose != topic))
+        return own + on(*(loose for loose in LOOSE_TOPICS if loose != topic)) + fallback
     if topic in SUBJECT_TOPICS:
         return own + fallback + on("other")
     return on("other", *SUBJECT_TOPICS, "unbounded_right")
 
 
-def _cue(concern: Concern, match: re.Match[str], reading: Reading) -> Cue:
-    # "May terminate ... at any time" belongs to whoever terminates, wherever the last words stand.
-    anchor = (
-        concern.about.search(reading.masked) if concern.about and concern.topic not in LOOSE_TOPICS else None
-    )
-    provision = reading.provision_at(
-        match.end() - 1 if anchor is None else max(match.end(), anchor.end()) - 1
-    )
+def _cue(concern: Concern, match: re.Match[str], reading: Reading) -> Cue | None:
+    position = match.end() - 1
+    if concern.about:
+        window = max(0, match.start() - _ABOUT_CHARACTERS), match.end() + _ABOUT_CHARACTERS
+        about = concern.about.search(reading.masked, *window)
+        if about is None:
+            return None
+        # "At any time, Acme may terminate" belongs to whoever terminates.
+        position = max(position, about.end() - 1)
+    # A vague word qualifies the main duty; an unbounded or one-sided right may hide in a relative clause.
+    provision = reading.provision_at(position, main_only=bool(concern.bounds) and not concern.subject)
     favoured, burdened = (
         next(iter(reading.mentions.within(named(match, side) or "")), None)
         for side in ("favoured", "burdened")
@@ -114,3 +121,11 @@ def _benefits(concern: Concern, provision: Provision) -> bool:
         # "Acme shall not terminate" binds Acme; "Acme shall not pay damages" frees it.
         return concern.topic in ("liability", "indemnity") and concern.subject != "burdened"
     return provision.benefits_holder or concern.subject == "favoured"
+
+
+def _restrains(cue: Cue) -> bool:
+    """In "shall not assign without consent" and "shall not use for any purpose", no right is given."""
+    forbidden = cue.provision is not None and cue.provision.stance in ("denial", "prohibition")
+    return (
+        forbidden and cue.concern.topic in ("unbounded_right", "unilateral_change") and cue.favoured is None
+    )

@@ -21,7 +21,8 @@ def explain(finding: Finding, flag: Flag, telling_words: str | None = None) -> F
     reading = flag.reading
     if flag.cues:
         first = flag.cues[0]
-        provision, favoured, burdened = first.provision, first.favoured, first.burdened
+        sided = next((cue for cue in flag.cues if cue.favoured or cue.burdened), first)
+        provision, favoured, burdened = first.provision, sided.favoured, sided.burdened
         reason, question = first.concern.reason, first.concern.question
         triggers = [cue.text for cue in flag.cues]
         topic = flag.topic if flag.topic in SUBJECT_TOPICS else first.concern.topic
@@ -39,16 +40,23 @@ def explain(finding: Finding, flag: Flag, telling_words: str | None = None) -> F
         favoured, burdened = _sides_by_stance(flag, provision)
     favoured = favoured or _counterpart(burdened, reading)
     burdened = burdened or _counterpart(favoured, reading)
-    known = favoured or burdened
+    if not (favoured or burdened) and topic == "vague_term":
+        reason, question = (knowledge("concerns")["unsided"][part] for part in ("reason", "question"))
+    both = [party.name for party in reading.mentions.parties[:2]]
     values = {
-        "favoured": favoured.name if favoured else "the other party",
-        "burdened": burdened.name if burdened else ("the other party" if known else "the party bound"),
+        "favoured": favoured.name
+        if favoured
+        else ("the other party" if burdened else "the side that benefits"),
+        "burdened": burdened.name if burdened else "the other party",
+        "parties": " and ".join(both) if len(both) == 2 else "the parties",
         "twin": twin.reading.text if twin else "",
         "words": triggers[0].lower() if triggers[0].isupper() else triggers[0],
     }
     # "Will Acme limit its right", but "Will Acme accept Beta's duty".
     named_before = re.findall(r"\{(favoured|burdened)\}", question.partition("{term}")[0])
-    values["term"] = _term(reading, provision, speaker=favoured if named_before == ["favoured"] else None)
+    values["term"] = _term(
+        reading, provision, speaker=favoured if named_before[-1:] == ["favoured"] else None
+    )
     return replace(
         finding,
         topic=topic,
@@ -71,11 +79,13 @@ def _unexplained_topic(flag: Flag, provision: Provision | None) -> str:
 def _sides_by_stance(flag: Flag, provision: Provision | None) -> tuple[Party | None, Party | None]:
     """The favoured and the burdened party, by the best evidence that there is."""
     reading, mentions = flag.reading, flag.reading.mentions
+    gains = words("language", "shapes", "beneficiary").search(reading.masked)
+    if gains and flag.topic != "vague_term" and not (provision and provision.holder):
+        return mentions.within(named(gains, "who") or "")[0], None
     if sides := _sides_of([provision, *reading.provisions]):
         return sides
     if flag.topic != "vague_term":
-        gains = words("language", "shapes", "beneficiary").search(reading.masked)
-        return (mentions.within(named(gains, "who") or "")[0] if gains else None), None
+        return None, None
     suppliers = [party for party in mentions.parties if supplies(party)]
     if len(suppliers) == 1 and words("language", "shapes", "supplied").match(reading.masked):
         return None, suppliers[0]

@@ -54,7 +54,7 @@ class Finding:
     reason: str | None = None
     question: str | None = None
     confidence: float | None = None
-    """The model's probability for `verdict`."""
+    """The model's probability that a flagged sentence is unfair, or that a fair one is fair."""
     heading: str | None = None
     page: int | None = None
     lead_in: str | None = None
@@ -87,7 +87,8 @@ class ContractReview:
 
     def listed(self, all_sentences: bool = False) -> list[Finding]:
         """Flags, worst first and the named party's burdens before all; then key terms; then the rest."""
-        flags = sorted((finding for finding in self.findings if finding.is_flag), key=_urgency)
+        flags = [finding for finding in self.findings if finding.is_flag]
+        flags = sorted(flags if all_sentences else _without_repeats(flags), key=_urgency)
         key_terms = [finding for finding in self.findings if finding.is_key_term]
         key_terms.sort(key=lambda finding: KEY_TOPICS.index(finding.topic or ""))
         rest = [finding for finding in self.findings if not (finding.is_flag or finding.is_key_term)]
@@ -126,6 +127,20 @@ class Review:
             ],
             "failures": list(self.failures),
         }
+
+
+def _without_repeats(flags: Sequence[Finding]) -> list[Finding]:
+    """Words in a lead-in that raise one and the same question for every item are listed once."""
+    return [
+        flag
+        for previous, flag in zip([None, *flags], flags, strict=False)
+        if not (
+            previous
+            and flag.lead_in
+            and (previous.lead_in, previous.question) == (flag.lead_in, flag.question)
+        )
+        or any(trigger in " ".join(flag.text.split()) for trigger in flag.triggers)
+    ]
 
 
 def _urgency(flag: Finding) -> tuple[int, int, bool, float]:

@@ -1,11 +1,15 @@
-"""A sentence that the model flagged, with the contract around it."""
+"""A sentence that the model suspects, with the contract around it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from lexsmith.reviewing.contracts.concerns import Cue
 from lexsmith.reviewing.contracts.findings import Verdict
 from lexsmith.reviewing.contracts.provisions import Reading
+
+Support = Literal["specific", "general", "none"]
+"""Whether the wording shows what is wrong, only what the sentence is about, or neither."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,12 @@ class Flag:
     @property
     def reading(self) -> Reading:
         return self.readings[self.index]
+
+    @property
+    def support(self) -> Support:
+        if not self.cues:
+            return "none"
+        return "general" if all(cue.concern.general for cue in self.cues) else "specific"
 
     @property
     def following(self) -> Reading | None:

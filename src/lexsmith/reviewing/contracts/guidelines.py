@@ -49,15 +49,14 @@ def _no_right_or_duty(flag: Flag) -> str | None:
 
 
 def _is_fragment(flag: Flag) -> bool:
-    """A label, an entry in a form or a remark: nothing is ordered or allowed, and no wording stands out."""
+    """A label, an entry in a form or a remark: nothing is ordered or allowed."""
     reading = flag.reading
-    if reading.has_verb or _has_specific_cue(flag):
+    if reading.has_verb or any(
+        cue.concern.topic != "vague_term" and not cue.concern.general for cue in flag.cues
+    ):
         return False
-    return not (reading.parties and reading.text.rstrip('"”)').endswith((".", ";")))
-
-
-def _has_specific_cue(flag: Flag) -> bool:
-    return any(not cue.concern.general for cue in flag.cues)
+    is_sentence = reading.parties and reading.text.rstrip('"”)').endswith((".", ";"))
+    return flag.topic == "vague_term" or not is_sentence
 
 
 def _gives_one_party_a_right(reading: Reading) -> bool:
@@ -71,11 +70,8 @@ def _mutual(flag: Flag) -> str | None:
 
 def _speaks_of_both(flag: Flag) -> bool:
     reading = flag.reading
-    if not reading.parties:
-        # A choice of law or a cap that names nobody binds everybody.
-        neutral = flag.topic in SUBJECT_TOPICS and not _has_specific_cue(flag)
-        if (neutral and reading.mentions.parties) or reading.find(words("language", "terms", "both")):
-            return True
+    if not reading.parties and (_is_impersonal(flag) or reading.find(words("language", "terms", "both"))):
+        return True
     # "Neither party may assign, but Acme may" is no mutual clause, wherever its cues are.
     if flag.verdict == "clearly_unfair" and (
         _gives_one_party_a_right(reading) or reading.find(words("language", "shapes", "decider"))
@@ -85,6 +81,14 @@ def _speaks_of_both(flag: Flag) -> bool:
         return False
     provisions = [cue.provision for cue in flag.cues] or reading.provisions
     return bool(provisions) and all(provision and provision.mutual for provision in provisions)
+
+
+def _is_impersonal(flag: Flag) -> bool:
+    """A choice of law or a cap that names nobody binds everybody. "Prices may change" does not."""
+    if flag.topic not in SUBJECT_TOPICS or (flag.topic == "unilateral_change" and flag.support == "specific"):
+        return False
+    # Somebody whom the search for parties missed may be acting.
+    return not flag.reading.find(words("language", "parties", "acts_as_person"))
 
 
 def _twin(flag: Flag) -> str | None:

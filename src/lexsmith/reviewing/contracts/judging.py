@@ -1,23 +1,33 @@
 """Judging a contract: the model decides, the guidelines may clear its flags, and each flag is explained."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from lexsmith.core.document import Document, Sentence
 from lexsmith.core.predictions import Classifier
 from lexsmith.reviewing.contracts.concerns import find_cues, subject_of
 from lexsmith.reviewing.contracts.explaining import explain
-from lexsmith.reviewing.contracts.findings import SUBJECT_TOPICS, Finding, Party
-from lexsmith.reviewing.contracts.flags import Flag
+from lexsmith.reviewing.contracts.findings import KEY_TOPICS, SUBJECT_TOPICS, Finding, Party
+from lexsmith.reviewing.contracts.flags import Flag, Support
 from lexsmith.reviewing.contracts.guidelines import clear, is_redacted
-from lexsmith.reviewing.contracts.lexicon import knowledge
+from lexsmith.reviewing.contracts.lexicon import knowledge, words
 from lexsmith.reviewing.contracts.parties import Mentions, find_parties
 from lexsmith.reviewing.contracts.provisions import Reading
 from lexsmith.reviewing.contracts.scoring import Score, Scorer
 
+Thresholds = Mapping[Support, float]
 
-def judge(document: Document, model: Classifier, parties: Sequence[Party] | None = None) -> list[Finding]:
-    """A finding for each of the document's sentences, in their order."""
+BUILT_IN_THRESHOLDS: Thresholds = {"specific": 0.25, "general": 0.5, "none": 0.7}
+"""How much the built-in model must suspect a sentence, by how far the wording bears it out."""
+
+
+def judge(
+    document: Document,
+    model: Classifier,
+    parties: Sequence[Party] | None = None,
+    thresholds: Thresholds | None = BUILT_IN_THRESHOLDS,
+) -> list[Finding]:
+    """A finding for each sentence, in order. Without `thresholds`, the model's own decisions stand."""
     scorer = Scorer(model)
     mentions = Mentions(find_parties(document) if parties is None else parties)
     readings = [Reading(sentence, mentions) for sentence in document.sentences]
@@ -36,16 +46,18 @@ def judge(document: Document, model: Classifier, parties: Sequence[Party] | None
         if is_redacted(reading.text):
             reason = knowledge("guidelines")["reasons"]["redacted"]
             findings[index] = replace(findings[index], verdict=None, topic=_subject(score), reason=reason)
-        elif score.verdict == "fair":
+        elif (flag := _flag(readings, index, score, thresholds)) is None:
             findings[index] = _with_fair_score(findings[index], score)
+        elif clearance := clear(flag):
+            fair = _with_fair_score(findings[index], score)
+            findings[index] = replace(fair, guideline=clearance.guideline, reason=clearance.reason)
         else:
-            flag = Flag(
-                readings, index, score.verdict, score.topic, find_cues(reading, score.verdict, score.topic)
+            findings[index] = replace(
+                findings[index], verdict=flag.verdict, confidence=round(score.suspicion, 4)
             )
-            findings[index] = _apply_guidelines(findings[index], flag, score)
-            if findings[index].is_flag and flag.cues:
+            if flag.cues:
                 findings[index] = explain(findings[index], flag)
-            elif findings[index].is_flag:
+            else:
                 unexplained.append(flag)
     telling = scorer.telling_words([flag.reading.text for flag in unexplained])
     for flag, telling_words in zip(unexplained, telling, strict=True):
@@ -73,13 +85,18 @@ def _subject(score: Score) -> str | None:
 
 def _with_fair_score(finding: Finding, score: Score) -> Finding:
     topic = _subject(score)
+    context = f"{finding.heading or ''} {finding.lead_in or ''} {finding.text}"
+    if topic in KEY_TOPICS and not words("concerns", "key_words", topic).search(context):
+        topic = None
     reason = knowledge("concerns")["key_terms"].get(topic)
     return replace(finding, topic=topic, reason=reason, confidence=round(score.probabilities["fair"], 4))
 
 
-def _apply_guidelines(finding: Finding, flag: Flag, score: Score) -> Finding:
-    if clearance := clear(flag):
-        return replace(
-            _with_fair_score(finding, score), guideline=clearance.guideline, reason=clearance.reason
-        )
-    return replace(finding, verdict=score.verdict, confidence=round(score.probabilities[score.verdict], 4))
+def _flag(
+    readings: Sequence[Reading], index: int, score: Score, thresholds: Thresholds | None
+) -> Flag | None:
+    if score.suspicion < min(thresholds.values()) if thresholds else score.verdict == "fair":
+        return None
+    verdict = score.unfair_verdict
+    flag = Flag(readings, index, verdict, score.topic, find_cues(readings[index], verdict, score.topic))
+    return None if thresholds and score.suspicion < thresholds[flag.support] else flag

@@ -172,7 +172,7 @@ def _legal_name(description: str) -> str | None:
         or re.match(rf"{opening}(?=[A-Z])({_NAME})(?:,|\n| of | ?$)", description)
         or re.search(rf"{company}(?:,?\s(?:an?|incorporated|registered|whose) |\s?$)", description)
     )
-    return re.sub(r"^(?i:and) ", "", name[1]) if name else None
+    return re.sub(r"^(?i:and|for|by) ", "", name[1]) if name else None
 
 
 def _undefined_names(text: str, activity: Counter[str]) -> Iterator[Party]:

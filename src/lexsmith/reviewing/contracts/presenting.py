@@ -13,7 +13,7 @@ _KINDS = {
     "clearly_unfair": Kind("Clearly unfair", "red"),
     "potentially_unfair": Kind("Potentially unfair", "amber"),
     "key_term": _KEY_TERM,
-    None: Kind("Not judged", "grey"),
+    None: Kind("Not judged (redacted)", "grey"),
     "fair": Kind("Fair", "plain"),
 }
 _TOPICS = {"vague_term": "Vague wording", "other": "One-sided term"}
@@ -37,7 +37,8 @@ def export(review: Review, out: str | Path, overwrite: bool = False) -> None:
 
 def _marked(contract: ContractReview, all_sentences: bool) -> MarkedDocument:
     sentences = {sentence.start: sentence for sentence in contract.document.sentences}
-    findings = contract.listed(all_sentences) + ([] if all_sentences else contract.not_judged)
+    not_judged = sorted(contract.not_judged, key=lambda finding: finding.topic is None)
+    findings = contract.listed(all_sentences) + ([] if all_sentences else not_judged)
     facts = {"Parties": "; ".join(map(describe, contract.parties)) or "none found"}
     if contract.party:
         facts["Reviewed for"] = contract.party.name

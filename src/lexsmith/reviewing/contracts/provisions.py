@@ -12,7 +12,7 @@ from lexsmith.reviewing.contracts.parties import Mentions
 
 Stance = Literal["exemption", "denial", "prohibition", "right", "duty"]
 _STANCES: tuple[Stance, ...] = get_args(Stance)
-_REACH = 220
+_REACH = 450
 _ACTION_WORDS = 12
 
 
@@ -27,6 +27,8 @@ class Provision:
     mutual: bool = False
     passive: bool = False
     """The holder is not the verb's subject: "may be ended by Acme", "Acme's liability shall"."""
+    relative: bool = False
+    """As in "such reports as Acme may request"."""
 
     @property
     def benefits_holder(self) -> bool:
@@ -75,8 +77,7 @@ class Reading:
         for verb in _verbs().finditer(masked):
             stance = next(stance for stance in _STANCES if verb[stance] is not None)
             before = " ".join(masked[max(previous_end, verb.start() - _REACH) : verb.start()].split())
-            after = " ".join(masked[verb.end() : verb.end() + _REACH].split())
-            previous_end = verb.end()
+            after = " ".join(masked[verb.end() : verb.end() + _REACH].split()).lstrip(", ")
             if stance == "duty" and _shape("negation").search(before):
                 stance = "exemption"
             if subject := _subject(before, after, opening=not found):
@@ -84,15 +85,22 @@ class Reading:
                 holders = self.mentions.within(name)
                 # Among three or more parties, two may well be on one side.
                 mutual = not holders or (len(holders) > 1 and set(holders) >= set(self.mentions.parties[:2]))
-                found.append(Provision(stance, *verb.span(), None if mutual else holders[0], mutual, passive))
-            elif found and re.search(r"(?i)(?:^|\b(?:and|or|but|it|they|he|she)|[,;:])$", before):
-                found.append(Provision(stance, *verb.span(), found[-1].holder, found[-1].mutual))
+                holder = None if mutual else holders[0]
+            elif found and not found[-1].passive and _has_same_subject(before, after):
+                holder, mutual, passive = found[-1].holder, found[-1].mutual, False
+            else:
+                continue
+            relative = stance == "right" and bool(_shape("relative").search(before))
+            found.append(Provision(stance, verb.start(), verb.end(), holder, mutual, passive, relative))
+            if not (passive or relative):
+                previous_end = verb.end()
         return found
 
-    def provision_at(self, position: int) -> Provision | None:
+    def provision_at(self, position: int, main_only: bool = False) -> Provision | None:
         """The provision that the words here belong to: the last to start before them, or the first."""
-        earlier = [provision for provision in self.provisions if provision.start <= position]
-        later = self.provisions[len(earlier) :]
+        candidates = [p for p in self.provisions if not (main_only and p.relative)] or self.provisions
+        earlier = [provision for provision in candidates if provision.start <= position]
+        later = candidates[len(earlier) :]
         # "...; provided that, in its sole discretion, Acme may" has left the earlier provision behind.
         if earlier and later:
             between = self.masked[earlier[-1].end : position]
@@ -102,9 +110,10 @@ class Reading:
 
     def action(self, provision: Provision) -> str | None:
         """What is to be done, in the contract's words: "notify the Customer of any outage"."""
-        if provision.passive or provision.stance == "exemption":
+        # Verbs such as "waives" are matched ahead, with no width, and have no action after them.
+        if provision.passive or provision.stance == "exemption" or provision.start == provision.end:
             return None
-        rest = re.sub(r" ?\([^()]*\)", "", self.text[provision.end : provision.end + 2 * _REACH])
+        rest = re.sub(r" ?\([^()]*\)", "", self.text[provision.end : provision.end + _REACH])
         rest = _shape("preliminaries").sub("", rest.lstrip(",: "), count=1).lstrip(",: ")
         rest = _up_to_pause(rest)
         end = words("language", "phrases", "action_end").search(rest)
@@ -133,13 +142,20 @@ def _subject(before: str, after: str, opening: bool) -> tuple[str, bool] | None:
     """The masked words that name a verb's holder, and whether they are other than its subject."""
     if _shape("inversion").search(before) and (inverted := _shape("inverted").match(after)):
         return named(inverted, "who") or "", False
-    subject = _shape("subject").search(before)
-    if subject and not _shape("preposition").search(before, 0, subject.start()):
-        return named(subject, "who") or "", False
+    for name in ("subject", "distant_subject"):
+        subject = _shape(name).search(before)
+        if subject and not _shape("preposition").search(before, 0, subject.start()):
+            return named(subject, "who") or "", False
     if opening and (antecedent := _shape("antecedent").search(before)):
         return named(antecedent, "who") or "", False
     indirect = _shape("agent").match(after) or _shape("owner").search(before)
     return (named(indirect, "who") or "", True) if indirect else None
+
+
+def _has_same_subject(before: str, after: str) -> bool:
+    """As in "Acme shall deliver, and may invoice"; but "and may be changed" speaks of a thing."""
+    joined = before[-1:] in ",;:" or _shape("same_subject").search(before)
+    return bool(joined) and not _shape("passive").match(after)
 
 
 def _up_to_pause(text: str) -> str:

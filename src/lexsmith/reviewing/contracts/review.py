@@ -10,13 +10,13 @@ from lexsmith.core.predictions import Classifier
 from lexsmith.core.progress import log
 from lexsmith.documents.read import read_documents
 from lexsmith.reviewing.contracts.findings import ContractReview, Effect, Finding, Party, Review
-from lexsmith.reviewing.contracts.judging import judge
+from lexsmith.reviewing.contracts.judging import BUILT_IN_THRESHOLDS, judge
 from lexsmith.reviewing.contracts.lexicon import MAX_PARTIES
 from lexsmith.reviewing.contracts.parties import find_parties, match_party, party_as_written
 from lexsmith.reviewing.contracts.presenting import describe, export
 from lexsmith.reviewing.contracts.scoring import Scorer
 from lexsmith.reviewing.outputs.files import check_destination
-from lexsmith.runtime.model import load
+from lexsmith.runtime.model import BUILT_IN, SavedModel, load
 
 
 def review(
@@ -59,7 +59,8 @@ def review_document(document: Document, model: Classifier, party: str | None = N
     own = None if party is None else match_party(party, parties) or party_as_written(party, document)
     if own and own not in parties:
         parties = [*parties[: MAX_PARTIES - 1], own]
-    findings = judge(document, model, parties)
+    built_in = isinstance(model, SavedModel) and model.folder == BUILT_IN / "contracts"
+    findings = judge(document, model, parties, BUILT_IN_THRESHOLDS if built_in else None)
     if party is not None:
         findings = [replace(f, effect=_effect(f, own)) if f.is_flag else f for f in findings]
     return ContractReview(document, parties, findings, own)

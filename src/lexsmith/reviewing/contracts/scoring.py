@@ -20,6 +20,18 @@ class Score:
     probabilities: dict[Verdict, float]
     topic: str | None
 
+    @property
+    def suspicion(self) -> float:
+        """The probability of either unfair verdict."""
+        return 1 - self.probabilities["fair"]
+
+    @property
+    def unfair_verdict(self) -> Verdict:
+        """The model's verdict, or the likelier unfair one if that is fair."""
+        return (
+            max(VERDICTS[:2], key=self.probabilities.__getitem__) if self.verdict == "fair" else self.verdict
+        )
+
 
 class Scorer:
     def __init__(self, model: Classifier, name: str = "The model") -> None:
@@ -48,8 +60,10 @@ class Scorer:
         names = [_canonical(label) for label in self._verdicts.labels]
         scores = []
         for decision, row, topic in zip(verdicts.decisions(), verdicts.probabilities, topics, strict=True):
-            by_name = dict(zip(names, np.nan_to_num(row).tolist(), strict=True))
-            chosen = next((verdict for verdict in VERDICTS if verdict == _canonical(str(decision))), "fair")
+            by_name = {"fair": 1.0} if decision is None else dict(zip(names, row.tolist(), strict=True))
+            chosen: Verdict = next(
+                (verdict for verdict in VERDICTS if verdict == _canonical(str(decision))), "fair"
+            )
             known_topic = _canonical(str(topic)) if _canonical(str(topic)) in TOPICS else None
             scores.append(Score(chosen, {name: by_name.get(name, 0.0) for name in VERDICTS}, known_topic))
         return scores

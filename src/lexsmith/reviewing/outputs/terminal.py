@@ -13,6 +13,7 @@ _WIDEST = 110
 _INDENT = 3
 _FLAG_CHARACTERS = 420
 _MENTION_CHARACTERS = 200
+_GREY_NOTES = 5
 # A document must not be able to move the cursor or recolour the terminal.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -43,13 +44,17 @@ def _notes(marked: MarkedDocument, markup: Markup, console: Console, width: int)
         lines.append(Text())
     others = [note for note in marked.notes if not note.kind.is_flag]
     others.sort(key=lambda note: markup.kinds.index(note.kind))
-    for kind, notes in groupby(others, key=lambda note: note.kind):
+    for kind, group in groupby(others, key=lambda note: note.kind):
+        notes = list(group)
+        shown = notes[:_GREY_NOTES] if kind.tone == "grey" and not markup.every_sentence else notes
         lines.append(_text((kind.plural or kind.label).upper(), f"bold {_COLOURS[kind.tone]}"))
-        for note in notes:
+        for note in shown:
             if labels := _labels(note):
                 lines += _wrapped(Text(" · ").join(labels), console, width, indent=0)
             limit = len(note.text) if markup.every_sentence else _MENTION_CHARACTERS
             lines += _wrapped(_quotation(marked, note, limit), console, width)
+        if len(notes) > len(shown):
+            lines.append(_text(f"… and {len(notes) - len(shown)} more, which --all and the HTML page list."))
         lines.append(Text())
     return lines
 
