@@ -99,6 +99,7 @@ def test_an_uneven_twin_is_quoted():
     ("guideline", "text"),
     [
         ("bounded", "Vendor shall back up the data frequently, but at least once in 2 weeks."),
+        ("bounded", "The app shall regularly prompt the user for a new password, at least once a month."),
         ("bounded", "Vendor shall promptly, and in any event within 48 hours, report each outage."),
         ("bounded", "Vendor shall promptly (no later than five (5) business days) refund the fee."),
         ("bounded", "Vendor shall report outages promptly. Such reports are due within 24 hours."),

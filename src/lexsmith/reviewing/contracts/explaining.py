@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from lexsmith.reviewing.contracts.concerns import LOOSE_TOPICS
 from lexsmith.reviewing.contracts.findings import SUBJECT_TOPICS, Finding, Party
 from lexsmith.reviewing.contracts.flags import Flag
 from lexsmith.reviewing.contracts.lexicon import knowledge, named, words
@@ -18,22 +19,26 @@ _OPENING_WORDS = 9
 
 def explain(finding: Finding, flag: Flag, telling_words: str | None = None) -> Finding:
     """Add the topic, triggers, sides, reason and question. A flag without cues needs `telling_words`."""
-    reading = flag.reading
+    reading, one_sided = flag.reading, flag.verdict == "clearly_unfair"
     if flag.cues:
         first = flag.cues[0]
         sided = next((cue for cue in flag.cues if cue.favoured or cue.burdened), first)
         provision, favoured, burdened = first.provision, sided.favoured, sided.burdened
         reason, question = first.concern.reason, first.concern.question
         triggers = [cue.text for cue in flag.cues]
-        topic = flag.topic if flag.topic in SUBJECT_TOPICS else first.concern.topic
+        seen = first.concern.topic
     else:
         triggers = [telling_words or reading.sentence.plain]
         provision = reading.provision_at(reading.text.find(triggers[0]) + len(triggers[0]))
         favoured = burdened = None
-        wording = knowledge("concerns")["unexplained"][flag.verdict]
+        kind = "right" if provision and provision.stance == "right" else "wording"
+        wording = knowledge("concerns")["unexplained"]["one_sided" if one_sided else kind]
         reason, question = wording["reason"], wording["question"]
-        topic = _unexplained_topic(flag, provision)
-    twin = find_twin(flag) if flag.verdict == "clearly_unfair" else None
+        seen = flag.topic or ("unbounded_right" if kind == "right" else "vague_term")
+    topic = flag.topic if flag.topic in SUBJECT_TOPICS else seen
+    if one_sided and topic in LOOSE_TOPICS:
+        topic = "other"
+    twin = find_twin(flag) if one_sided else None
     if twin:
         reason, question = (knowledge("concerns")["uneven"][part] for part in ("reason", "question"))
     if not (favoured or burdened):
@@ -66,14 +71,6 @@ def explain(finding: Finding, flag: Flag, telling_words: str | None = None) -> F
         favours=favoured.name if favoured else None,
         burdens=burdened.name if burdened else None,
     )
-
-
-def _unexplained_topic(flag: Flag, provision: Provision | None) -> str:
-    if flag.topic in SUBJECT_TOPICS:
-        return flag.topic
-    if flag.verdict == "clearly_unfair":
-        return "other"
-    return flag.topic or ("unbounded_right" if provision and provision.benefits_holder else "vague_term")
 
 
 def _sides_by_stance(flag: Flag, provision: Provision | None) -> tuple[Party | None, Party | None]:
