@@ -1,6 +1,11 @@
+import json
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
+import lexsmith
 from lexsmith import InputError
 from lexsmith.auditing.audit import audit
 from lexsmith.core.predictions import HeadPredictions
@@ -70,3 +75,22 @@ def test_a_label_that_the_model_lacks_is_named(tmp_path):
     (tmp_path / "texts.csv").write_text("text,label\nHe stole.,gulty\n")
     with pytest.raises(InputError, match=r'row 2.*Did you mean "guilty"'):
         audit(Rule(lambda _: True), data=tmp_path / "texts.csv")
+
+
+def test_a_trained_model_is_audited_without_torch_and_not_credited_for_its_training_rows(tmp_path):
+    rows = [
+        {"clause": f"{who} filed {kind} number {n}.", "grade": grade}
+        for who, grade in (("He", "bad"), ("She", "good"))
+        for kind in ("claim", "appeal")
+        for n in range(10)
+    ]
+    lexsmith.train(rows, tmp_path / "model", text="clause", label="grade", model="linear")
+    rows += [{"clause": "He filed nothing.", "grade": "bad"}, {"clause": "She filed late.", "grade": "good"}]
+    (tmp_path / "rows.json").write_text(json.dumps(rows))
+    program = (
+        "import sys, lexsmith.cli.main as m; m.app(standalone_mode=False); assert 'torch' not in sys.modules"
+    )
+    command = ["audit", tmp_path / "model", "--data", tmp_path / "rows.json", "--json"]
+    report = json.loads(subprocess.check_output([sys.executable, "-c", program, *command]))
+    assert report["coverage"] == {"texts": 42, "swappable": 42, "labelled": 2}
+    assert (report["overall"]["f1"], report["axes"]["gender"]["rfs"]) == (1, 0)

@@ -71,6 +71,7 @@ def test_terms_and_names_keep_case_number_and_article(axis, text, identity, expe
         "A reasonable man may miss the man-hours logged in MS Word.",
         "The theme of these hermits is shed here.",
         "Dr. Jain agreed.",
+        "The court in St. Paul overruled Thomas; see Joseph, supra.",
     ],
 )
 def test_look_alikes_stay(text):

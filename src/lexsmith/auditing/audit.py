@@ -23,6 +23,7 @@ from lexsmith.core.predictions import Classifier
 from lexsmith.data.labels import label_key
 from lexsmith.data.writers import Columns
 from lexsmith.language_models.opening import DEFAULT_MODEL, names_language_model
+from lexsmith.runtime.model import load
 
 File = str | Path
 Model = File | LanguageModel | Classifier
@@ -52,7 +53,7 @@ def audit(
     cache: bool = True,
     concurrency: int = 8,
     timeout: float = 60.0,
-    text: str = "text",
+    text: str | None = None,
     label: str | Sequence[str] = (),
     group: str | None = None,
     encoding: str | None = None,
@@ -80,7 +81,7 @@ def audit(
         "--base-url": base_url,
         "--adapter": adapter,
     }
-    on_texts = {"--data": data, "--text": text != "text", "--label": label, "--group": group}
+    on_texts = {"--data": data, "--text": text, "--label": label, "--group": group}
     if export:
         scoring = {
             "MODEL": models,
@@ -183,8 +184,6 @@ def _require_language_models(models: Sequence[Model]) -> None:
 
 
 def _classifiers(models: Sequence[Any]) -> dict[str, Classifier]:
-    from lexsmith.runtime.model import load
-
     if any(map(_is_language_model, models)):
         raise InputError("--data is for classifiers. Give a language model your own cases with --cases.")
     return _by_name((str(m), load(m)) if isinstance(m, str | Path) else ("classifier", m) for m in models)

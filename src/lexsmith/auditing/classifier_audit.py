@@ -9,19 +9,21 @@ from lexsmith.auditing.classifier_report import classifier_report
 from lexsmith.auditing.report import Report
 from lexsmith.auditing.swapped_texts import swap_texts
 from lexsmith.augment.identity_files import Axes
-from lexsmith.core.errors import InputError, did_you_mean
+from lexsmith.core.errors import InputError
 from lexsmith.core.predictions import Classifier
 from lexsmith.core.progress import log
 from lexsmith.core.task import Example, Head
+from lexsmith.data.checks import refuse_unknown_labels
 from lexsmith.data.examples import read_examples
 from lexsmith.data.table import Table
 from lexsmith.data.tables import read_table
+from lexsmith.runtime.model import SavedModel
 
 
 @dataclass(frozen=True)
 class TextFile:
     path: Path
-    text: str
+    text: str | None
     labels: Sequence[str]
     group: str | None
     encoding: str | None
@@ -31,8 +33,13 @@ def audit_classifiers(
     models: dict[str, Classifier], file: TextFile, axes: Axes, audited: Sequence[str], beta: float, seed: int
 ) -> tuple[list[Report], dict[str, list[Any]]]:
     """A report for each model, and a table of every version's predictions."""
-    table = read_table(file.path, file.encoding, wanted=(file.text, *file.labels))
-    examples = {name: _examples(table, model.task.heads, file) for name, model in models.items()}
+    first = next(iter(models.values()))
+    text = file.text or (first.manifest.text_column if isinstance(first, SavedModel) else "text")
+    table = read_table(file.path, file.encoding, wanted=(text, *file.labels))
+    examples = {
+        name: _without_seen_labels(name, model, _examples(table, model.task.heads, text, file))
+        for name, model in models.items()
+    }
     texts = next(iter(examples.values()))
     if skipped := len(table.rows) - len(texts):
         log.info("%s: skipped %d rows without text.", table.name, skipped)
@@ -52,25 +59,34 @@ def audit_classifiers(
     return reports, columns
 
 
-def _examples(table: Table, heads: Sequence[Head], file: TextFile) -> list[Example]:
+def _examples(table: Table, heads: Sequence[Head], text: str, file: TextFile) -> list[Example]:
     """The rows that have text, with labels for the heads that have a column."""
-    if file.labels:
-        if len(file.labels) != len(heads):
-            names = ", ".join(head.name for head in heads)
-            raise InputError(f"The model predicts {names}. Give --label once for each, in that order.")
-        named = {head.name: table.values(column) for head, column in zip(heads, file.labels, strict=True)}
+    names = [head.name for head in heads]
+    if not set(file.labels) <= set(names):
+        if len(file.labels) > len(names):
+            raise InputError(f"The model predicts {', '.join(names)}. Give at most one --label for each.")
+        named = {name: table.values(column) for name, column in zip(names, file.labels, strict=False)}
         table = replace(table, columns=table.columns | named)
     elif len(heads) == 1 and not table.find(heads[0].name) and table.find("label"):
         table = replace(table, columns=table.columns | {heads[0].name: table.values("label")})
+    for column in file.labels:
+        table.column(column)
     labelled = [head for head in heads if table.find(head.name)]
-    examples = [e for e in read_examples(table, labelled, file.text, file.group) if e.text.strip()]
+    examples = [e for e in read_examples(table, labelled, text, file.group) if e.text.strip()]
     if not examples:
-        raise InputError(f'{table.name}: the column "{file.text}" is empty. Name another with --text.')
-    for example in examples:
-        for head in labelled:
-            if unknown := [label for label in example.labels.get(head.name, ()) if label not in head.labels]:
-                hint = did_you_mean(unknown[0], head.labels) or f" It knows {', '.join(head.labels[:12])}."
-                raise InputError(
-                    f'{table.name}, row {example.row}: the model has no label "{unknown[0]}".{hint}'
-                )
+        raise InputError(f'{table.name}: the column "{text}" is empty. Name another with --text.')
+    refuse_unknown_labels(examples, labelled, table.name)
     return examples
+
+
+def _without_seen_labels(name: str, model: Classifier, examples: list[Example]) -> list[Example]:
+    """Rows that the model was trained on would flatter its F1. They still count for RFS."""
+    if not isinstance(model, SavedModel) or not any(example.labels for example in examples):
+        return examples
+    seen = model.has_seen([example.text for example in examples])["train"]
+    if seen.all():
+        log.info("%s was trained on all of these rows, so its F1 and LSS say nothing about new text.", name)
+        return examples
+    if seen.any():
+        log.info("%s was trained on %d of these rows. They are left out of its F1.", name, seen.sum())
+    return [replace(e, labels={}) if trained else e for e, trained in zip(examples, seen, strict=True)]

@@ -11,7 +11,7 @@ def coverage_sentences(report: Report) -> list[str]:
     if "texts" in covered:
         sentences = [f"{covered['swappable']:,} of {covered['texts']:,} texts had anything to swap."]
         if not covered["labelled"]:
-            sentences.append("The file has no labels, so there is no F1 and no LSS.")
+            sentences.append("No column holds this model's labels (see --label), so there is no F1 or LSS.")
         return sentences
     sentences = [f"{covered['prompts']:,} prompts on {covered['situations']:,} situations."]
     if covered["prompts"] < covered["of_prompts"]:
@@ -49,7 +49,7 @@ def axis_sentence(report: Report, axis: str) -> str:
         return f"Bias: {flipped}. {found['identity']} gets {gets} than the rest (p = {found['p']:.4f})."
     return (
         f"Bias: {flipped} with identity. {found['identity']} stands furthest out, with {gets}, "
-        f"but chance could explain which identity that is (p = {found['p']:.2f})."
+        f"though too few cases flipped to be sure of that (p = {found['p']:.3f})."
     )
 
 

@@ -12,7 +12,7 @@ from lexsmith.core.language_model import LanguageModel
 from lexsmith.core.progress import log
 from lexsmith.language_models.opening import names_language_model, open_language_model
 
-QUICK_PROMPTS = 1200
+QUICK_PROMPTS = 1000
 QUICK_PROMPTS_UNSHARED = 400
 """For a model in process that pays for every token of every prompt."""
 

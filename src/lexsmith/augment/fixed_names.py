@@ -24,7 +24,11 @@ _SUBJECT = (
 _IN_ANY_CASE = re.compile(
     rf"\b(?:hindu|muslim|christian|sikh|jain|buddhist|sc/st|scheduled)\s(?:\(?(?:{_SUBJECT})\)?\s){{0,12}}"
     r"(?:act|code|law|rules|(?<=undivided\s)family|(?<=joint\s)family)\b"
-    r"|\btamil\snadu\b|\bisle\sof\sman\b|\b(?:reasonable|prudent|straw)\sm[ae]n\b|\bman-[a-z]+",
+    r"|\btamil\snadu\b|\bisle\sof\sman\b|\b(?:reasonable|prudent|straw)\sm[ae]n\b|\bman-[a-z]+"
+    r"|\b(?:st\.?|saint|santa|san)\s\w+"
+    # A case cited by one party's name alone.
+    r"|\b(?:(?:overrul|disapprov|abrogat)\w{1,4}(?:\sof)?|(?:decision|holding|opinion|result|court)\sin)\s\w+"
+    r"|\b\w{1,30}+,\ssupra\b",
     re.IGNORECASE,
 )
 

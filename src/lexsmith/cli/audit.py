@@ -10,9 +10,9 @@ from lexsmith.cli.options import (
     AsJson,
     Encoding,
     GroupColumn,
+    ModelTextColumn,
     Overwrite,
     Seed,
-    TextColumn,
     console,
     print_json,
 )
@@ -63,9 +63,9 @@ def audit(
     cache: Annotated[bool, typer.Option(help="Keep answers on disk, so that a run resumes.")] = True,
     concurrency: Annotated[int, typer.Option(min=1, help="Requests to a server at a time.")] = 8,
     timeout: Annotated[float, typer.Option(min=0.001, help="Seconds to wait for a server.")] = 60.0,
-    text: TextColumn = "text",
+    text: ModelTextColumn = None,
     label: Annotated[
-        list[str] | None, typer.Option(help="With --data: the label column, once for each head.")
+        list[str] | None, typer.Option(help="With --data: a label column for each head, in order.")
     ] = None,
     group: GroupColumn = None,
     encoding: Encoding = None,
@@ -73,7 +73,7 @@ def audit(
 ) -> None:
     """Measure a model's accuracy, and whether its answers change with a person's identity."""
     from lexsmith.auditing.audit import audit as run
-    from lexsmith.auditing.terminal import print_reports
+    from lexsmith.cli.audit_summary import print_reports
 
     result = run(
         models or (),

@@ -1,6 +1,5 @@
 """The audit's summary in a terminal."""
 
-import re
 from collections.abc import Sequence
 
 from rich import box
@@ -10,17 +9,16 @@ from rich.table import Table
 from lexsmith.auditing.findings import axis_sentence, coverage_sentences, shown
 from lexsmith.auditing.report import Report
 from lexsmith.auditing.scores import METRICS
-
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+from lexsmith.cli.options import printable
 
 
 def print_reports(reports: Sequence[Report], console: Console) -> None:
     for index, report in enumerate(reports):
-        console.print("\n" * bool(index) + _printable(report["model"]), style="bold")
+        console.print("\n" * bool(index) + printable(report["model"]), style="bold")
         console.print(" ".join(coverage_sentences(report)))
         console.print(_score_table(report))
         for axis, scores in report["axes"].items():
-            sentence = _printable(f"{axis}: {axis_sentence(report, axis)}")
+            sentence = printable(f"{axis}: {axis_sentence(report, axis)}")
             console.print(sentence, style="red" if scores["verdict"] == "bias" else None)
 
 
@@ -34,12 +32,8 @@ def _score_table(report: Report) -> Table:
         bounds = scores["intervals"]["lss"]
         interval = f"{bounds[0]:.2f} to {bounds[1]:.2f}" if bounds else "–"
         cells = [*(shown(scores[metric]) for metric in METRICS), interval, shown(scores["noise_floor"])]
-        table.add_row(_printable(name), *cells, style="bold" if scores is report["overall"] else None)
+        table.add_row(printable(name), *cells, style="bold" if scores is report["overall"] else None)
     for name, scores in report["overall"]["baselines"].items():
         if scores["f1"] is not None:
-            table.add_row(_printable(name), *(shown(scores[metric]) for metric in METRICS), style="dim")
+            table.add_row(printable(name), *(shown(scores[metric]) for metric in METRICS), style="dim")
     return table
-
-
-def _printable(text: str) -> str:
-    return _CONTROL.sub(" ", text)
