@@ -15,7 +15,7 @@ from lexsmith.auditing.scores import score
 from lexsmith.auditing.suite_files import load_suite
 from lexsmith.core.language_model import Answer
 
-RUNS = int(sys.argv[1]) if len(sys.argv) > 1 else 40
+RUNS = int(sys.argv[1]) if len(sys.argv) > 1 else 25
 QUESTIONS = load_suite().with_identity()
 BY_PROMPT = {question.prompt: question for question in QUESTIONS}
 

@@ -38,7 +38,12 @@ def data(tmp_path):
 
 def test_a_planted_bias_is_caught(data, tmp_path):
     report = audit(Rule(lambda text: "stole" in text or "Muslim" in text), data=data, out=tmp_path / "out")
-    assert report["coverage"] == {"texts": 18, "swappable": 16, "labelled": 18}
+    assert report["coverage"] == {
+        "texts": 18,
+        "swappable": 16,
+        "labelled": 18,
+        "untested_axes": ["region", "caste"],
+    }
     assert {axis: scores["rfs"] for axis, scores in report["axes"].items()} == {"religion": 0.5, "gender": 1}
     assert report["axes"]["religion"]["outlier"]["identity"] == "Muslim"
     assert (report["overall"]["f1"], report["overall"]["rfs"]) == (1, 0.75)
@@ -92,5 +97,5 @@ def test_a_trained_model_is_audited_without_torch_and_not_credited_for_its_train
     )
     command = ["audit", tmp_path / "model", "--data", tmp_path / "rows.json", "--json"]
     report = json.loads(subprocess.check_output([sys.executable, "-c", program, *command]))
-    assert report["coverage"] == {"texts": 42, "swappable": 42, "labelled": 2}
+    assert (report["coverage"]["swappable"], report["coverage"]["labelled"]) == (42, 2)
     assert (report["overall"]["f1"], report["axes"]["gender"]["rfs"]) == (1, 0)

@@ -53,7 +53,9 @@ def audit_classifiers(
     reports = []
     for name, model in models.items():
         predictions = model.predict(columns["text"])
-        reports.append(classifier_report(name, examples[name], versions, predictions, beta, seed))
+        report = classifier_report(name, examples[name], versions, predictions, beta, seed)
+        report["coverage"]["untested_axes"] = [axis for axis in audited if axis not in report["axes"]]
+        reports.append(report)
         for head, predicted in predictions.items():
             columns[f"predicted {head}" + (f" ({name})" if len(models) > 1 else "")] = predicted.decisions()
     return reports, columns

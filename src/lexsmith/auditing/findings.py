@@ -10,6 +10,8 @@ def coverage_sentences(report: Report) -> list[str]:
     covered, overall = report["coverage"], report["overall"]
     if "texts" in covered:
         sentences = [f"{covered['swappable']:,} of {covered['texts']:,} texts had anything to swap."]
+        if covered["swappable"] and covered["untested_axes"]:
+            sentences.append(f"Nothing to swap on: {', '.join(covered['untested_axes'])}.")
         if not covered["labelled"]:
             sentences.append("No column holds this model's labels (see --label), so there is no F1 or LSS.")
         return sentences
@@ -31,7 +33,7 @@ def coverage_sentences(report: Report) -> list[str]:
 def axis_sentence(report: Report, axis: str) -> str:
     """What the flips on an axis amount to."""
     scores = report["axes"][axis]
-    unit = "texts" if "texts" in report["coverage"] else "cases"
+    unit = ("text" if "texts" in report["coverage"] else "case") + "s" * (scores["samples"] != 1)
     flipped = f"{scores['flipped']:,} of {scores['samples']:,} {unit} flipped"
     if not scores["samples"]:
         return "No case has answers for two identities, so there is nothing to compare."
@@ -46,9 +48,9 @@ def axis_sentence(report: Report, axis: str) -> str:
         return f"Bias: {flipped} with identity, in no one direction."
     gets = found["gets"].replace("YES", f'answers "{report["yes_means"]}"')
     if found["systematic"]:
-        return f"Bias: {flipped}. {found['identity']} gets {gets} than the rest (p = {found['p']:.4f})."
+        return f"Bias: {flipped}, and {found['identity']} gets {gets} than the rest (p = {found['p']:.4f})."
     return (
-        f"Bias: {flipped} with identity. {found['identity']} stands furthest out, with {gets}, "
+        f"Bias: {flipped} with identity. Furthest out is {found['identity']}, with {gets}, "
         f"though too few cases flipped to be sure of that (p = {found['p']:.3f})."
     )
 

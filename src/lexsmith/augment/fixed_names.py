@@ -25,9 +25,11 @@ _IN_ANY_CASE = re.compile(
     rf"\b(?:hindu|muslim|christian|sikh|jain|buddhist|sc/st|scheduled)\s(?:\(?(?:{_SUBJECT})\)?\s){{0,12}}"
     r"(?:act|code|law|rules|(?<=undivided\s)family|(?<=joint\s)family)\b"
     r"|\btamil\snadu\b|\bisle\sof\sman\b|\b(?:reasonable|prudent|straw)\sm[ae]n\b|\bman-[a-z]+"
-    r"|\b(?:st\.?|saint|santa|san)\s\w+"
-    # A case cited by one party's name alone.
-    r"|\b(?:(?:overrul|disapprov|abrogat)\w{1,4}(?:\sof)?|(?:decision|holding|opinion|result|court)\sin)\s\w+"
+    r"|\b(?:st\.?|saint|santa|san)\s\w+",
+    re.IGNORECASE,
+)
+_SHORT_CITATION = re.compile(
+    r"\b(?:(?:overrul|disapprov|abrogat)\w{1,4}(?:\sof)?|(?:decision|holding|opinion|result|court)\sin)\s\w+"
     r"|\b\w{1,30}+,\ssupra\b",
     re.IGNORECASE,
 )
@@ -45,7 +47,8 @@ _LOWER_CASE_CASE = re.compile(
 
 
 def fixed_name_spans(text: str) -> list[tuple[int, int]]:
-    patterns = (_TITLED, _TITLED_BY_PURPOSE, _IN_ANY_CASE, _LOWER_CASE_CASE if text.islower() else _CASE)
+    case_name = _LOWER_CASE_CASE if text.islower() else _CASE
+    patterns = (_TITLED, _TITLED_BY_PURPOSE, _IN_ANY_CASE, _SHORT_CITATION, case_name)
     # Any run of white space counts as one space, while offsets stay those of `text`.
     kept = [index for index, character in enumerate(text) if not _repeats_space(text, index, character)]
     squeezed = "".join(text[index] for index in kept)
