@@ -11,7 +11,9 @@ from lexsmith.recipes.candidates import smallest_within_noise
 
 def candidate(f1, megabytes, seed):
     resamples = f1 + np.random.default_rng(seed).normal(0, 0.01, 1000)
-    return SimpleNamespace(macro_f1=np.r_[f1, resamples], merit=f1, size_bytes=megabytes * 1e6)
+    return SimpleNamespace(
+        macro_f1=np.r_[f1, resamples], merit=f1, size_bytes=megabytes * 1e6, pseudo_labelled=None
+    )
 
 
 def test_a_large_model_must_lead_by_more_than_noise():

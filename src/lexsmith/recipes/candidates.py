@@ -16,8 +16,9 @@ from lexsmith.recipes.validation import FOLDS, Split, Validation
 from lexsmith.runtime.decisions import Rule
 from lexsmith.training.learner import Fitted, Learner, Rows
 
-# A lead of this many standard errors happens by chance one time in ten.
-_NOISE = 1.28
+# The lead, in standard errors, that earns a large model its size. A student usually matches its teacher
+# on new text, so against a student it takes stronger evidence.
+_NOISE, _NOISE_AGAINST_STUDENT = 1.0, 2.0
 _MUCH_SMALLER = 10
 
 
@@ -102,4 +103,5 @@ def smallest_within_noise(candidates: Sequence[Candidate]) -> Candidate:
     small = [c for c in candidates if c.size_bytes <= max(least * _MUCH_SMALLER, 10**7)]
     best_small, best = (max(group, key=lambda candidate: candidate.merit) for group in (small, candidates))
     lead = best.macro_f1 - best_small.macro_f1
-    return best if lead[0] > _NOISE * lead[1:].std() else best_small
+    noise = _NOISE_AGAINST_STUDENT if best_small.pseudo_labelled else _NOISE
+    return best if lead[0] > noise * lead[1:].std() else best_small

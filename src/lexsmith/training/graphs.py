@@ -6,20 +6,19 @@ from onnx import ModelProto, TensorProto, compose, helper, numpy_helper
 from lexsmith.core.predictions import Floats, Integers
 
 OPSET = 18
-NORM_FLOOR = 1e-4
 
 _IR_VERSION = 9
 _SMALL_TENSOR = 1024
 
 
-def ngram_graph(keys: Integers, weights: Floats, squares: Floats, bias: Floats) -> ModelProto:
+def ngram_graph(keys: Integers, weights: Floats, squares: Floats, floors: Floats, bias: Floats) -> ModelProto:
     """Sum the weights of the n-grams present, and divide by the length of the text's feature vector."""
     table = np.hstack([weights, squares])
     constants = {
         # Row 0 is for padding and unknown n-grams.
         "stored_table": np.vstack([np.zeros_like(table[:1]), table]).astype(np.float16),
         "over_ngrams": np.array([1]),
-        "floor": np.array(NORM_FLOOR),
+        "floor": floors.astype(np.float64),
         "bias": bias.astype(np.float64),
     }
     node = helper.make_node

@@ -7,20 +7,19 @@ Each n-gram is weighted by how much more often it occurs with the label than wit
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from onnx import ModelProto
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 from lexsmith.core.predictions import Floats, Integers
 from lexsmith.core.progress import track
 from lexsmith.core.task import Task
 from lexsmith.runtime.tokens import Reader, Windows, ngram_keys
-from lexsmith.training.graphs import NORM_FLOOR, ngram_graph, sum_of_graphs
+from lexsmith.training.graphs import ngram_graph, sum_of_graphs
 from lexsmith.training.learner import Fitted, Rows, rarity
 
 if TYPE_CHECKING:
@@ -30,6 +29,21 @@ MAX_NGRAMS = 200_000
 
 _TOKENS_PER_BATCH = 100_000
 _NEGLIGIBLE_WEIGHT = 0.02
+_ODDS_POWER = 0.75
+_FLOOR_SHARE = 0.15
+
+
+class _Column(NamedTuple):
+    """One label's part of a `LinearModel`."""
+
+    weights: Floats
+    squares: Floats
+    floor: float
+    by_dimension: Floats
+    bias: float
+
+    def opposite(self) -> "_Column":
+        return self._replace(weights=-self.weights, by_dimension=-self.by_dimension, bias=-self.bias)
 
 
 def bytes_per_ngram(task: Task) -> int:
@@ -42,12 +56,14 @@ class LinearModel(Fitted):
     weights: Floats
     squares: Floats
     """Each n-gram's share of a text's squared length, for each label."""
+    floors: Floats
+    """Added to the squared length, so that one or two known words cannot make a short text certain."""
     bias: Floats
     projection: "Projection | None" = None
 
     def score_batch(self, windows: Windows, batch: Integers) -> Floats:
         present = _presence(*_ngrams_of(windows, batch), self.keys, len(batch))
-        scores = present @ self.weights / np.sqrt(present @ self.squares + NORM_FLOOR) + self.bias
+        scores = present @ self.weights / np.sqrt(present @ self.squares + self.floors) + self.bias
         return scores + self.projection.score_batch(windows, batch) if self.projection else scores
 
     def batches(self, windows: Windows) -> Iterable[Integers]:
@@ -56,7 +72,7 @@ class LinearModel(Fitted):
         return list(windows.batches(_TOKENS_PER_BATCH))
 
     def graph(self) -> ModelProto:
-        ngrams = ngram_graph(self.keys, self.weights, self.squares, self.bias)
+        ngrams = ngram_graph(self.keys, self.weights, self.squares, self.floors, self.bias)
         return sum_of_graphs(self.projection.graph(), ngrams) if self.projection else ngrams
 
     def weight_bytes(self) -> int:
@@ -89,13 +105,12 @@ class LinearLearner:
                 self._fit_label(present, idf, vectors, weights * target, weights * (1 - target))
                 for target in track(targets[1:] if is_binary else targets, f'Fitting "{head.name}"')
             ]
-            if is_binary:
-                weight, square, dense, bias = fits[0]
-                fits.insert(0, (-weight, square, -dense, -bias))
-            columns += fits
-        weight, square, dense, bias = (np.stack(part, axis=-1) for part in zip(*columns, strict=True))
+            columns += [fits[0].opposite(), fits[0]] if is_binary else fits
+        weight, square, floor, dense, bias = (np.stack(part, axis=-1) for part in zip(*columns, strict=True))
         projection = self.encoder.projection(standard, dense) if self.encoder and standard else None
-        return LinearModel(self.task, self.reader, keys, _halved(weight), _halved(square), bias, projection)
+        return LinearModel(
+            self.task, self.reader, keys, _halved(weight), _halved(square), floor, bias, projection
+        )
 
     def _ngrams_by_text(self, windows: Windows) -> tuple[Integers, sparse.csr_array]:
         """The commonest n-grams, and which texts have them. All of a long text counts."""
@@ -109,32 +124,33 @@ class LinearLearner:
 
     def _fit_label(
         self, present: sparse.csr_array, idf: Floats, vectors: Floats | None, yes: Floats, no: Floats
-    ) -> tuple[Floats, Floats, Floats, Floats]:
-        """Weights and squares by n-gram, weights by dimension of the encoder, and the bias."""
+    ) -> _Column:
         scale = idf
         if not self.plain:
             with_label, without = present.T @ yes + 1, present.T @ no + 1
             ratio = (with_label / with_label.sum()) / (without / without.sum())
-            scale = np.sqrt(idf) * np.abs(np.log(ratio))
-        dimensions = 0 if vectors is None else vectors.shape[1]
+            scale = np.sqrt(idf) * np.abs(np.log(ratio)) ** _ODDS_POWER
+        squared_lengths = present @ scale**2
+        floor = 1e-4 if self.plain else 1e-4 + _FLOOR_SHARE * float(np.median(squared_lengths))
         # A teacher's probability makes two rows, one for each answer.
         positives, negatives = (np.flatnonzero(weight > _NEGLIGIBLE_WEIGHT) for weight in (yes, no))
         if not (len(positives) and len(negatives)):
-            return 0 * scale, scale**2, np.zeros(dimensions), np.array(1.0 if len(positives) else -1.0)
+            dimensions = np.zeros(0 if vectors is None else vectors.shape[1])
+            return _Column(0 * scale, scale**2, floor, dimensions, 1.0 if len(positives) else -1.0)
         rows = np.concatenate([positives, negatives])
         features, share = sparse.csr_matrix(present[rows]), 1.0
-        features.data = scale[features.indices]
-        features = normalize(features, copy=False)
+        lengths = np.repeat(np.sqrt(squared_lengths[rows] + floor), np.diff(features.indptr))
+        features.data = scale[features.indices] / lengths
         if vectors is not None:
             share = np.sqrt(0.5)
             features = sparse.hstack([features, sparse.csr_matrix(vectors[rows])], format="csr") * share
         weight = np.concatenate([yes[positives] * rarity(yes.sum(), no.sum()), no[negatives]])
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
-            machine = LinearSVC(dual=True, tol=0.01, max_iter=200, random_state=self.seed)
+            machine = LinearSVC(C=1.5, dual=True, tol=0.01, max_iter=200, random_state=self.seed)
             machine.fit(features, np.arange(len(rows)) < len(positives), sample_weight=weight)
         by_ngram, by_dimension = np.split(share * machine.coef_[0], [len(scale)])
-        return by_ngram * scale, scale**2, by_dimension, machine.intercept_[0]
+        return _Column(by_ngram * scale, scale**2, floor, by_dimension, machine.intercept_[0])
 
 
 def _halved(values: Floats) -> Floats:
