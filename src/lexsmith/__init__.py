@@ -7,6 +7,7 @@ from lexsmith.core.errors import InputError, UnreadFilesError
 
 if TYPE_CHECKING:
     from lexsmith.auditing.audit import audit
+    from lexsmith.auditing.mitigation.job import mitigate
     from lexsmith.recipes.evaluate import evaluate
     from lexsmith.recipes.predict import predict
     from lexsmith.recipes.train import train
@@ -20,6 +21,7 @@ __all__ = [
     "audit",
     "evaluate",
     "load",
+    "mitigate",
     "overrulings",
     "predict",
     "review",
@@ -29,6 +31,7 @@ __all__ = [
 # Imported on first use, so that `lexsmith --help` and prediction do not pay for training.
 _MODULES = {
     "audit": "lexsmith.auditing.audit",
+    "mitigate": "lexsmith.auditing.mitigation.job",
     "overrulings": "lexsmith.reviewing.opinions.overrulings",
     "review": "lexsmith.reviewing.contracts.review",
     "evaluate": "lexsmith.recipes.evaluate",

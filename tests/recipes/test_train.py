@@ -126,7 +126,7 @@ def test_a_network_learns_from_texts_longer_than_its_window(tmp_path, monkeypatc
 def test_auto_distils_and_saves_the_small_model(tmp_path, tiny_encoder, pool):
     report = lexsmith.train(toy_data.rows(40), tmp_path / "m", unlabeled=pool, encoder=tiny_encoder)
     names = [tried.name for tried in report.training.tried]
-    assert names[:3] == ["linear", "hybrid", "hybrid, self-trained (round 1)"]
+    assert names[:4] == ["linear", "tfidf", "hybrid", "hybrid, self-trained (round 1)"]
     assert names[-1].startswith("linear, distilled from hybrid")
     assert accuracy(tmp_path / "m") >= 0.9
 

@@ -7,7 +7,7 @@ from typer import Option
 from lexsmith.cli.options import AsJson, Encoding, GroupColumn, Overwrite, Seed, TextColumn
 from lexsmith.core.progress import log
 
-_MODELS = "auto, linear, hybrid, cnn, gru, bilstm, bigru, convbilstm, or an encoder as hf:NAME."
+_MODELS = "auto, linear, tfidf, hybrid, cnn, gru, bilstm, bigru, convbilstm, or an encoder as hf:NAME."
 
 
 def train(

@@ -18,7 +18,7 @@ from lexsmith.training.vocabulary import word_reader
 if TYPE_CHECKING:
     import torch
 
-LINEAR_FITS = ("auto", "linear", "hybrid")
+LINEAR_FITS = ("auto", "linear", "tfidf", "hybrid")
 STUDENTS = ("cnn", "gru", "bilstm", "bigru", "convbilstm")
 
 ENGLISH_ENCODER = "sentence-transformers/all-mpnet-base-v2"
@@ -92,8 +92,11 @@ class Architectures:
     settings: Settings
 
     def learner(self, name: str) -> Learner:
-        if name == "linear":
-            return LinearLearner(name, self.task, self._words, self.settings.seed, max_ngrams=self._ngrams)
+        if name in ("linear", "tfidf"):
+            plain, ngrams = name == "tfidf", self._ngrams_within(_MODEL_SHARE, MAX_NGRAMS)
+            return LinearLearner(
+                name, self.task, self._words, self.settings.seed, plain=plain, max_ngrams=ngrams
+            )
         if name == "hybrid":
             return self._hybrid()
         return self._student(name) if name in STUDENTS else self._tuned_encoder(name.removeprefix("hf:"))
@@ -107,10 +110,6 @@ class Architectures:
     @cached_property
     def _words(self) -> Reader:
         return word_reader(self.texts, max_length=self.settings.max_length)
-
-    @property
-    def _ngrams(self) -> int:
-        return self._ngrams_within(_MODEL_SHARE, MAX_NGRAMS)
 
     def _ngrams_within(self, share: float, most: int) -> int:
         if self.settings.max_size is None:

@@ -39,7 +39,7 @@ class Selection:
         return self._distilled(settings.model, self._self_trained(self._supervised(settings.teacher)))
 
     def _automatic(self) -> Candidate:
-        linear = self._supervised("linear")
+        linear = max(map(self._supervised, ("linear", "tfidf")), key=lambda candidate: candidate.merit)
         max_bytes = (self.architectures.settings.max_size or float("inf")) * 1e6
         cannot_be_beaten = linear.macro_f1[0] == 1 or max_bytes < _SMALLEST_HYBRID_MB * 1e6
         if cannot_be_beaten and not self.pool:

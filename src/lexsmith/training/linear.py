@@ -1,7 +1,7 @@
 """The one linear fit: a support vector machine per label, on n-grams and perhaps a frozen encoder.
 
 Each n-gram is weighted by how much more often it occurs with the label than without (Wang and Manning,
-2012), which is worth several points of F1 when labels are few.
+2012), which is worth a point or two of F1 when labels are few.
 """
 
 import warnings
@@ -29,8 +29,8 @@ MAX_NGRAMS = 200_000
 
 _TOKENS_PER_BATCH = 100_000
 _NEGLIGIBLE_WEIGHT = 0.02
-_ODDS_POWER = 0.75
-_FLOOR_SHARE = 0.15
+_PRIOR_OCCURRENCES = 6
+_FLOOR_SHARE = 0.4
 
 
 class _Column(NamedTuple):
@@ -88,7 +88,7 @@ class LinearLearner:
     seed: int
     encoder: "FrozenEncoder | None" = None
     plain: bool = False
-    """Plain TF-IDF, the baseline: no weighting by label."""
+    """Plain TF-IDF: no weighting by label."""
     max_ngrams: int = MAX_NGRAMS
     base_model: str | None = None
 
@@ -125,11 +125,7 @@ class LinearLearner:
     def _fit_label(
         self, present: sparse.csr_array, idf: Floats, vectors: Floats | None, yes: Floats, no: Floats
     ) -> _Column:
-        scale = idf
-        if not self.plain:
-            with_label, without = present.T @ yes + 1, present.T @ no + 1
-            ratio = (with_label / with_label.sum()) / (without / without.sum())
-            scale = np.sqrt(idf) * np.abs(np.log(ratio)) ** _ODDS_POWER
+        scale = idf if self.plain else np.sqrt(idf * np.abs(_log_odds_ratio(present.T @ yes, present.T @ no)))
         squared_lengths = present @ scale**2
         floor = 1e-4 if self.plain else 1e-4 + _FLOOR_SHARE * float(np.median(squared_lengths))
         # A teacher's probability makes two rows, one for each answer.
@@ -151,6 +147,12 @@ class LinearLearner:
             machine.fit(features, np.arange(len(rows)) < len(positives), sample_weight=weight)
         by_ngram, by_dimension = np.split(share * machine.coef_[0], [len(scale)])
         return _Column(by_ngram * scale, scale**2, floor, by_dimension, machine.intercept_[0])
+
+
+def _log_odds_ratio(with_label: Floats, without: Floats) -> Floats:
+    """Rare n-grams are drawn towards the label's own share, so a party's name is not taken for evidence."""
+    share = (with_label.sum() + 1) / (with_label.sum() + without.sum() + 2)
+    return np.log((with_label / share + _PRIOR_OCCURRENCES) / (without / (1 - share) + _PRIOR_OCCURRENCES))
 
 
 def _halved(values: Floats) -> Floats:
