@@ -47,3 +47,7 @@ class Example:
     origin: Origin = "labelled"
     row: int = 0
     """The row number that the user sees in the source file."""
+    parents: tuple[str, ...] = ()
+    """The `text_id` of each labelled row that this one was made from. It stays on their side of a split."""
+    method: str | None = None
+    """The augmenter that made it."""

@@ -19,3 +19,8 @@ def text_key(text: str) -> str:
 def fingerprints(texts: Iterable[str]) -> NDArray[np.uint64]:
     digests = (hashlib.blake2b(text_key(t).encode(errors="replace"), digest_size=8).digest() for t in texts)
     return np.frombuffer(b"".join(digests), dtype="<u8")
+
+
+def text_id(text: str) -> str:
+    """A name for a text that survives a spreadsheet: sorting cannot change it, and it is no number."""
+    return f"t{fingerprints([text])[0]:016x}"

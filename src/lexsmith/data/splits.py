@@ -9,7 +9,7 @@ from sklearn.model_selection import StratifiedGroupKFold
 
 from lexsmith.core.predictions import Integers
 from lexsmith.core.task import Example
-from lexsmith.data.fingerprints import text_key
+from lexsmith.data.fingerprints import text_id, text_key
 
 
 def assign_folds(strata: Sequence[Hashable], groups: Sequence[Hashable], folds: int, seed: int) -> Integers:
@@ -38,6 +38,12 @@ def fold_examples(examples: Sequence[Example], folds: int, seed: int) -> Integer
     counts = Counter(pair for row in pairs for pair in row)
     strata = [min(row, key=counts.__getitem__, default=None) for row in pairs]
     return assign_folds(strata, units(examples), folds, seed)
+
+
+def unrelated_to(held_out: Sequence[Example], examples: Sequence[Example]) -> list[Example]:
+    """The examples that are not variants of a held-out row."""
+    ids = {text_id(example.text) for example in held_out}
+    return [example for example in examples if ids.isdisjoint(example.parents)]
 
 
 def units(examples: Sequence[Example]) -> list[Hashable]:

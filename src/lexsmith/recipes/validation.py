@@ -9,7 +9,7 @@ from lexsmith.core.errors import InputError
 from lexsmith.core.predictions import Integers
 from lexsmith.core.task import Example, Task
 from lexsmith.data.examples import Truth, truth_of
-from lexsmith.data.splits import fold_examples
+from lexsmith.data.splits import fold_examples, unrelated_to
 from lexsmith.training.learner import Rows
 
 FOLDS = 5
@@ -83,8 +83,9 @@ def _folds(examples: Sequence[Example], seed: int) -> Integers:
 
 
 def _apart_from(held_out: Sequence[Example], examples: Sequence[Example]) -> list[Example]:
+    """The examples that are not held out, nor of a held-out group, nor made from a held-out row."""
     texts, groups = {e.text for e in held_out}, {e.group for e in held_out if e.group}
-    return [example for example in examples if example.text not in texts and example.group not in groups]
+    return unrelated_to(held_out, [e for e in examples if e.text not in texts and e.group not in groups])
 
 
 def _split(train: Sequence[Example], held_out: Sequence[Example], task: Task) -> Split:
