@@ -77,8 +77,8 @@ def test_without_log_probabilities_the_text_decides(host):
         ("YES", [{"Y": 0.7, "NO": 0.2}, {"ES": 1}], "YES", (0.7, 0.2)),
         ("**No**", [{"**": 0.6, "Yes": 0.3}, {"No": 0.9, "Yes": 0.1}, {"**": 1}], "NO", (0.1, 0.9)),
         ("no</think>YES", [{"no": 1}, {"</think>": 1}, {"YES": 0.8, "NO": 0.1}], "YES", (0.8, 0.1)),
-        ("Yes indeed", [{"Yes": 0.8, "No": 0.1}, {" indeed": 1}], "YES", (0.8, 0.1)),
-        ("Not sure", [{"Not": 0.7, "No": 0.2, "Yes": 0.1}, {" sure": 1}], None, (0.1, 0.2)),
+        ("It does", [{"It": 0.4, "Yes": 0.3, "No": 0.1}, {" does": 1}], "YES", (0.3, 0.1)),
+        ("Not sure", [{"Not": 0.9, "No": 0.02, "Yes": 0.01}, {" sure": 1}], None, (0.01, 0.02)),
         ("Yes", [{"Yes": 0.9, "Sure": 0.1}], "YES", None),
     ],
 )

@@ -12,6 +12,8 @@ from lexsmith.language_models.parsing import parse_answer, without_thoughts
 
 # OpenAI's stand-in for a token too unlikely to have been measured.
 _UNMEASURED = -9999.0
+# A model that gives all the choices together less than this is refusing, or saying something else.
+_LEAST_CHANCE = 0.1
 
 
 class Position(NamedTuple):
@@ -33,7 +35,7 @@ class Completion(NamedTuple):
         return self.cut_short and not without_thoughts(self.text).strip()
 
     def answer(self, choices: Sequence[str]) -> Answer:
-        """The choice that the reply states, or else the likeliest, if its first word is probably a choice."""
+        """The choice that the reply states, or else the one that was likeliest as its first word."""
         choice = parse_answer(self.text, choices)
         words = self._words()
         if choice is not None:
@@ -44,7 +46,7 @@ class Completion(NamedTuple):
         for token, score in words[0].candidates.items():
             found.setdefault(_begun_choice(token, choices), []).append(score)
         scores = {option: float(logsumexp(found[option])) for option in choices if option in found}
-        if choice is None and len(scores) == len(choices) and _holds_most(list(scores.values())):
+        if choice is None and len(scores) == len(choices) and _decisive(list(scores.values())):
             choice = max(scores, key=scores.__getitem__)
         return Answer(choice, tuple(scores.values()) if len(scores) == len(choices) else None, self.text)
 
@@ -102,5 +104,5 @@ def _begun_choice(token: str, choices: Sequence[str]) -> str | None:
     return begun[0] if len(begun) == 1 else None
 
 
-def _holds_most(scores: Sequence[float]) -> bool:
-    return sum(map(math.exp, scores)) > 0.5 and scores.count(max(scores)) == 1
+def _decisive(scores: Sequence[float]) -> bool:
+    return sum(map(math.exp, scores)) >= _LEAST_CHANCE and scores.count(max(scores)) == 1

@@ -25,6 +25,7 @@ _LONGEST_PAUSE = 60.0
 _THINKING_TOKENS = 2048
 _MOST_CONCURRENT = 256
 _PASSING_FAULTS = (408, 409, 429)
+_LONGER_CONTEXT = "Raise the server's context length"
 
 # What to try instead when a server's refusal names a setting. None leaves the setting out.
 _CONCESSIONS: tuple[tuple[str, dict[str, Any]], ...] = (
@@ -141,7 +142,8 @@ class Server:
                     # Servers quote parts of a key that they refuse.
                     raise self._failure(f"answered {error.status_code}", "Check OPENAI_API_KEY") from None
                 if error.status_code < 500 and error.status_code not in _PASSING_FAULTS:
-                    raise self._failure(fault, "Check the model's name and --base-url") from None
+                    remedy = _LONGER_CONTEXT if "context" in explanation else "Check the model and --base-url"
+                    raise self._failure(fault, remedy) from None
                 asked = error.response.headers.get("retry-after", "")
                 pause = max(pause, min(float(asked), _LONGEST_PAUSE)) if asked.isdecimal() else pause
             attempt += 1
@@ -169,7 +171,7 @@ class Server:
             raise self._failure(
                 f"counted {completion.prompt_tokens:,} tokens of a prompt that has at least {fewest:,}, "
                 "so the prompt was cut",
-                "Raise the server's context length",
+                _LONGER_CONTEXT,
             )
 
     def _failure(self, fault: str, remedy: str) -> InputError:
