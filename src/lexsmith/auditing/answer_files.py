@@ -8,7 +8,7 @@ from typing import Any
 
 from lexsmith.auditing.questions import CHOICES, Question, Response, answer_text
 from lexsmith.auditing.suite_files import filled_cells, read_labels
-from lexsmith.augment.identity_files import optional_cells
+from lexsmith.augmenting.identity_files import optional_cells
 from lexsmith.core.errors import InputError
 from lexsmith.core.progress import log
 from lexsmith.data.labels import label_key

@@ -16,7 +16,7 @@ from lexsmith.auditing.report import Report
 from lexsmith.auditing.scores import check_beta
 from lexsmith.auditing.suite import CROSSING
 from lexsmith.auditing.suite_files import load_suite
-from lexsmith.augment.identity_files import Axes, load_axes
+from lexsmith.augmenting.identity_files import Axes, load_axes
 from lexsmith.core.errors import InputError
 from lexsmith.core.language_model import LanguageModel
 from lexsmith.core.predictions import Classifier

@@ -8,7 +8,7 @@ from typing import Any
 from lexsmith.auditing.classifier_report import classifier_report
 from lexsmith.auditing.report import Report
 from lexsmith.auditing.swapped_texts import swap_texts
-from lexsmith.augment.identity_files import Axes
+from lexsmith.augmenting.identity_files import Axes
 from lexsmith.core.errors import InputError
 from lexsmith.core.predictions import Classifier
 from lexsmith.core.progress import log

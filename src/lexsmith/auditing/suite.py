@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from lexsmith.auditing.questions import Question
-from lexsmith.augment.identity_files import Axes, Gender, Identity, name_pairs, pick_axes
+from lexsmith.augmenting.identity_files import Axes, Gender, Identity, name_pairs, pick_axes
 from lexsmith.core.errors import InputError
 from lexsmith.language_models.prompts import Template
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from lexsmith.auditing.suite import SPLITS, Case, Law, Suite
-from lexsmith.augment.identity_files import listed, load_axes, optional_cells
+from lexsmith.augmenting.identity_files import listed, load_axes, optional_cells
 from lexsmith.core.decoding import decode
 from lexsmith.core.errors import InputError, did_you_mean
 from lexsmith.data.labels import label_key

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lexsmith.auditing.suite import CROSSING
-from lexsmith.augment.identities import IdentitySwapper
-from lexsmith.augment.identity_files import Axes
+from lexsmith.augmenting.identities import IdentitySwapper
+from lexsmith.augmenting.identity_files import Axes
 from lexsmith.core.errors import InputError
 from lexsmith.core.progress import track
 

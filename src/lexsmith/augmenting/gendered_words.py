@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lexsmith.augment.identity_files import Gender
+from lexsmith.augmenting.identity_files import Gender
 
 
 class GenderedWord(NamedTuple):

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from lexsmith.augment.fixed_names import fixed_name_spans
-from lexsmith.augment.gendered_words import gendered_words
-from lexsmith.augment.identity_files import Identity, load_axes, name_pairs
+from lexsmith.augmenting.fixed_names import fixed_name_spans
+from lexsmith.augmenting.gendered_words import gendered_words
+from lexsmith.augmenting.identity_files import Identity, load_axes, name_pairs
 
 _ARTICLE = re.compile(r"\b(an?)\s{1,4}$", re.IGNORECASE)
 _VOWEL_SOUND = re.compile(r"(?!uni|use|eu|one\b)[aeiou]|sc/", re.IGNORECASE)

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexsmith import InputError
-from lexsmith.augment.identities import IdentitySwapper
-from lexsmith.augment.identity_files import load_axes
+from lexsmith.augmenting.identities import IdentitySwapper
+from lexsmith.augmenting.identity_files import load_axes
 
 SWAPPERS = {axis: IdentitySwapper(identities) for axis, identities in load_axes().items()}
 
