@@ -37,7 +37,7 @@ def is_title(words: str, likely: bool = False) -> bool:
 
 def is_caption(words: str) -> bool:
     """`Royalties payable by Buyer.` probably names its clause, but is too like a sentence to pass over."""
-    return words.endswith(".") and len(words.split()) <= 6 and is_title(words[:-1], likely=True)
+    return len(words.split()) <= 6 and not words.endswith(":") and is_title(words.rstrip("."), likely=True)
 
 
 def run_in_heading(text: str, start: int, numbered: bool) -> tuple[int, int] | None:

@@ -14,38 +14,36 @@ _SPELT = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]{3
 _NO_MENTION = r"(?:\s*[.:]?\s*$|\s*[.:–—-]\s+|\s*[–—]|\.(?=[A-Z][a-z])|\s+(?=[A-Z“\"\[]|\([a-z]\)\s+[A-Z]))"
 _ITEM = r"\d{1,3}|[a-z]|[A-Z]|[ivxl]{2,7}|[IVXL]{2,7}|(?P<twice>[a-zA-Z])(?P=twice){1,2}"
 
-_PATTERNS: tuple[tuple[Rank, re.Pattern[str]], ...] = tuple(
-    (rank, re.compile(pattern))
-    for rank, pattern in (
-        (
-            "attachment",
-            r"(?P<label>(?P<name>(?i:exhibit|schedule|annex|annexure|appendix|attachment|addendum))\s+"
-            rf"(?P<value>(?:[IVX]{{1,5}}|[A-Z]|\d{{1,3}})(?:[.-]\d{{1,3}})?)){_NO_MENTION}",
-        ),
-        (
-            "decimal",
-            r"(?P<label>(?P<name>(?i:section|sec\.|clause)\s|§|(?i:article)\s(?=\s*\d+\.\d))\s*"
-            rf"(?P<value>\d{{1,4}}(?:\.\d{{1,3}}){{0,5}})[A-Z]?){_NO_MENTION}",
-        ),
-        (
-            "division",
-            r"(?P<label>(?P<name>(?i:article|part|chapter|section))\s+"
-            rf"(?P<value>[IVXL]{{1,7}}|[A-Z]|\d{{1,3}}|(?i:{_SPELT}))){_NO_MENTION}",
-        ),
-        ("division", rf"(?P<label>第(?P<value>{_CHINESE}|\d{{1,4}})(?P<name>[编編章节節条條]))[\s、：:.]*"),
-        ("division", r"(?P<label>(?P<name>\[)(?:\s?Footnote\s)?(?P<value>\d{1,3})\s?\])\s*(?![\s.,])"),
-        (
-            "decimal",
-            r"(?P<label>(?P<value>\d{1,3}(?:\.\d{1,3}){0,5}))"
-            r"(?:(?P<close>[.、．])(?:\s+|$|(?=[A-Z][A-Za-z]|[“\"\u4e00-\u9fff]))|\s+|$"
-            r"|(?<=\.\d)(?=[A-Z][a-z]|[(“\u4e00-\u9fff])|(?<=\.\d\d)(?=[A-Z][a-z]|[(“]))",
-        ),
-        ("item", rf"(?P<label>[(（](?P<value>{_ITEM}|{_CHINESE})(?P<close>[)）]))\s*(?![\s,;.])"),
-        ("item", rf"(?P<label>(?P<value>{_ITEM})(?P<close>[.)]))(?:\s+|$)"),
-        ("item", rf"(?P<label>(?P<value>{_CHINESE})(?P<close>、))\s*"),
-        ("bullet", r"(?P<label>[•·●○◦▪■□‣⁃➢\uf0b7\uf0a7]|[-–*o](?=\s+[^\s*-]))\s*"),
-    )
+_SOURCES: tuple[tuple[Rank, str], ...] = (
+    (
+        "attachment",
+        r"(?P<label>(?P<name>(?i:exhibit|schedule|annex|annexure|appendix|attachment|addendum))\s+"
+        rf"(?P<value>(?:[IVX]{{1,5}}|[A-Z]|\d{{1,3}})(?:[.-]\d{{1,3}})?)){_NO_MENTION}",
+    ),
+    (
+        "decimal",
+        r"(?P<label>(?P<name>(?i:section|sec\.|clause)\s|§|(?i:article)\s(?=\s*\d+\.\d))\s*"
+        rf"(?P<value>\d{{1,4}}(?:\.\d{{1,3}}){{0,5}})[A-Z]?){_NO_MENTION}",
+    ),
+    (
+        "division",
+        r"(?P<label>(?P<name>(?i:article|part|chapter|section))\s+"
+        rf"(?P<value>[IVXL]{{1,7}}|[A-Z]|\d{{1,3}}|(?i:{_SPELT}))){_NO_MENTION}",
+    ),
+    ("division", rf"(?P<label>第(?P<value>{_CHINESE}|\d{{1,4}})(?P<name>[编編章节節条條]))[\s、：:.]*"),
+    ("division", r"(?P<label>(?P<name>\[)(?:\s?Footnote\s)?(?P<value>\d{1,3})\s?\])\s*(?![\s.,])"),
+    (
+        "decimal",
+        r"(?P<label>(?P<value>\d{1,3}(?:\.\d{1,3}){0,5}))"
+        r"(?:(?P<close>[.、．])(?:\s+|$|(?=[A-Z][A-Za-z]|[“\"\u4e00-\u9fff]))|\s+|$"
+        r"|(?<=\.\d)(?=[A-Z][a-z]|[(“\u4e00-\u9fff])|(?<=\.\d\d)(?=[A-Z][a-z]|[(“]))",
+    ),
+    ("item", rf"(?P<label>[(（](?P<value>{_ITEM}|{_CHINESE})(?P<close>[)）]))\s*(?![\s,;.])"),
+    ("item", rf"(?P<label>(?P<value>{_ITEM})(?P<close>[.)]))(?:\s+|$)"),
+    ("item", rf"(?P<label>(?P<value>{_CHINESE})(?P<close>、))\s*"),
+    ("bullet", r"(?P<label>[•·●○◦▪■□‣⁃➢\uf0b7\uf0a7]|[-–*o](?=\s+[^\s*-]))\s*"),
 )
+_PATTERNS = [(rank, re.compile(source)) for rank, source in _SOURCES]
 
 
 @dataclass(frozen=True)

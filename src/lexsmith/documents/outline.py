@@ -75,10 +75,10 @@ class Outline:
         if level:
             return any(above.marker.rank == "decimal" for above in self.clauses)
         if marker.numbers == (1,):
-            return introduced and any(
-                above.marker.rank in ("decimal", "division") or above.alphabet in ("I", "一")
-                for above in self.clauses
-            )
+            ranks = {above.marker.rank for above in self.clauses}
+            if "decimal" not in ranks and any(above.alphabet in ("I", "一") for above in self.clauses):
+                return True
+            return introduced and bool(ranks & {"decimal", "division"})
         continued = self._continued(marker, level)
         if not continued:
             return False

@@ -1,11 +1,12 @@
 """From paragraphs to sentences that know their clause, heading and lead-in."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
+from string import ascii_uppercase
 
 from lexsmith.core.document import Document, Paragraph, Sentence
 from lexsmith.documents.blocks import Block, Reading, one_line
+from lexsmith.documents.contents import inert_blocks
 from lexsmith.documents.headings import is_caption, is_title, run_in_heading
 from lexsmith.documents.lists import inline_list
 from lexsmith.documents.markers import Marker, marker_at
@@ -19,13 +20,12 @@ _PREAMBLE = re.compile(
     r"|协议).{0,8}：$",
     re.IGNORECASE,
 )
-_CONTENTS_ENTRY = re.compile(r"(?:[A-Za-z)\]]{3}\s+|\.{3}\s*)\d{1,3}$")
 _TESTIMONIUM = re.compile(r"in witness whereof", re.IGNORECASE)
 
 
 def build_document(file: str, reading: Reading) -> Document:
     builder = _Builder(reading.text)
-    inert = _contents_and_stray_numbers(reading.blocks)
+    inert = inert_blocks(reading.blocks)
     for index, block in enumerate(reading.blocks):
         builder.add(block, inert=index in inert)
     return Document(
@@ -36,30 +36,6 @@ def build_document(file: str, reading: Reading) -> Document:
         tuple(reading.notices),
         tuple(reading.unread_pages),
     )
-
-
-def _contents_and_stray_numbers(blocks: Sequence[Block]) -> set[int]:
-    """Blocks that open no clause: a table of contents, or a column of numbers parted from its text."""
-    entries, strays = [], []
-    row_ends = {block.cell[0]: block.text for block in blocks if block.cell}
-    for index, block in enumerate(blocks):
-        if len(block.text) > 200:
-            continue
-        marker = marker_at(block.text)
-        words = block.text[marker.end if marker else 0 :]
-        if block.cell:
-            if len(last := row_ends[block.cell[0]]) <= 3 and last.isdecimal():
-                entries.append(index)
-        elif marker and not words and marker.rank in ("decimal", "item"):
-            strays.append(index)
-        elif _CONTENTS_ENTRY.search(words[-12:]) and is_title(words, likely=True):
-            entries.append(index)
-    inert = set()
-    for indices, reach in ((entries, 6), (strays, 2)):
-        for first, third in zip(indices, indices[2:], strict=False):
-            if third - first <= reach:
-                inert.update(range(first, third + 1))
-    return inert
 
 
 class _Builder:
@@ -137,7 +113,10 @@ class _Builder:
             is_first = not self._outline.clauses and not self._outline.last_numbers
             return not is_first and (not words or is_title(words, likely=True))
         if marker.rank == "item":
-            return marker.shape != "." or expected or (marker.value.islower() and marker.value != "v")
+            is_initial = (
+                marker.shape == "." and len(marker.value) == 1 and marker.value in ascii_uppercase + "v"
+            )
+            return expected or not is_initial
         if marker.rank != "decimal" or marker.shape:
             return marker.value != "0"
         if "." not in marker.value:
@@ -205,7 +184,8 @@ class _Builder:
         is_field = re.search(r"[:：]\s*\S", words) and block.kind != "heading"
         if is_field or words.endswith("："):
             return False
-        likely = block.kind == "heading" or (numbered and not words.endswith((".", ":")) and len(words) < 50)
+        likely = block.kind == "heading" or (numbered and not words.endswith(".") and len(words.split()) <= 3)
+        likely = likely and not words.endswith(":") and ". " not in words
         return is_title(words, likely) and not (
             numbered and run_in_heading(words, 0, True) and words[-1] == "."
         )
@@ -248,7 +228,8 @@ class _Builder:
                     self._append(block, position, found[0], is_heading=True, heading=heading)
                     position = found[1]
                 else:
-                    if may_be_heading and titled and is_caption(block.text[position:end]):
+                    is_untitled = may_be_heading and titled and not self._outline.heading()
+                    if is_untitled and is_caption(block.text[position:end]):
                         heading = _title(block.text[position:end])
                     self._add_sentence(block, position, end, lead_in, heading)
                     position, lead_in = end, None

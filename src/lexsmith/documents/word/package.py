@@ -8,13 +8,14 @@ import posixpath
 import zipfile
 import zlib
 from collections.abc import Iterator
+from typing import TypeAlias
 
 from lxml import etree
 
 from lexsmith.core.errors import InputError, first_line
 from lexsmith.documents import limits
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 

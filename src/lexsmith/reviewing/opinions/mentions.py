@@ -1,5 +1,6 @@
 """The cases that the sentences of an opinion name, in full or in short."""
 
+import logging
 import re
 from bisect import bisect_right
 from collections import defaultdict
@@ -8,6 +9,11 @@ from dataclasses import dataclass, replace
 
 from eyecite import get_citations
 from eyecite.models import FullCaseCitation, ShortCaseCitation
+
+from lexsmith.documents.headings import is_title
+
+# eyecite reports parallel citations as warnings, which Python would print.
+logging.getLogger("eyecite").addHandler(logging.NullHandler())
 
 _LONGEST_SENTENCE = 5000
 _WORD = r"(?:[A-Z][\w'’&.-]{0,30}|\d[A-Z]\w{0,20})"
@@ -31,7 +37,7 @@ _ABBREVIATED = re.compile(
 # Between a name and its citation: the rest of a long name, "supra", a court and a year.
 _TO_CITATION = re.compile(
     rf"(?P<rest>(?:,? (?:and |the |of )?{_WORD}){{0,5}}?)(?:,? supra)?,?"
-    rf"(?: ?\([^()]{{0,40}}\),?)?(?: \[?No\. [\w-]+,)? ?"
+    rf"(?: ?\([^()]{{0,40}}\),?)?(?: No\. [\w-]+,)? ?"
 )
 _PARALLEL = re.compile(r"[\d\s,\[\]n.–-]{0,24}")
 _CAPITALISED = re.compile(r"\b[A-Z][\w-]+(?:['’][A-Z]\w+)?")
@@ -40,10 +46,9 @@ _GENERIC_WORDS = (
     "Commissioner Commission Court Superior District Estate Marriage Inc Co Corp Corporation Company Ltd LLC "
     "National American General Federal First New North South East West Bank School Education Insurance Ins "
     "Alabama Alaska Arizona Arkansas California Colorado Connecticut Delaware Florida Georgia Hawaii Idaho "
-    "Ill"
-    "inois Indiana Iowa Kansas Kentucky Louisiana Maine Maryland Massachusetts Michigan Minnesota Mississippi "
-    "Missouri Montana Nebraska Nevada Hampshire Jersey Mexico York Carolina Dakota Ohio Oklahoma Oregon "
-    "Pennsylvania Rhode Island Tennessee Texas Utah Vermont Virginia Washington Wisconsin Wyoming"
+    "Illinois Indiana Iowa Kansas Kentucky Louisiana Maine Maryland Massachusetts Michigan Minnesota "
+    "Mississippi Missouri Montana Nebraska Nevada Hampshire Jersey Mexico York Carolina Dakota Ohio Oklahoma "
+    "Oregon Pennsylvania Rhode Island Tennessee Texas Utah Vermont Virginia Washington Wisconsin Wyoming"
 )
 _GENERIC = frozenset(_GENERIC_WORDS.split())
 
@@ -69,16 +74,21 @@ class CaseIndex:
     def __init__(self, sentences: Sequence[str]) -> None:
         self._sentences = sentences
         self._written = [list(_written_mentions(text[:_LONGEST_SENTENCE])) for text in sentences]
+        self._own_parties: set[str] = set()
+        if sentences and is_title(sentences[0].replace(" v. ", " ")):
+            # The caption: this case's own parties are people in the text, not precedents.
+            self._own_parties = set(_CAPITALISED.findall(sentences[0]))
+            self._written[0] = []
         self._known: dict[str, list[tuple[int, Case]]] = defaultdict(list)
         for position, mentions in enumerate(self._written):
             for mention in mentions:
-                if mention.case.name and mention.case.citation:
+                if mention.case.name and mention.case.citation and " at " not in mention.case.citation:
                     self._learn(position, mention.case)
         cited = set(self._known)
         for position, mentions in enumerate(self._written):
             for mention in mentions:
                 if mention.case.name and self._in_full(position, mention.case).citation is None:
-                    self._learn(position, mention.case, unless=cited)
+                    self._learn(position, Case(mention.case.name, None), unless=cited)
 
     def mentions(self, position: int) -> list[Mention]:
         """In order of appearance."""
@@ -110,7 +120,7 @@ class CaseIndex:
         keys = {name, *_short_names(name)}
         if case.citation:
             keys |= {case.citation, case.citation.rpartition(" ")[0]}
-        for key in keys - unless:
+        for key in keys - unless - self._own_parties:
             self._known[key].append((position, case))
 
     def _nearest(self, key: str | None, position: int) -> Case | None:

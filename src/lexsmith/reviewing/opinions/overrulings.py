@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +11,14 @@ from lexsmith.core.document import Document, Sentence
 from lexsmith.core.errors import InputError
 from lexsmith.core.predictions import Classifier
 from lexsmith.documents.read import read_documents
-from lexsmith.reviewing.opinions.cues import find_cues
+from lexsmith.reviewing.opinions.cues import ASSENT, find_cues
 from lexsmith.reviewing.opinions.mentions import Case, CaseIndex
 from lexsmith.reviewing.opinions.targets import overruled_cases
 from lexsmith.reviewing.outputs.files import check_destination, write_findings
 from lexsmith.reviewing.outputs.markup import Kind, MarkedDocument, Markup, Note, place_of
 from lexsmith.runtime.model import load
 
+_LONGEST_ASSENT = 25
 _OVERRULING = Kind("Overruling", "red", plural="Overrulings")
 # Star pages and footnote calls fall anywhere, even inside a citation. Westlaw's "at *3" is a pin cite.
 _PRINTERS_MARKS = re.compile(
@@ -63,8 +65,8 @@ def overrulings(
         check_destination(Path(out), paths, overwrite)
     failures: list[str] = []
     documents = tuple(read_documents(paths, failures, encoding))
-    if failures and not documents:
-        raise InputError(" ".join(failures))
+    if not documents:
+        raise InputError(" ".join(failures) or "No opinion was given. Name a file or a folder.")
     model = load("overruling")
     findings = tuple(found for document in documents for found in find_overrulings(document, model))
     result = Overrulings(findings, documents, tuple(failures))
@@ -75,14 +77,19 @@ def overrulings(
 
 def find_overrulings(document: Document, model: Classifier) -> list[Overruling]:
     texts = [_without_marks(sentence.with_lead_in) for sentence in document.sentences]
+    # "The State asks us to overrule Smith. We agree." is one statement.
+    statements = [
+        f"{text} {following}" if len(following) < _LONGEST_ASSENT and ASSENT.match(following) else text
+        for text, following in pairwise([*texts, ""])
+    ]
     cues = {
         position: found
         for position, sentence in enumerate(document.sentences)
-        if not sentence.is_lead_in and (found := find_cues(texts[position]))
+        if not sentence.is_lead_in and (found := find_cues(statements[position]))
     }
     if not cues:
         return []
-    (answers,) = model.predict([texts[position] for position in cues]).values()
+    (answers,) = model.predict([statements[position] for position in cues]).values()
     column = answers.head.labels.index("overruling")
     flagged = {
         position: float(answers.probabilities[row, column])
@@ -94,6 +101,8 @@ def find_overrulings(document: Document, model: Classifier) -> list[Overruling]:
     for position, confidence in flagged.items():
         sentence = document.sentences[position]
         cases = tuple(overruled_cases(texts, index, position, cues[position]))
+        if not (cases or any(cue.explicit for cue in cues[position])):
+            continue
         findings.append(
             Overruling(
                 document.file,

@@ -6,37 +6,38 @@ from collections.abc import Iterable, Sequence
 from lexsmith.reviewing.opinions.cues import Cue
 from lexsmith.reviewing.opinions.mentions import Case, CaseIndex, Mention
 
-_SENTENCES_BACK = 6
+_SENTENCES_BACK = 8
 _END_OF_OBJECT = re.compile(
-    r"\b(?:to the (?:\w+ )?extent|in ?so ?far as|because|since|in (?:light|view|favou?r) of|as "
-    r"(?:inconsistent|contrary)"
-    r"|(?:and|but|while)(?: we| instead| now| hereby| also){0,3} (?:hold|follow|adopt|approv|"
-    r"(?:re)?affirm|revers|remand"
-    r"|return|reinstat|adher|conclud|appl|join|leav|quash|vacat|restor|retain|not\b)"
-    r"|, (?:the (?:Court|majority)|we|I|as(?! well))\b)"
+    r"\b(?:to the (?:\w+ )?extent|in ?so ?far as|because|since|in (?:light|view|favou?r) of"
+    r"|as (?:inconsistent|contrary)|(?:and|but|while),?(?: we| instead| now| hereby| also){0,3},? "
+    r"(?:hold|follow|adopt|approv|(?:re)?affirm|revers|remand|return|reinstat|adher|conclud|appl|join|leav"
+    r"|quash|vacat|restor|retain|set aside|not\b))|, (?:the (?:Court|majority)|we|I|as(?! well))\b"
 )
 # A case that follows one of these is the authority relied on, or the one that is kept.
 _SPARED = re.compile(
-    r"(?:\b(?:with|under|follow(?:s|ing|ed)?|see(?: also)?|cf\.|accord|citing|quoting|"
-    r"(?:re)?affirm(?:s|ing)?|adopt"
-    r"|approve|reinstate|by|after|since|given|despite|unlike|(?:light|view|favou?r|because"
-    r"|authority) of|contradicts?"
-    r"|(?:contrary|adhere|return|pursuant|opposed) to|(?:rel(?:y|ies|ied|ying)|based) (?:up)?on|"
-    r"(?:departs?|deviates?) from"
-    r"|denied|aff['’]d|rev['’]d|survives?|misreads?|today in|(?:stated|explained|given|discussed) in),?"
-    r"(?: e\.g\.,)?(?: (?:our|the|this|its|Supreme|[Cc]ourt['’]s|recent|later|own)){0,5}"
-    r"(?: (?:decisions?|holdings?|opinions?|rule|reasoning)(?: today)? (?:in|of))?) $",
+    r"\b(?:with|under|follow(?:s|ing|ed)?|see(?: also)?|cf\.|accord|citing|quoting|(?:re)?affirm(?:s|ing)?"
+    r"|adopt|approve|reinstate|by|after|since|given|despite|unlike|contradicts?|survives?|misreads?|denied"
+    r"|(?:light|view|favou?r|because|authority) of|(?:contrary|adhere|return|pursuant|opposed) to"
+    r"|(?:rel(?:y|ies|ied|ying|iance)|based) (?:up)?on|(?:departs?|deviates?) from|aff['’]d|rev['’]d"
+    r"|(?:today|stated|explained|given|discussed) in),?(?: e\.g\.,)?"
+    r"(?: (?:our|the|this|its|Supreme|[Cc]ourt['’]s|recent|later|own)){0,5}"
+    r"(?: (?:decisions?|holdings?|opinions?|rule|reasoning)(?: today)? (?:in|of))? $",
     re.IGNORECASE,
 )
 _LISTED = re.compile(r"(?:[\d\s,;.–\[\]-]|\([^()]{0,200}\)|supra|at|and|or){0,60}")
-_POINTS_BACK = re.compile(
-    r"\b(?:(?:that|this|those|these|both|such|each|either)(?: \w+)? (?:decision|case|holding"
-    r"|opinion|precedent|rule"
-    r"|ruling|language|dict[au]m?|statement|line|portion|part|authorit(?:y|ie))s?|it|its|they|them|both)\b",
-    re.IGNORECASE,
+_POINTER = (
+    r"(?P<pointer>(?:that|this|those|these|both|such|each|either)(?: \w+){0,2}? (?:decision|case|holding"
+    r"|opinion|precedent|rule|ruling|language|dict[au]m?|statement|line|portion|part|authorit(?:y|ie))s?"
+    r"|the (?:decision|case|holding|opinion)s?\b(?! (?:in|of|that))|it|its|they|them|both)\b"
 )
-_THIS_OPINION = re.compile(r"\b(?:with|to|in|of|from) this (?:opinion|decision|holding|case|ruling)\b")
+_POINTER_AS_OBJECT = re.compile(rf" (?:(?:from|of|to|each of|all of) )?{_POINTER}", re.IGNORECASE)
+_POINTER_AS_SUBJECT = re.compile(
+    rf"(?<!with )(?<!to )(?<!of )\b{_POINTER}(?! is (?:time|clear|necessary))", re.IGNORECASE
+)
 _PLURAL = re.compile(r"(?:they|them|both|those|these|each)\b", re.IGNORECASE)
+_OTHER_OBJECT = re.compile(
+    r"[,;]|\b(?:argument|contention|claim|challenge|assertion|attempt|invitation|request)s?\b"
+)
 _BARE_NAME = (
     r"(?!(?:It|That|This|They|These|Those|The|Its|Both|Part|Section|Rule|Each|Any)\b)"
     r"([A-Z][\w'’-]+(?: [A-Z][\w'’-]+){0,2})"
@@ -49,8 +50,7 @@ def overruled_cases(
     text = sentences[position]
     mentions = index.mentions(position)
     # "We reject that argument and overrule Smith": the plainer word decides.
-    plain = [cue for cue in cues if not text[cue.start : cue.end].lower().startswith(("reject", "depart"))]
-    cues = plain or cues
+    cues = [cue for cue in cues if cue.explicit] or cues
     found = [mention.case for cue in cues for mention in _governed(text, cue, mentions)]
     if not found and re.search(r"\bthe following\b", text, re.IGNORECASE):
         found = [mention.case for mention in mentions if mention.start > cues[0].end]
@@ -60,7 +60,8 @@ def overruled_cases(
                 break
             found += [mention.case for mention in listed]
     if not found:
-        found = _uncited(text, cues[0]) or _pointed_back_to(sentences, index, position)
+        uncited = _uncited(text, cues[0]) if cues[0].explicit else []
+        found = uncited or _pointed_back_to(sentences, index, position, cues[0])
     return _distinct(found)
 
 
@@ -74,12 +75,14 @@ def _governed(text: str, cue: Cue, mentions: Sequence[Mention]) -> list[Mention]
     stop = _END_OF_OBJECT.search(text, cue.end)
     end = stop.start() if stop else len(text)
     if objects := [mention for mention in candidates if cue.end <= mention.start < end]:
-        return objects
+        return objects if cue.explicit or not _OTHER_OBJECT.search(text, cue.end, objects[0].start) else []
     nearest = [mention for mention in mentions if mention.end <= cue.start][-1:]
     if nearest and re.search(r", (?:a \w+ )?(?:which|that) (?:\w+ ){1,4}$", text[nearest[0].end : cue.start]):
         return nearest
+    if _POINTER_AS_OBJECT.match(text, cue.end):
+        return before
     # "We overrule, to the extent that they conflict, Smith and Jones."
-    return before or ([] if _POINTS_BACK.search(text, cue.end, end) else candidates)
+    return (before or candidates) if cue.explicit and text[cue.end : cue.end + 1] in ",.:" else []
 
 
 def _subject_start(text: str, cue: Cue) -> int:
@@ -98,7 +101,8 @@ def _subject_start(text: str, cue: Cue) -> int:
 def _not_spared(
     text: str, mentions: Sequence[Mention], cue: Cue | None = None, start: int = 0
 ) -> list[Mention]:
-    kept, spared, previous_end = [], False, start
+    kept: list[Mention] = []
+    spared, previous_end = False, start
     for mention in mentions:
         gap = text[previous_end : mention.start]
         if cue and previous_end <= cue.start < mention.start and mention.start - cue.end < 7:
@@ -129,13 +133,19 @@ def _uncited(text: str, cue: Cue) -> list[Case]:
     return [Case(name[1], None)] if name else []
 
 
-def _pointed_back_to(sentences: Sequence[str], index: CaseIndex, position: int) -> list[Case]:
-    pointer = _POINTS_BACK.search(_THIS_OPINION.sub("", sentences[position]))
+def _pointed_back_to(sentences: Sequence[str], index: CaseIndex, position: int, cue: Cue) -> list[Case]:
+    text = sentences[position]
+    if cue.passive:
+        pointer = _POINTER_AS_SUBJECT.search(text, 0, cue.start)
+    else:
+        pointer = _POINTER_AS_OBJECT.match(text, cue.end)
     if not pointer:
         return []
-    plural = _PLURAL.match(pointer[0]) is not None
+    plural = _PLURAL.match(pointer["pointer"]) is not None
+    # A bare "it" reaches less far than "that decision".
+    reach = _SENTENCES_BACK if " " in pointer["pointer"] else _SENTENCES_BACK // 2
     found: list[Case] = []
-    for earlier in range(position - 1, max(-1, position - 1 - _SENTENCES_BACK), -1):
+    for earlier in range(position - 1, max(-1, position - 1 - reach), -1):
         text, mentions = sentences[earlier], index.mentions(earlier)
         discussed = _not_spared(text, mentions) or ([] if re.match(r"See|Cf|Accord\b", text) else mentions)
         found = _distinct([*(mention.case for mention in discussed), *found])

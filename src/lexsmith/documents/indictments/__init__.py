@@ -1,0 +1,1 @@
+"""Taiwanese indictments, from text to defendants, charge, facts and articles."""
