@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from lexsmith.auditing.mitigation.job import mitigate
     from lexsmith.recipes.evaluate import evaluate
     from lexsmith.recipes.predict import predict
+    from lexsmith.recipes.prepare import prepare
     from lexsmith.recipes.train import train
     from lexsmith.reviewing.contracts.review import review
     from lexsmith.reviewing.opinions.overrulings import overrulings
@@ -24,6 +25,7 @@ __all__ = [
     "mitigate",
     "overrulings",
     "predict",
+    "prepare",
     "review",
     "train",
 ]
@@ -33,6 +35,7 @@ _MODULES = {
     "audit": "lexsmith.auditing.audit",
     "mitigate": "lexsmith.auditing.mitigation.job",
     "overrulings": "lexsmith.reviewing.opinions.overrulings",
+    "prepare": "lexsmith.recipes.prepare",
     "review": "lexsmith.reviewing.contracts.review",
     "evaluate": "lexsmith.recipes.evaluate",
     "load": "lexsmith.runtime.model",

@@ -47,7 +47,7 @@ def test_one_class_is_refused():
 
 def test_task_file(tmp_path):
     (tmp_path / "task.toml").write_text('[heads.label]\npositive = "B"\ndescriptions = {a = "first"}\n')
-    settings = read_task_file(tmp_path / "task.toml")["label"]
+    settings = read_task_file(tmp_path / "task.toml").heads["label"]
     head = infer_head(Table("t.csv", {"label": ["a", "b"]}, []), "label", settings)
     assert (head.positive, head.descriptions) == ("b", {"a": "first"})
     (tmp_path / "task.toml").write_text("[heads.label]\npositiv = 1\n")

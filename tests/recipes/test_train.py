@@ -134,7 +134,7 @@ def test_auto_distils_and_saves_the_small_model(tmp_path, tiny_encoder, pool):
 def test_a_student_network_learns_from_a_teacher(tmp_path, pool):
     options = {"model": "cnn", "teacher": "linear", "rounds": 0, "epochs": 8}
     report = lexsmith.train(toy_data.rows(40), tmp_path / "m", unlabeled=pool, **options)
-    assert report.training.rows_by_origin == {"labelled": 40, "pseudo-labelled": 150}
+    assert report.training.rows_by_origin == {"labelled": 32, "pseudo-labelled": 150}
     assert accuracy(tmp_path / "m") >= 0.9
 
 

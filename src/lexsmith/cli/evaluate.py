@@ -4,18 +4,31 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from lexsmith.cli.options import AsJson, BaseRates, Encoding, GroupColumn, ModelTextColumn, Overwrite
+from lexsmith.cli.options import (
+    AsJson,
+    BaseRates,
+    BaseUrl,
+    Encoding,
+    GroupColumn,
+    ModelTextColumn,
+    Overwrite,
+    TaskFile,
+)
 from lexsmith.core.progress import log
 
 
 def evaluate(
-    models: Annotated[list[str], typer.Argument(help="Model folders or built-in models.")],
+    models: Annotated[
+        list[str], typer.Argument(help="Model folders, built-in models, hf:NAME or openai:NAME.")
+    ],
     test: Annotated[Path, Option(help="Labelled rows that the models have not seen.")],
     out: Annotated[Path | None, Option(help="Also write the report, as .html or .json.")] = None,
     text: ModelTextColumn = None,
     label: Annotated[list[str] | None, Option(help="A label column. Default: as in training.")] = None,
     group: GroupColumn = None,
     base_rate: BaseRates = None,
+    task: TaskFile = None,
+    base_url: BaseUrl = None,
     encoding: Encoding = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
@@ -33,6 +46,8 @@ def evaluate(
         label=label or (),
         group=group,
         base_rate=parse_base_rates(base_rate),
+        task=task,
+        base_url=base_url,
         encoding=encoding,
         overwrite=overwrite,
     )

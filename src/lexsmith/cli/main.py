@@ -13,6 +13,7 @@ from lexsmith.cli.evaluate import evaluate
 from lexsmith.cli.mitigate import mitigate
 from lexsmith.cli.overrulings import overrulings
 from lexsmith.cli.predict import predict
+from lexsmith.cli.prepare import prepare
 from lexsmith.cli.review import review
 from lexsmith.cli.train import train
 from lexsmith.core.errors import InputError, UnreadFilesError
@@ -25,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (train, predict, evaluate, review, overrulings, audit, mitigate):
+for command in (train, predict, evaluate, prepare, review, overrulings, audit, mitigate):
     app.command()(command)
 
 

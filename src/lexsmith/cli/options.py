@@ -1,6 +1,7 @@
 """Options and output that several commands share."""
 
 import json
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -20,6 +21,14 @@ BaseRates = Annotated[
     list[str] | None,
     typer.Option("--base-rate", help="How common a label is in this data: 0.02, or LABEL=0.02. Repeatable."),
 ]
+LabelColumns = Annotated[
+    list[str] | None, typer.Option("--label", help="A label column. Repeatable. Default: label.")
+]
+TaskFile = Annotated[
+    Path | None,
+    typer.Option("--task", help="A TOML file that describes the labels, and how to prompt for them."),
+]
+BaseUrl = Annotated[str | None, typer.Option(help="The server of an openai: model. Your text is sent to it.")]
 GroupColumn = Annotated[
     str | None, typer.Option("--group", help="A column, such as the contract, whose rows belong together.")
 ]

@@ -5,7 +5,16 @@ from typing import Annotated, Any
 import typer
 from typer import Option
 
-from lexsmith.cli.options import BaseRates, Encoding, ModelTextColumn, Overwrite, console, printable
+from lexsmith.cli.options import (
+    BaseRates,
+    BaseUrl,
+    Encoding,
+    ModelTextColumn,
+    Overwrite,
+    TaskFile,
+    console,
+    printable,
+)
 from lexsmith.core.errors import UnreadFilesError
 from lexsmith.core.progress import log
 
@@ -13,25 +22,29 @@ _ROWS_SHOWN = 40
 
 
 def predict(
-    model: Annotated[str, typer.Argument(help="A model folder or a built-in model.")],
+    model: Annotated[str, typer.Argument(help="A model folder, a built-in model, hf:NAME or openai:NAME.")],
     paths: Annotated[list[Path], typer.Argument(help="Tables, lines of text, documents or folders.")],
     out: Annotated[Path | None, Option(help="A .csv, .tsv, .xlsx, .json, .jsonl or .parquet file.")] = None,
     text: ModelTextColumn = None,
     sentences: Annotated[
         bool, Option("--sentences", help="Read .txt files as documents rather than a row a line.")
     ] = False,
+    top: Annotated[int, Option(min=0, help="Also list this many likeliest labels of each head.")] = 0,
+    explain: Annotated[bool, Option("--explain", help="Also give the passages that weighed most.")] = False,
     base_rate: BaseRates = None,
+    task: TaskFile = None,
+    base_url: BaseUrl = None,
     encoding: Encoding = None,
     overwrite: Overwrite = False,
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines, as when piped.")] = False,
 ) -> None:
     """Label texts with a model."""
+    from lexsmith.prompting.opening import open_classifier, text_column
     from lexsmith.recipes.predict import predict
     from lexsmith.runtime.base_rates import parse_base_rates
-    from lexsmith.runtime.model import load
 
-    classifier = load(model, parse_base_rates(base_rate))
-    column, unread = text or classifier.manifest.text_column, None
+    classifier = open_classifier(model, task, base_url, parse_base_rates(base_rate), encoding)
+    column, unread = text or text_column(classifier), None
     try:
         rows = predict(
             classifier,
@@ -39,6 +52,8 @@ def predict(
             out=out,
             text=column,
             sentences=sentences,
+            top=top,
+            explain=explain,
             encoding=encoding,
             overwrite=overwrite,
         )
@@ -46,7 +61,7 @@ def predict(
         rows, unread = error.result, error
     if rows and out:
         log.info("Wrote %s rows to %s", f"{len(rows):,}", out)
-    elif as_json or not sys.stdout.isatty():
+    elif as_json or top or explain or not sys.stdout.isatty():
         from lexsmith.data.writers import json_line
 
         sys.stdout.writelines(json_line(row) + "\n" for row in rows)
@@ -61,13 +76,16 @@ def _print_table(rows: list[dict[str, Any]], text: str) -> None:
 
     from lexsmith.data.table import cell_text, column_key
 
-    name = next(key for key in rows[0] if column_key(key) == column_key(text))
+    name = next(key for key in rows[0] if column_key(key) in (column_key(text), "fact"))
     table = Table(*rows[0]["predicted"], Column(name, ratio=1), box=None, expand=True)
     for row in rows[:_ROWS_SHOWN]:
         answers = []
         for head, decision in row["predicted"].items():
             labels = [decision] if isinstance(decision, str) else decision or []
-            answers.append("; ".join(f"{label} {row['probabilities'][head][label]:.2f}" for label in labels))
+            weights = row["probabilities"][head]
+            answers.append(
+                "; ".join(f"{label} {weights[label]:.2f}" if weights else label for label in labels)
+            )
         table.add_row(*map(printable, [*answers, cell_text(row[name])[:300]]))
     console().print(table)
     if len(rows) > _ROWS_SHOWN:

@@ -30,6 +30,9 @@ def print_report(report: Report, as_json: bool) -> None:
         print_grid(tabulating.confusion(scores))
         print_grid(tabulating.mistakes(scores, _MISTAKES_SHOWN))
     print_grid(tabulating.costs(report))
+    if report.training:
+        print_grid(tabulating.spreads(report.training))
+        print_grid(tabulating.effort(report.training))
     for note in report.notes:
         terminal.print(f"\nNote: {printable(note)}")
 

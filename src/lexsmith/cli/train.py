@@ -4,10 +4,22 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from lexsmith.cli.options import AsJson, Encoding, GroupColumn, Overwrite, Seed, TextColumn
+from lexsmith.cli.options import (
+    AsJson,
+    BaseUrl,
+    Encoding,
+    GroupColumn,
+    LabelColumns,
+    Overwrite,
+    Seed,
+    TaskFile,
+    TextColumn,
+)
 from lexsmith.core.progress import log
 
-_MODELS = "auto, linear, tfidf, hybrid, cnn, gru, bilstm, bigru, convbilstm, or an encoder as hf:NAME."
+_MODELS = (
+    "auto, linear, tfidf, hybrid, cnn, gru, bilstm, bigru, convbilstm, or an encoder as hf:NAME or hf:auto."
+)
 
 
 def train(
@@ -18,16 +30,19 @@ def train(
     ] = None,
     dev: Annotated[Path | None, Option(help="Labelled rows to choose on. Default: cross-validation.")] = None,
     text: TextColumn = "text",
-    label: Annotated[list[str] | None, Option(help="A label column. Repeatable. Default: label.")] = None,
+    label: LabelColumns = None,
     multi_label: Annotated[
         list[str] | None, Option(help="A label column whose cells list several labels. Repeatable.")
     ] = None,
     group: GroupColumn = None,
     positive: Annotated[str | None, Option(help="The label that is looked for. Default: inferred.")] = None,
-    task: Annotated[Path | None, Option(help="A TOML file that describes the label columns.")] = None,
+    task: TaskFile = None,
     min_count: Annotated[int, Option(min=1, help="Refuse a label with fewer rows: a likely typo.")] = 2,
     model: Annotated[str, Option(help=_MODELS)] = "auto",
-    teacher: Annotated[str | None, Option(help="Train this model first, and distil it into --model.")] = None,
+    teacher: Annotated[
+        str | None,
+        Option(help="A model to train first, or a language model to ask, for --model to learn from."),
+    ] = None,
     encoder: Annotated[
         str | None, Option(help="The frozen encoder of auto and hybrid: a name or folder.")
     ] = None,
@@ -37,6 +52,24 @@ def train(
     learning_rate: Annotated[float | None, Option(help="For a network.")] = None,
     max_length: Annotated[int | None, Option(help="Read texts of more tokens than this in windows.")] = None,
     max_size: Annotated[float | None, Option(help="The largest model folder to accept, in MB.")] = None,
+    script: Annotated[
+        str | None, Option(help="For Chinese: simplified (the default), traditional or keep.")
+    ] = None,
+    adapter_only: Annotated[
+        bool, Option("--adapter-only", help="With --lora: leave the encoder out of the folder.")
+    ] = False,
+    augment: Annotated[
+        list[str] | None, Option(help="Add rows made by this method of `augment`. Repeatable.")
+    ] = None,
+    generator: Annotated[
+        str | None, Option(help="The language model that writes rows for --augment.")
+    ] = None,
+    base_url: BaseUrl = None,
+    search: Annotated[
+        bool, Option("--search", help="Tune a network's learning rate and layer sizes.")
+    ] = False,
+    search_minutes: Annotated[float, Option(help="The time for --search.")] = 5,
+    runs: Annotated[int, Option(min=1, help="Repeat with this many seeds, and report the spread.")] = 1,
     seed: Seed = 0,
     encoding: Encoding = None,
     overwrite: Overwrite = False,

@@ -10,6 +10,14 @@ class InputError(Exception):
     """Bad input. The message is one line that names the value and the remedy; commands exit with 2."""
 
 
+class DivergedError(InputError):
+    """The loss is no longer a number."""
+
+
+class PromptTooLongError(InputError):
+    """A prompt does not fit in a language model's context."""
+
+
 class UnreadFilesError(InputError):
     """Some files could not be read. The rest were done, and `result` holds what they gave."""
 

@@ -23,6 +23,9 @@ class HeadPredictions:
     probabilities: Floats
     abstained: Flags
     """Per text: there is no answer, as for an empty text. Nothing is chosen and probabilities are NaN."""
+    weighed: bool = True
+    """False where a language model gave only words: the probabilities then just repeat the choices."""
+    rationales: Sequence[str | None] | None = None
 
     def decisions(self) -> list[str | list[str] | None]:
         """Per text: a label, a list of labels for a multi-label head, or None for no answer."""

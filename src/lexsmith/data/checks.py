@@ -8,6 +8,7 @@ from difflib import get_close_matches
 
 from lexsmith.core.errors import InputError, did_you_mean
 from lexsmith.core.task import Example, Head, Task
+from lexsmith.data.cases import CHARGE
 from lexsmith.data.fingerprints import text_key
 from lexsmith.data.labels import UNKNOWN
 
@@ -35,6 +36,12 @@ def name_rows(examples: Sequence[Example]) -> str:
 
 def label_counts(examples: Sequence[Example], head: Head) -> Counter[str]:
     return Counter(label for example in examples for label in example.labels.get(head.name, ()))
+
+
+def names_own_label(example: Example, head: Head) -> bool:
+    """Numbers and single letters occur in a text by chance, so they do not count."""
+    names = (label.casefold() for label in example.labels.get(head.name, ()) if len(label) > 1)
+    return any(name in example.text.casefold() for name in names if not name.isdigit())
 
 
 def keep_usable(examples: Sequence[Example], file: str) -> Checked:
@@ -133,7 +140,7 @@ def _refuse_rare_labels(examples: Sequence[Example], head: Head, file: str, min_
         )
     counts = label_counts(examples, head)
     for label in head.labels:
-        if counts[label] == 0:
+        if counts[label] == 0 < min_count:
             raise InputError(f'{file}: every row labelled "{label}" is empty or contradicted by another row.')
         if counts[label] < min_count:
             rows = [example for example in examples if label in example.labels.get(head.name, ())]
@@ -158,6 +165,12 @@ def _label_notes(examples: Sequence[Example], head: Head) -> list[str]:
     if few := [label for label in head.labels if counts[label] < _FEW_EXAMPLES]:
         listed = ", ".join(f'"{label}"' for label in few[:_ROWS_NAMED]) + ", …" * (len(few) > _ROWS_NAMED)
         notes.append(f"Under {_FEW_EXAMPLES} examples of {listed}: expect weak and uncertain scores there.")
+    naming = [example for example in examples if names_own_label(example, head)]
+    if naming and (head.name == CHARGE or len(naming) > len(examples) / 3):
+        notes.append(
+            f'{len(naming):,} texts name their own "{head.name}": {name_rows(naming)}. '
+            "If new texts will not, the scores are too high; lexsmith prepare --mask hides them."
+        )
     if missing := [example for example in examples if head.name not in example.labels]:
         notes.append(f'No "{head.name}" label in {name_rows(missing)}: they train only the other heads.')
     if none := [example for example in examples if example.labels.get(head.name) == ()]:

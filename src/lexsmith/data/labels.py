@@ -59,6 +59,19 @@ def infer_head(table: Table, column: str, settings: HeadSettings) -> Head:
             f'{table.name}: every label in column "{name}" is "{next(iter(counts))}". '
             "A classifier needs examples of at least two classes."
         )
+    return _head(column, counts, multi_label, settings)
+
+
+def described_head(name: str, settings: HeadSettings) -> Head:
+    """The head whose labels are those that the task file describes."""
+    if len(settings.descriptions) < (1 if settings.multi_label else 2):
+        raise InputError(
+            f'The task file must describe each label of "{name}", under [heads.{name}.descriptions].'
+        )
+    return _head(name, Counter(settings.descriptions.keys()), bool(settings.multi_label), settings)
+
+
+def _head(column: str, counts: Counter[str], multi_label: bool, settings: HeadSettings) -> Head:
     labels = tuple(sorted(counts))
     descriptions = {find_label(label, labels): text for label, text in settings.descriptions.items()}
     positive = None

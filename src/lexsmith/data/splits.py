@@ -32,9 +32,10 @@ def assign_folds(strata: Sequence[Hashable], groups: Sequence[Hashable], folds: 
     return (np.argsort(order) % folds)[group_of]
 
 
-def fold_examples(examples: Sequence[Example], folds: int, seed: int) -> Integers:
-    """Folds stratified by each row's rarest label. Rows of one group, or with one text, stay together."""
+def fold_examples(examples: Sequence[Example], folds: int, seed: int, by: str | None = None) -> Integers:
+    """Folds stratified by each row's rarest label, of the head `by` or of any. Groups stay together."""
     pairs = [[(head, label) for head, labels in e.labels.items() for label in labels] for e in examples]
+    pairs = [[pair for pair in row if by in (None, pair[0])] for row in pairs]
     counts = Counter(pair for row in pairs for pair in row)
     strata = [min(row, key=counts.__getitem__, default=None) for row in pairs]
     return assign_folds(strata, units(examples), folds, seed)

@@ -1,7 +1,7 @@
 """A user's table, as plain columns."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from lexsmith.core.errors import InputError, did_you_mean
@@ -33,6 +33,8 @@ class Table:
     """The row or line numbers that the user sees in the file."""
     in_context: list[str] | None = None
     """For a document's sentences: each as a classifier should read it, with its lead-in."""
+    derived: dict[str, list[Any]] = field(default_factory=dict)
+    """Columns that the format implies. They are found like the others, but never written back."""
 
     def find(self, name: str) -> str | None:
         """The column's name as the file spells it, if there is such a column."""
@@ -41,12 +43,12 @@ class Table:
         matches = [column for column in self.columns if column_key(column) == column_key(name)]
         if len(matches) > 1:
             raise InputError(f'{self.name}: columns "{matches[0]}" and "{matches[1]}" both match "{name}".')
-        return matches[0] if matches else None
+        return matches[0] if matches else name if name in self.derived else None
 
     def column(self, name: str) -> str:
         found = self.find(name)
         if found is None:
-            names = list(self.columns)
+            names = [*self.columns, *self.derived]
             listed = ", ".join(f'"{column[:30]}"' for column in names[:12])
             raise InputError(
                 f'{self.name}: no column "{name}". The columns are {listed}.'
@@ -55,7 +57,7 @@ class Table:
         return found
 
     def values(self, name: str) -> list[Any]:
-        return self.columns[self.column(name)]
+        return (self.derived | self.columns)[self.column(name)]
 
     def strings(self, name: str) -> list[str]:
         return [cell_text(value) for value in self.values(name)]

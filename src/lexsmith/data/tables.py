@@ -12,10 +12,11 @@ from typing import Any
 from lexsmith.core.decoding import decode
 from lexsmith.core.errors import InputError, first_line
 from lexsmith.core.progress import log
+from lexsmith.data.cases import with_case_columns
 from lexsmith.data.table import Table, cell_text, column_key
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".parquet", ".txt")
-MAX_TABLE_BYTES = 2 * 1024**3
+MAX_TABLE_BYTES = 4 * 1024**3
 
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 30
@@ -61,7 +62,8 @@ def table_from_records(name: str, records: Iterable[tuple[int, Any]], text_colum
         rows.append(row)
         mappings.append({text_column: record} if isinstance(record, str) else record)
     fields = dict.fromkeys(field for mapping in mappings for field in mapping)
-    return Table(name, {field: [mapping.get(field) for mapping in mappings] for field in fields}, rows)
+    columns = {field: [mapping.get(field) for mapping in mappings] for field in fields}
+    return with_case_columns(Table(name, columns, rows))
 
 
 def _check_size(name: str, size: int) -> None:
@@ -69,7 +71,7 @@ def _check_size(name: str, size: int) -> None:
         raise InputError(f"{name}: the file is empty.")
     if size > MAX_TABLE_BYTES:
         raise InputError(
-            f"{name}: {size / 1024**3:.1f} GiB of data is over the limit of 2 GiB. Split the file."
+            f"{name}: {size / 1024**3:.1f} GiB of data is over the limit of 4 GiB. Split the file."
         )
 
 
@@ -150,7 +152,7 @@ def _cells_of(sheet: Any) -> list[list[Any]]:
 
 
 def _read_separated(name: str, content: str, wanted: Sequence[str]) -> Table:
-    csv.field_size_limit(MAX_TABLE_BYTES - 1)
+    csv.field_size_limit(2**31 - 1)
 
     def parse(separator: str, **dialect: Any) -> Iterable[list[str]]:
         return csv.reader(io.StringIO(content, newline=""), delimiter=separator, **dialect)

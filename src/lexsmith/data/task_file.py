@@ -1,31 +1,61 @@
-"""The TOML file that refines a task."""
+"""The TOML file that refines a task, and says how to put it to a language model."""
 
 import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from lexsmith.core.decoding import decode
 from lexsmith.core.errors import InputError
 from lexsmith.data.labels import HeadSettings
 
-_TYPES = {"multi_label": bool, "positive": str, "descriptions": dict}
+_HEAD_KEYS = {"multi_label": bool, "positive": str, "descriptions": dict}
+_PROMPT_KEYS = {"examples": str, "dev": str, "text": str, "shots": int, "reasoning": bool}
+_TYPE_NAMES = {bool: "true or false", str: "text", dict: "a table", int: "a whole number"}
 
 
-def read_task_file(path: Path) -> dict[str, HeadSettings]:
-    """The settings of each `[heads.COLUMN]` table."""
+@dataclass(frozen=True)
+class PromptSettings:
+    examples: Path | None = None
+    dev: Path | None = None
+    text: str = "text"
+    shots: int | None = None
+    """None chooses the number on dev."""
+    reasoning: bool = False
+
+
+@dataclass(frozen=True)
+class TaskFile:
+    heads: Mapping[str, HeadSettings]
+    prompt: PromptSettings
+
+
+def read_task_file(path: Path) -> TaskFile:
     if not path.is_file():
         raise InputError(f"{path}: no such file.")
     try:
-        content = tomllib.loads(decode(path.read_bytes(), str(path)).replace("\r\n", "\n"))
+        content = tomllib.loads(decode(path.read_bytes(), str(path)))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: not valid TOML ({error}).") from error
-    heads = content.pop("heads", None)
-    if content or not isinstance(heads, dict) or not all(isinstance(head, dict) for head in heads.values()):
-        raise InputError(f"{path}: expected only [heads.COLUMN] tables, one for each label column.")
-    for name, settings in heads.items():
-        for key, value in settings.items():
-            if not isinstance(value, _TYPES.get(key, ())):
-                raise InputError(
-                    f"{path}: cannot use {key} = {value!r} in [heads.{name}]. "
-                    "A head takes multi_label (true or false), positive (text) and descriptions (a table)."
-                )
-    return {name: HeadSettings(**settings) for name, settings in heads.items()}
+    _check(content, {"heads": dict, "prompt": dict}, path, "the file")
+    heads, prompt = content.get("heads", {}), content.get("prompt", {})
+    _check(heads, dict.fromkeys(heads, dict), path, "[heads]")
+    for name, head in heads.items():
+        _check(head, _HEAD_KEYS, path, f"[heads.{name}]")
+        described = head.get("descriptions", {})
+        _check(described, dict.fromkeys(described, str), path, f"[heads.{name}.descriptions]")
+    _check(prompt, _PROMPT_KEYS, path, "[prompt]")
+    if prompt.get("shots", 0) < 0:
+        raise InputError(f"{path}: shots must be 0 or more.")
+    files = {key: path.parent / prompt[key] for key in ("examples", "dev") if key in prompt}
+    return TaskFile(
+        {name: HeadSettings(**head) for name, head in heads.items()}, PromptSettings(**prompt | files)
+    )
+
+
+def _check(table: Mapping[str, Any], types: Mapping[str, type], path: Path, place: str) -> None:
+    for key, value in table.items():
+        if type(value) is not types.get(key):
+            takes = ", ".join(f"{name} ({_TYPE_NAMES[kind]})" for name, kind in types.items())
+            raise InputError(f"{path}: cannot use {key} = {str(value)[:40]} in {place}, which takes {takes}.")

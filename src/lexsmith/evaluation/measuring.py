@@ -1,21 +1,20 @@
 """Measure predictions against labels."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
 
 from lexsmith.core.predictions import Classifier, Flags, Floats, HeadPredictions, Predictions
-from lexsmith.core.task import Example
+from lexsmith.core.task import Example, Task
 from lexsmith.data.examples import truth_of
 from lexsmith.data.splits import units
 from lexsmith.evaluation.bootstrap import Bootstrap, estimate
 from lexsmith.evaluation.curves import curves_of
 from lexsmith.evaluation.metrics import Scores, ratio
 from lexsmith.evaluation.report import Comparison, HeadReport, Measures, Mistake, ModelReport, Report
-from lexsmith.runtime.model import SavedModel
 
 _MISTAKES = 15
 _QUOTED_CHARACTERS = 600
@@ -38,11 +37,11 @@ def timed(model: Classifier, texts: Sequence[str]) -> tuple[Predictions, float]:
     return predictions, len(texts) / (time.perf_counter() - started)
 
 
-def majority_entrant(model: SavedModel, rows: int) -> Entrant:
-    """Always answers with the commonest label of the model's training rows."""
+def majority_entrant(task: Task, label_counts: Mapping[str, Mapping[str, int]], rows: int) -> Entrant:
+    """Always answers with each head's commonest label."""
     predictions = {}
-    for head in model.task.heads:
-        counts = [model.manifest.label_counts[head.name].get(label, 0) for label in head.labels]
+    for head in task.heads:
+        counts = [label_counts[head.name].get(label, 0) for label in head.labels]
         chosen = np.tile(np.arange(len(counts)) == np.argmax(counts), (rows, 1))
         predictions[head.name] = HeadPredictions(head, chosen, chosen.astype(float), np.zeros(rows, bool))
     return Entrant("majority class", predictions, is_baseline=True)
@@ -69,6 +68,9 @@ def measure(
             comparisons.append(_compare(name, entrants[0].name, other.name, macro_f1s[0] - samples))
     groups = len(set(units(examples)))
     cautions = []
+    for model in models:
+        if unanswered := max(head.unanswered for head in model.heads.values()):
+            cautions.append(f"{model.name} gave no answer for {unanswered:,} row(s), which count as wrong.")
     if groups < _FEW_GROUPS:
         cautions.append(f"With only {groups} independent rows or groups, even the intervals are rough.")
     elif any(head.accuracy.value == 1 for head in models[0].heads.values()):
@@ -91,17 +93,16 @@ def _head_report(
     )
     bootstrap = Bootstrap(units(examples))
     counts = bootstrap.counts(truth, chosen)
-    right = (truth == chosen).all(axis=1)
+    right = (truth == chosen).all(axis=1) & ~answers.abstained[labelled.known]
     accuracy = ratio(*bootstrap.sums(np.stack([right, np.ones_like(right)], axis=1)).T)
     per_label, support = counts.per_label(), truth.sum(axis=0)
     # How sure the model was of what it got wrong.
     wrongness = np.where(chosen, probabilities, 1 - probabilities) * (truth != chosen)
     wrongness = (wrongness if head.multi_label else wrongness * chosen).max(axis=1)
-    worst = (
-        [] if entrant.is_baseline else np.argsort(-wrongness, kind="stable")[: min(_MISTAKES, (~right).sum())]
-    )
+    worst = [] if entrant.is_baseline else np.lexsort((-wrongness, right))[: min(_MISTAKES, (~right).sum())]
     report = HeadReport(
         rows=len(examples),
+        unanswered=int(answers.abstained[labelled.known].sum()),
         multi_label=head.multi_label,
         positive=head.positive,
         accuracy=estimate(accuracy),

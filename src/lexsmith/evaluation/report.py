@@ -43,6 +43,7 @@ class Mistake:
 @dataclass(frozen=True)
 class HeadReport:
     rows: int
+    unanswered: int
     multi_label: bool
     positive: str | None
     accuracy: Estimate
@@ -86,11 +87,22 @@ class Tried:
 
 
 @dataclass(frozen=True)
+class Spread:
+    mean: float
+    two_deviations: float
+
+
+@dataclass(frozen=True)
 class Training:
     tried: list[Tried]
     seconds: float
+    peak_memory_bytes: int | None
     rows_by_origin: dict[str, int]
     details: dict[str, Any]
+    """For a network: epochs, seconds per epoch, and all and trained parameters."""
+    runs: int
+    spreads: dict[str, dict[str, Spread]]
+    """Over several runs, by head and measure."""
 
 
 @dataclass(frozen=True)

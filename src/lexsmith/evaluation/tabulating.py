@@ -97,9 +97,13 @@ def mistakes(scores: HeadReport, most: int | None = None) -> Grid:
 
 def costs(report: Report) -> Grid:
     rows = [
-        [model.name, megabytes(model.size_bytes), f"{model.texts_per_second:,.0f}"]
+        [
+            model.name,
+            megabytes(model.size_bytes) if model.size_bytes else "",
+            f"{model.texts_per_second:,.1f}",
+        ]
         for model in report.models
-        if model.size_bytes and model.texts_per_second
+        if model.texts_per_second
     ]
     return Grid("Size and speed", ["model", "folder", "texts per second"], rows)
 
@@ -109,3 +113,28 @@ def tried(training: Training) -> Grid:
         ["saved" * t.chosen, t.name, interval(t.macro_f1), megabytes(t.size_bytes)] for t in training.tried
     ]
     return Grid(f"Models tried, in {training.seconds:,.0f} s", ["", "model", "macro F1", "weights"], rows, 2)
+
+
+def effort(training: Training) -> Grid:
+    details, rows = training.details, []
+    if training.peak_memory_bytes:
+        rows.append(["peak memory", f"{training.peak_memory_bytes / 1e9:.1f} GB"])
+    if "epochs" in details:
+        share = details["trained_parameters"] / details["parameters"]
+        rows += [
+            ["epochs", f"{details['epochs']:.3g} (best: {details['best_epoch']:.3g})"],
+            ["seconds per epoch", f"{details['seconds_per_epoch']:,.1f}"],
+            ["parameters", f"{details['parameters']:,}"],
+            ["trained parameters", f"{details['trained_parameters']:,} ({share:.2%})"],
+        ]
+    rows += [[f"{origin} rows", f"{count:,}"] for origin, count in training.rows_by_origin.items()]
+    return Grid("Training", ["", "value"], rows)
+
+
+def spreads(training: Training) -> Grid:
+    heads = training.spreads.values()
+    rows = [
+        [name, *(f"{head[name].mean:.3f} ± {head[name].two_deviations:.3f}" for head in heads)]
+        for name in next(iter(heads), ())
+    ]
+    return Grid(f"Mean and two standard deviations of {training.runs} runs", ["", *training.spreads], rows)

@@ -1,5 +1,6 @@
 """A way to make a model, with what validation says of it."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from lexsmith.data.splits import fold_examples, units
 from lexsmith.evaluation.bootstrap import Bootstrap
 from lexsmith.evaluation.calibration import fit_rule
 from lexsmith.evaluation.metrics import count
+from lexsmith.recipes.agreeing import fit_agreement
 from lexsmith.recipes.validation import FOLDS, Split, Validation
 from lexsmith.runtime.decisions import Rule
 from lexsmith.training.learner import Fitted, Learner, Rows
@@ -32,27 +34,33 @@ class Candidate:
         validation: Validation,
         pseudo_labelled: Callable[[Split], Rows] | None = None,
     ) -> None:
+        name += ", augmented" * (validation.augmented and pseudo_labelled is None)
         self.name, self.learner, self.validation = name, learner, validation
         self.pseudo_labelled = pseudo_labelled
-        self.pseudo_labelled_rows = 0
+        # A network cannot be fitted again on all rows, as it needs some to stop on.
+        self.final = validation.splits[0] if learner.needs_dev else validation.final
+        self.origins: Counter[str] = Counter()
+        """Of the rows that the final fit learnt from."""
         self._fits: dict[Split, Fitted] = {}
         self._truths = validation.truths()
         log.info("Trying %s", name)
         splits = track(validation.splits, f"Validating {name}")
-        self._scores = np.vstack([self.fitted(s).scores(s.held_out.texts) for s in splits if s.held_out])
+        scores = np.vstack([self.fitted(s).scores(s.held_out.texts) for s in splits if s.held_out])
+        self.agreement = fit_agreement(self.final.train, scores, self._truths, validation.task)
+        self._scores = self.agreement.apply(scores, validation.task)
         self.rules = {head.name: self._rule(head, span) for head, span in validation.task.spans()}
         self.size_bytes = self.fitted(validation.splits[0]).weight_bytes()
 
     def fitted(self, split: Split) -> Fitted:
         if split not in self._fits:
             rows = split.train + self.pseudo_labelled(split) if self.pseudo_labelled else split.train
-            if split is self.validation.final:
-                self.pseudo_labelled_rows = len(rows.texts) - len(split.train.texts)
+            if split is self.final:
+                self.origins = Counter(rows.origins)
             self._fits[split] = self.learner.fit(rows, split.held_out)
         return self._fits[split]
 
     def predict(self, split: Split, texts: Sequence[str]) -> Predictions:
-        scores = self.fitted(split).scores(texts)
+        scores = self.agreement.apply(self.fitted(split).scores(texts), self.validation.task)
         spans = self.validation.task.spans()
         return {head.name: self.rules[head.name].apply(scores[:, span], head) for head, span in spans}
 

@@ -9,18 +9,19 @@ import numpy as np
 
 from lexsmith.core.atomic import check_output, writing
 from lexsmith.core.errors import InputError
-from lexsmith.core.task import Example, Head
-from lexsmith.data.checks import keep_usable, name_rows, refuse_unknown_labels
+from lexsmith.core.predictions import Classifier
+from lexsmith.core.task import Example, Head, Task
+from lexsmith.data.checks import keep_usable, label_counts, name_rows, refuse_unknown_labels
 from lexsmith.data.examples import read_examples
-from lexsmith.data.labels import HeadSettings
+from lexsmith.data.labels import HeadSettings, infer_head
 from lexsmith.data.table import Table
 from lexsmith.evaluation.measuring import Entrant, majority_entrant, measure, timed
 from lexsmith.evaluation.report import Report
-from lexsmith.recipes.training_data import Columns, Data
+from lexsmith.prompting.classifier import PromptedClassifier
+from lexsmith.prompting.opening import Model, is_prompted, open_classifier
+from lexsmith.recipes.training_data import Columns, Data, as_list
 from lexsmith.runtime.base_rates import BaseRate
-from lexsmith.runtime.model import SavedModel, load
-
-Model = str | Path | SavedModel
+from lexsmith.runtime.model import SavedModel
 
 
 def evaluate(
@@ -32,38 +33,62 @@ def evaluate(
     label: str | Sequence[str] = (),
     group: str | None = None,
     base_rate: BaseRate | None = None,
+    task: str | Path | None = None,
+    base_url: str | None = None,
     encoding: str | None = None,
     overwrite: bool = False,
 ) -> Report:
-    """Measure one or several models on labelled rows, beside the first one's baselines.
+    """Measure one or several models on labelled rows, beside the baselines of the first trained one.
 
-    `text`, `label` and `group` default to the columns that the first model was trained with.
-    `out` is a `.html` or `.json` file.
+    `text`, `label` and `group` default to the columns that it was trained with. A language model takes its
+    labels from `task`, or else from that model or the test rows. `out` is a `.html` or `.json` file.
     """
-    given = [models] if isinstance(models, str | Path | SavedModel) else list(models)
+    given = list(models) if isinstance(models, Sequence) and not isinstance(models, str) else [models]
     if out is not None:
         if Path(out).suffix.lower() not in (".html", ".json"):
             raise InputError(f"{out}: the extension picks the format. Use .html or .json.")
         check_output(Path(out), overwrite, [Path(test)] if isinstance(test, str | Path) else [])
-    loaded = [load(model, base_rate) for model in given]
-    names = [str(model.folder if isinstance(model, SavedModel) else model) for model in given]
+    opened = [model if is_prompted(model) else open_classifier(model, base_rate=base_rate) for model in given]
+    saved = next((model for model in opened if isinstance(model, SavedModel)), None)
+    wanted = as_list(label) or ([head.name for head in saved.task.heads] if saved else [])
+    text = text or (saved.manifest.text_column if saved else "text")
+    source = Columns(text, dict.fromkeys(wanted, HeadSettings()), group, encoding)
+    table = source.read(test, "test data")
+
+    def default_task() -> Task:
+        return (
+            saved.task
+            if saved
+            else Task(tuple(infer_head(table, *head) for head in source.heads_of(table).items()))
+        )
+
+    loaded = [
+        m
+        if isinstance(m, SavedModel)
+        else open_classifier(m, task, base_url, base_rate, encoding, default_task)
+        for m in opened
+    ]
+    names = [_name(model) for model in given]
     _refuse_different_tasks(loaded, names)
-    first = loaded[0]
-    columns = _label_columns(first.task.heads, [label] if isinstance(label, str) else label)
-    text = text or first.manifest.text_column
-    table = Columns(text, dict.fromkeys(columns.values(), HeadSettings()), group, encoding).read(
-        test, "test data"
-    )
-    examples, notes = _read_test_rows(table, first, text, columns, group)
+    if group is None and saved and saved.manifest.group_column:
+        group = table.find(saved.manifest.group_column)
+    examples, notes = _read_test_rows(table, loaded[0].task, text, as_list(label), group)
     examples, seen, seen_notes = _leave_out_seen(examples, loaded)
 
     texts = [example.text for example in examples]
     entrants = []
     for name, model in zip(names, loaded, strict=True):
         predictions, speed = timed(model, texts)
-        entrants.append(Entrant(name, predictions, size_bytes=model.size_bytes, texts_per_second=speed))
-    entrants.append(Entrant("TF-IDF", first.baseline(base_rate).predict(texts), is_baseline=True))
-    entrants.append(majority_entrant(first, len(texts)))
+        size = model.size_bytes if isinstance(model, SavedModel) else None
+        entrants.append(Entrant(name, predictions, size_bytes=size, texts_per_second=speed))
+    if saved and (baseline := saved.baseline(base_rate)):
+        entrants.append(Entrant("TF-IDF", baseline.predict(texts), is_baseline=True))
+    counts = (
+        saved.manifest.label_counts
+        if saved
+        else {h.name: label_counts(examples, h) for h in loaded[0].task.heads}
+    )
+    entrants.append(majority_entrant((saved or loaded[0]).task, counts, len(texts)))
     report = measure(entrants, examples, Path(table.name).name, seen_notes + notes, quote=True)
     report = replace(report, seen_in_training=[example.row for example in seen])
     if out is not None:
@@ -71,7 +96,13 @@ def evaluate(
     return report
 
 
-def _refuse_different_tasks(models: Sequence[SavedModel], names: Sequence[str]) -> None:
+def _name(model: Model) -> str:
+    if isinstance(model, str | Path):
+        return str(model)
+    return str(model.folder) if isinstance(model, SavedModel) else type(model).__name__
+
+
+def _refuse_different_tasks(models: Sequence[Classifier], names: Sequence[str]) -> None:
     if not models:
         raise InputError("Name at least one model.")
     tasks = [{(head.name, head.labels, head.multi_label) for head in model.task.heads} for model in models]
@@ -93,8 +124,9 @@ def _label_columns(heads: Sequence[Head], given: Sequence[str]) -> dict[str, str
 
 
 def _read_test_rows(
-    table: Table, model: SavedModel, text: str, columns: dict[str, str], group: str | None
+    table: Table, task: Task, text: str, labels: Sequence[str], group: str | None
 ) -> tuple[list[Example], list[str]]:
+    columns = _label_columns(task.heads, labels)
     found = {head: column for head, column in columns.items() if table.find(column)} or columns
     notes = [
         f'The file has no column "{columns[head]}", so that head is not measured.'
@@ -104,21 +136,21 @@ def _read_test_rows(
     table = replace(
         table, columns=table.columns | {head: table.values(column) for head, column in found.items()}
     )
-    if group is None and model.manifest.group_column:
-        group = table.find(model.manifest.group_column)
-    heads = [head for head in model.task.heads if head.name in found]
+    heads = [head for head in task.heads if head.name in found]
     usable = keep_usable(read_examples(table, heads, text, group), table.name)
     refuse_unknown_labels(usable.examples, heads, table.name)
     return usable.examples, notes + usable.notes
 
 
 def _leave_out_seen(
-    examples: list[Example], models: Sequence[SavedModel]
+    examples: list[Example], models: Sequence[Classifier]
 ) -> tuple[list[Example], list[Example], list[str]]:
     """The rows to measure on, the rows that a model was trained on, and what to say of that."""
-    seen = [model.has_seen([example.text for example in examples]) for model in models]
+    texts = [example.text for example in examples]
+    seen = [model.has_seen(texts) for model in models if isinstance(model, SavedModel | PromptedClassifier)]
     trained, tuned, pooled = (
-        np.any([s[role] for s in seen], axis=0) for role in ("train", "dev", "unlabeled")
+        np.any([np.zeros(len(texts), bool), *(each[role] for each in seen if role in each)], axis=0)
+        for role in ("train", "dev", "unlabeled")
     )
     known = list(compress(examples, trained))
     notes = []

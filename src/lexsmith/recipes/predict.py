@@ -5,28 +5,28 @@ from pathlib import Path
 from typing import Any
 
 from lexsmith.core.errors import InputError, UnreadFilesError
-from lexsmith.core.predictions import HeadPredictions, Predictions
 from lexsmith.core.progress import log
 from lexsmith.data.table import Table
 from lexsmith.data.texts import Paths, as_paths, read_texts
 from lexsmith.data.writers import check_table_output, records, write_table
+from lexsmith.prompting.opening import Model, open_classifier, text_column
+from lexsmith.recipes.prediction_columns import Columns, details, flat_columns, nested_columns
 from lexsmith.runtime.base_rates import BaseRate
-from lexsmith.runtime.model import SavedModel, load
-
-Columns = dict[str, list[Any]]
-
-_DECIMALS = 6
 
 
 def predict(
-    model: str | Path | SavedModel,
+    model: Model,
     paths: Paths = (),
     *,
     texts: Sequence[str] | None = None,
     out: str | Path | None = None,
     text: str | None = None,
     sentences: bool = False,
+    top: int = 0,
+    explain: bool = False,
     base_rate: BaseRate | None = None,
+    task: str | Path | None = None,
+    base_url: str | None = None,
     encoding: str | None = None,
     overwrite: bool = False,
 ) -> list[dict[str, Any]]:
@@ -40,20 +40,22 @@ def predict(
         raise InputError("Give either paths or a list of texts, as in predict(model, texts=[text]).")
     if out is not None:
         check_table_output(Path(out), overwrite, files)
-    classifier = load(model, base_rate)
-    column = text or classifier.manifest.text_column
+    classifier = open_classifier(model, task, base_url, base_rate, encoding)
+    column = text or text_column(classifier)
     if texts is None:
         tables = list(read_texts(files, column, failures, encoding, sentences))
     else:
         tables = [Table("texts", {column: list(texts)}, list(range(1, len(texts) + 1)))]
     if not tables:
         raise UnreadFilesError(failures, [])
-    predictions = classifier.predict([each for table in tables for each in table.texts(column)])
+    read = [each for table in tables for each in table.texts(column)]
+    predictions = classifier.predict(read)
+    extras = details(classifier, read, predictions, top, explain)
     inputs = _stacked(tables, column)
-    nested = _beside(inputs, _nested_columns(predictions))
+    nested = _beside(inputs, nested_columns(predictions, extras))
     if out is not None:
         is_json = Path(out).suffix.lower() in (".json", ".jsonl")
-        write_table(nested if is_json else _beside(inputs, _flat_columns(predictions)), out, overwrite)
+        write_table(nested if is_json else _beside(inputs, flat_columns(predictions, extras)), out, overwrite)
     result = list(records(nested))
     if failures:
         raise UnreadFilesError(failures, result)
@@ -84,30 +86,3 @@ def _beside(inputs: Columns, outputs: Columns) -> Columns:
             log.info('The input\'s column "%s" is kept as "%s".', name, free)
         kept[free] = cells
     return kept | outputs
-
-
-def _rounded(answers: HeadPredictions) -> list[list[float] | None]:
-    rows = answers.probabilities.round(_DECIMALS).tolist()
-    return [None if silent else row for row, silent in zip(rows, answers.abstained.tolist(), strict=True)]
-
-
-def _nested_columns(predictions: Predictions) -> Columns:
-    decisions = {name: answers.decisions() for name, answers in predictions.items()}
-    probabilities = {
-        name: [row and dict(zip(answers.head.labels, row, strict=True)) for row in _rounded(answers)]
-        for name, answers in predictions.items()
-    }
-    return {"predicted": list(records(decisions)), "probabilities": list(records(probabilities))}
-
-
-def _flat_columns(predictions: Predictions) -> Columns:
-    columns: Columns = {}
-    for name, answers in predictions.items():
-        columns[f"predicted_{name}"] = [
-            "; ".join(d) if isinstance(d, list) else d for d in answers.decisions()
-        ]
-    for name, answers in predictions.items():
-        rows = _rounded(answers)
-        for index, label in enumerate(answers.head.labels):
-            columns[f"probability_{name}_{label}"] = [row and row[index] for row in rows]
-    return columns

@@ -1,27 +1,35 @@
 """Which candidates a run tries, and which it keeps."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, cast
 
 from lexsmith.core.errors import InputError
 from lexsmith.core.progress import log
 from lexsmith.core.task import Example
 from lexsmith.recipes.architectures import Architectures
+from lexsmith.recipes.augmented import with_variants
 from lexsmith.recipes.candidates import Candidate, smallest_within_noise
-from lexsmith.recipes.teaching import distil, self_train
-from lexsmith.recipes.validation import Validation
+from lexsmith.recipes.teaching import distil, self_train, soft_labelled
+from lexsmith.recipes.validation import Split, Validation
+from lexsmith.training.learner import Learner, Rows
+
+if TYPE_CHECKING:
+    from lexsmith.training.neural import NeuralLearner
 
 # What `auto` lets the encoder read: for each of the two, about four minutes on two cores.
 _LABELLED_BYTES = 2_000_000
 _UNLABELLED_BYTES = 2_000_000
 _GPU_FACTOR = 30
-_SMALLEST_HYBRID_MB = 20
+_FEW_ROWS = 500
+_VARIANTS = 4
 
 
 @dataclass
 class Selection:
     architectures: Architectures
     validation: Validation
+    train: Sequence[Example]
     pool: Sequence[Example]
     tried: list[Candidate] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -30,6 +38,8 @@ class Selection:
         settings = self.architectures.settings
         if settings.model == "auto":
             return self._automatic()
+        if settings.augment:
+            self.validation = self._augmented(self._supervised("linear"), settings.augment)
         if settings.teacher is None:
             return self._self_trained(self._supervised(settings.model))
         if not self.pool:
@@ -39,18 +49,36 @@ class Selection:
         return self._distilled(settings.model, self._self_trained(self._supervised(settings.teacher)))
 
     def _automatic(self) -> Candidate:
+        settings = self.architectures.settings
+        max_bytes = (settings.max_size or float("inf")) * 1e6
         linear = max(map(self._supervised, ("linear", "tfidf")), key=lambda candidate: candidate.merit)
-        max_bytes = (self.architectures.settings.max_size or float("inf")) * 1e6
-        cannot_be_beaten = linear.macro_f1[0] == 1 or max_bytes < _SMALLEST_HYBRID_MB * 1e6
-        if cannot_be_beaten and not self.pool:
-            return linear
-        if not self._fit_within_budget():
-            return self._self_trained(linear)
-        hybrid = self._self_trained(self._supervised("hybrid"))
-        finalists = [linear, hybrid] if hybrid.size_bytes <= max_bytes else [linear]
-        if self.pool:
-            finalists.append(self._distilled("linear", hybrid))
-        return smallest_within_noise(finalists)
+        finalists, teacher = [linear], linear
+        has_room = linear.macro_f1[0] < 1
+        if (self.pool or has_room) and self._fit_within_budget():
+            teacher = self._self_trained(self._supervised("hybrid"))
+            finalists += [teacher, self._distilled("linear", teacher)] if self.pool else [teacher]
+        else:
+            finalists.append(self._self_trained(linear))
+        # Unlabelled text teaches more than variants do, and --encoder may mean being offline.
+        worth_trying = has_room and not self.pool and len(self.train) <= _FEW_ROWS and not settings.encoder
+        if methods := settings.augment or (["masked"] if worth_trying else []):
+            plan = self._augmented(teacher, methods)
+            finalists.append(self._tried(Candidate("linear", self.architectures.learner("linear"), plan)))
+        if settings.search:
+            finalists.append(self._distilled("cnn", teacher) if self.pool else self._supervised("cnn"))
+        return smallest_within_noise(
+            [each for each in finalists if each.size_bytes <= max_bytes or each is linear]
+        )
+
+    def _augmented(self, judge: Candidate, methods: Sequence[str]) -> Validation:
+        from lexsmith.augmenting.making import make_examples
+        from lexsmith.augmenting.options import Options
+
+        settings = self.architectures.settings
+        options = Options(variants=_VARIANTS, language_model=settings.generator, base_url=settings.base_url)
+        labelled = [example for example in self.train if example.origin == "labelled"]
+        variants, _ = make_examples(labelled, self.validation.task, methods, options, settings.seed)
+        return with_variants(judge, variants)
 
     def _fit_within_budget(self) -> bool:
         """Whether the encoder can read the labelled rows in reasonable time. The pool is cut to fit."""
@@ -71,9 +99,8 @@ class Selection:
         return True
 
     def _supervised(self, name: str) -> Candidate:
-        learner = self.architectures.learner(name)
-        self.tried.append(Candidate(learner.name, learner, self.validation))
-        return self.tried[-1]
+        learner = self._learner(name, lambda split: split.train)
+        return self._tried(Candidate(learner.name, learner, self.validation))
 
     def _self_trained(self, first: Candidate) -> Candidate:
         rounds = self_train(first, self.pool, self.architectures.settings.rounds if self.pool else 0)
@@ -81,8 +108,26 @@ class Selection:
         return max(rounds, key=lambda candidate: candidate.merit)
 
     def _distilled(self, name: str, teacher: Candidate) -> Candidate:
-        self.tried.append(distil(teacher, self.architectures.learner(name), self.pool))
-        return self.tried[-1]
+        student = self._learner(name, lambda split: split.train + soft_labelled(teacher, split, self.pool))
+        return self._tried(distil(teacher, student, self.pool))
+
+    def _learner(self, name: str, rows_of: Callable[[Split], Rows]) -> Learner:
+        """Tuned on the first split if a search is asked for. A teacher is not."""
+        learner, settings = self.architectures.learner(name), self.architectures.settings
+        if not (settings.search and learner.needs_dev) or name == settings.teacher:
+            return learner
+        from lexsmith.recipes.searching import search
+
+        split = self.validation.splits[0]
+        tuned, note = search(
+            cast("NeuralLearner", learner), rows_of(split), split.held_out, settings.search_minutes
+        )
+        self._note(note)
+        return tuned
+
+    def _tried(self, candidate: Candidate) -> Candidate:
+        self.tried.append(candidate)
+        return candidate
 
     def _note(self, note: str) -> None:
         log.info("%s", note)

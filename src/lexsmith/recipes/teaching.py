@@ -8,7 +8,7 @@ from lexsmith.core.predictions import Floats, HeadPredictions
 from lexsmith.core.task import Example
 from lexsmith.data.examples import Truth
 from lexsmith.recipes.candidates import Candidate
-from lexsmith.recipes.validation import Split
+from lexsmith.recipes.validation import Split, apart_from
 from lexsmith.training.learner import Learner, Rows
 
 _CONFIDENCE_STEPS = np.linspace(0.6, 0.85, 6)
@@ -27,16 +27,18 @@ def self_train(first: Candidate, pool: Sequence[Example], rounds: int) -> list[C
 
 
 def distil(teacher: Candidate, student: Learner, pool: Sequence[Example]) -> Candidate:
-    """The student learns the teacher's probabilities for every unlabelled text, and the labels."""
-
-    def soft_labelled(split: Split) -> Rows:
-        texts = _texts_for(split, pool)
-        answers = teacher.predict(split, texts).values()
-        targets = np.hstack([answer.probabilities for answer in answers]).astype(np.float32)
-        return Rows(texts, targets, np.ones((len(texts), len(answers)), dtype=np.float32))
-
+    """The student learns the labels, and the teacher's probabilities for every unlabelled text."""
     name = f"{student.name}, distilled from {teacher.name}"
-    return Candidate(name, student, teacher.validation, soft_labelled)
+    return Candidate(name, student, teacher.validation, lambda split: soft_labelled(teacher, split, pool))
+
+
+def soft_labelled(teacher: Candidate, split: Split, pool: Sequence[Example]) -> Rows:
+    texts = _texts_for(split, pool)
+    answers = teacher.predict(split, texts).values()
+    targets = np.hstack([answer.probabilities for answer in answers]).astype(np.float32)
+    return Rows(
+        texts, targets, np.ones((len(texts), len(answers)), np.float32), ["pseudo-labelled"] * len(texts)
+    )
 
 
 def confidence_thresholds(held_out: HeadPredictions, truth: Truth) -> Floats:
@@ -65,12 +67,12 @@ def _student_of(teacher: Candidate, pool: Sequence[Example], name: str) -> Candi
                 confident.append(sure.any(axis=1))
             targets.append(sure)
         weights = np.stack(confident, axis=1) * np.float32(_SELF_TAUGHT_WEIGHT)
-        kept = np.flatnonzero(weights.any(axis=1))
-        return Rows([texts[i] for i in kept], np.hstack(targets)[kept].astype(np.float32), weights[kept])
+        rows = Rows(texts, np.hstack(targets).astype(np.float32), weights, ["pseudo-labelled"] * len(texts))
+        return rows.taken(np.flatnonzero(weights.any(axis=1)))
 
     return Candidate(name, teacher.learner, teacher.validation, confidently_labelled)
 
 
 def _texts_for(split: Split, pool: Sequence[Example]) -> list[str]:
     """A held-out contract stays out of the pool too."""
-    return [example.text for example in pool if example.group not in split.held_out_groups]
+    return [example.text for example in apart_from(split.held_out_examples, pool)]

@@ -1,5 +1,6 @@
 """`lexsmith train`."""
 
+import shutil
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,10 +8,15 @@ from typing import Any
 
 from lexsmith.core.atomic import check_output
 from lexsmith.core.errors import InputError, require_train_extra
+from lexsmith.data.task_file import PromptSettings, read_task_file
 from lexsmith.data.texts import Paths, as_paths
 from lexsmith.evaluation.report import Report
-from lexsmith.recipes.training_data import Columns, Data, head_settings, read_training_data
-from lexsmith.runtime.manifest import MANIFEST
+from lexsmith.language_models.cache import cache_file
+from lexsmith.prompting.opening import prompted
+from lexsmith.recipes.prompted_teacher import is_language_model, taught
+from lexsmith.recipes.settings import Settings
+from lexsmith.recipes.training_data import Columns, Data, as_list, head_settings, read_training_data
+from lexsmith.runtime.manifest import MANIFEST, checksum
 
 
 def train(
@@ -32,35 +38,34 @@ def train(
 ) -> Report:
     """Train a classifier on labelled rows, save it as the folder `out`, and return its report.
 
-    The options are those of the command. `settings` are the ones that shape the model: `model`, `teacher`,
-    `encoder`, `lora`, `rounds`, `epochs`, `learning_rate`, `max_length`, `max_size` and `seed`.
+    The options are those of the command. `settings` are the ones that shape the model, such as `model`,
+    `teacher`, `lora`, `augment` and `seed`.
     """
     started = time.monotonic()
     require_train_extra("Training")
-    from lexsmith.recipes.architectures import Architectures, Settings
-    from lexsmith.recipes.candidates import Candidate
-    from lexsmith.recipes.saving import TrainingRun, save_run
-    from lexsmith.recipes.selection import Selection
-    from lexsmith.recipes.validation import plan_validation
+    from lexsmith.recipes.saving import save_run
+    from lexsmith.recipes.training_run import run_selection
 
-    shape, out, pool_paths = Settings(**settings), Path(out), as_paths(unlabeled)
+    asked_teacher = settings.pop("teacher") if is_language_model(settings.get("teacher")) else None
+    shape = Settings(**settings | {"augment": as_list(settings.get("augment", ()))})
+    out, pool_paths = Path(out), as_paths(unlabeled)
     files = [Path(source) for source in (data, dev, task) if isinstance(source, str | Path)]
     _check_destination(out, overwrite, files + pool_paths)
-    heads = head_settings(_as_list(label), _as_list(multi_label), positive, task)
-    rows = read_training_data(
-        data, dev, pool_paths, Columns(text, heads, group, encoding), min_count, shape.seed
+    columns = Columns(
+        text, head_settings(as_list(label), as_list(multi_label), positive, task), group, encoding
     )
+    rows = read_training_data(data, dev, pool_paths, columns, min_count, shape.seed, bool(asked_teacher))
+    if asked_teacher:
+        prompt = read_task_file(Path(task)).prompt if task else PromptSettings()
+        rows = taught(
+            rows, prompted(asked_teacher, rows.task, prompt, shape.base_url, encoding), asked_teacher
+        )
 
-    validation = plan_validation(rows.train, rows.dev, rows.task, shape.seed, can_refit=shape.is_linear)
-    architectures = Architectures(rows.task, [e.text for e in (*rows.train, *rows.pool)], shape)
-    baseline = Candidate("the TF-IDF baseline", architectures.baseline(), validation)
-    selection = Selection(architectures, validation, rows.pool)
-    chosen = selection.choose()
-    return save_run(TrainingRun(rows, selection, chosen, baseline, started), out, overwrite)
-
-
-def _as_list(names: str | Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
+    # Kept out of the way, so that an interrupted run leaves nothing beside `out`.
+    checkpoints = cache_file().parent / "checkpoints" / checksum(bytes(out.resolve()))[:16]
+    report = save_run(run_selection(rows, shape, checkpoints, started), out, overwrite)
+    shutil.rmtree(checkpoints, ignore_errors=True)
+    return report
 
 
 def _check_destination(out: Path, overwrite: bool, inputs: Sequence[Path]) -> None:

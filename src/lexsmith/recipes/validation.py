@@ -21,7 +21,7 @@ _ROWS_FOR_ONE_SPLIT = 2500
 class Split:
     train: Rows
     held_out: Rows | None
-    held_out_groups: frozenset[str] = frozenset()
+    held_out_examples: Sequence[Example] = ()
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Validation:
     splits: Sequence[Split]
     final: Split
     """The split on which the model that is saved is fitted."""
+    augmented: bool = False
 
     def __post_init__(self) -> None:
         for head in self.task.heads:
@@ -60,18 +61,19 @@ def plan_validation(
     if not can_refit or (folds >= 0).sum() >= _ROWS_FOR_ONE_SPLIT:
         count = 1
     held_out = [[e for e, own in zip(train, folds, strict=True) if own == fold] for fold in range(count)]
-    splits = [_split(_apart_from(rows, train), rows, task) for rows in held_out]
+    splits = [_split(apart_from(rows, train), rows, task) for rows in held_out]
     method = f"{count}-fold cross-validation" if count > 1 else "rows held out of the training data"
     final = Split(Rows.of(train, task), None) if can_refit else splits[0]
     return Validation(task, method, [e for rows in held_out for e in rows], splits, final)
 
 
 def _folds(examples: Sequence[Example], seed: int) -> Integers:
-    """-1 for generated rows, which are never held out."""
-    is_labelled = np.array([example.origin == "labelled" for example in examples])
+    """-1 for made-up rows, which are never held out. A teacher's labels are, if there are no others."""
+    trusted = "labelled" if any(example.origin == "labelled" for example in examples) else "pseudo-labelled"
+    is_labelled = np.array([example.origin == trusted for example in examples])
     folds = np.full(len(examples), -1)
     if is_labelled.any():
-        folds[is_labelled] = fold_examples([e for e in examples if e.origin == "labelled"], FOLDS, seed)
+        folds[is_labelled] = fold_examples([e for e in examples if e.origin == trusted], FOLDS, seed)
     if folds.max() < 1:
         raise InputError(
             "Nothing can be held out: there must be labelled rows in at least two groups. "
@@ -82,12 +84,11 @@ def _folds(examples: Sequence[Example], seed: int) -> Integers:
     return folds
 
 
-def _apart_from(held_out: Sequence[Example], examples: Sequence[Example]) -> list[Example]:
+def apart_from(held_out: Sequence[Example], examples: Sequence[Example]) -> list[Example]:
     """The examples that are not held out, nor of a held-out group, nor made from a held-out row."""
     texts, groups = {e.text for e in held_out}, {e.group for e in held_out if e.group}
     return unrelated_to(held_out, [e for e in examples if e.text not in texts and e.group not in groups])
 
 
 def _split(train: Sequence[Example], held_out: Sequence[Example], task: Task) -> Split:
-    groups = frozenset(example.group for example in held_out if example.group)
-    return Split(Rows.of(train, task), Rows.of(held_out, task), groups)
+    return Split(Rows.of(train, task), Rows.of(held_out, task), held_out)

@@ -9,8 +9,9 @@ from typing import Any
 
 from lexsmith.core.errors import InputError, first_line
 from lexsmith.core.task import Head, Task
+from lexsmith.runtime.agreement import Agreement
 from lexsmith.runtime.decisions import Rule
-from lexsmith.runtime.tokens import Windowing
+from lexsmith.runtime.tokens import SCRIPTS, Windowing
 
 FORMAT_VERSION = 1
 
@@ -29,6 +30,9 @@ class Manifest:
     windowing: Windowing
     architecture: str
     base_model: str | None = None
+    base_checksum: str | None = None
+    """Of the base model's weights, if the folder holds only an adapter and heads."""
+    agreement: Agreement = field(default_factory=Agreement)
     seed: int = 0
     text_column: str = "text"
     group_column: str | None = None
@@ -92,9 +96,13 @@ def _parse(content: dict[str, Any]) -> Manifest:
         fits = len(rule.bias) == len(rule.thresholds) == len(rule.base_rates) == len(head.labels)
         if not fits or min(rule.scale, *rule.thresholds, *rule.base_rates) <= 0:
             raise ValueError(f'the rule of "{head.name}" does not fit its labels')
-    if not 0 < windowing.window <= windowing.limit:
-        raise ValueError("the window size is out of range")
-    checksums = dict(content["checksums"])
-    return Manifest(
-        **content | {"task": task, "rules": rules, "windowing": windowing, "checksums": checksums}
+    if not 0 < windowing.window <= windowing.limit or windowing.script not in (None, *SCRIPTS):
+        raise ValueError("the window size or the script is out of range")
+    stored = content.get("agreement", {"weight": 0, "pairs": []})
+    agreement = Agreement(
+        float(stored["weight"]), tuple((first, second) for first, second in stored["pairs"])
     )
+    if not all(column in range(task.width) for pair in agreement.pairs for column in pair):
+        raise ValueError("the agreement names labels that there are not")
+    parsed = {"task": task, "rules": rules, "windowing": windowing, "agreement": agreement}
+    return Manifest(**content | parsed | {"checksums": dict(content["checksums"])})

@@ -19,12 +19,14 @@ from lexsmith.runtime.manifest import (
     FINGERPRINTS,
     NETWORK,
     TOKENIZER,
+    Manifest,
     damaged,
     read_checked,
     read_manifest,
 )
 from lexsmith.runtime.network import Network
 from lexsmith.runtime.pooling import score_texts
+from lexsmith.runtime.shared_weights import BaseWeights, base_weights
 from lexsmith.runtime.tokens import Reader
 
 BUILT_IN = Path(__file__).parents[1] / "builtin"
@@ -40,8 +42,9 @@ class SavedModel:
         self.manifest = read_manifest(folder)
         self._rules: Mapping[str, Rule] = rules_at(base_rate, self.manifest.rules, self.task)
         graph, vocabulary = (read_checked(folder, name, self.manifest) for name in (NETWORK, TOKENIZER))
+        base = _base_of(self.manifest, folder)
         try:
-            self._network = Network(graph)
+            self._network = Network(graph, base)
             self._reader = Reader(Tokenizer.from_buffer(vocabulary), self.manifest.windowing)
         except Exception as error:  # Neither library's errors share a narrower base class.
             raise damaged(folder, first_line(error)) from error
@@ -63,6 +66,7 @@ class SavedModel:
         windows = self._reader.windows(texts)
         batches = track(list(windows.batches(self._network.tokens_per_batch)), "Predicting")
         scores = score_texts(windows, batches, lambda b: self._network.score(*windows.padded(b)), self.task)
+        scores = self.manifest.agreement.apply(scores, self.task)
         empty = np.array([not text.strip() for text in texts], dtype=bool)
         return {
             head.name: self._rules[head.name].apply(scores[:, columns], head, empty)
@@ -75,9 +79,20 @@ class SavedModel:
         with np.load(io.BytesIO(read_checked(self.folder, FINGERPRINTS, self.manifest))) as seen:
             return {role: np.isin(wanted, seen[role]) for role in seen}
 
-    def baseline(self, base_rate: BaseRate | None = None) -> "SavedModel":
-        """Plain TF-IDF, fitted on the same labelled rows."""
-        return SavedModel(self.folder / BASELINE, base_rate)
+    def baseline(self, base_rate: BaseRate | None = None) -> "SavedModel | None":
+        """Plain TF-IDF, fitted on the same labelled rows. An adapter-only folder has no room for it."""
+        return None if self.manifest.base_checksum else SavedModel(self.folder / BASELINE, base_rate)
+
+
+def _base_of(manifest: Manifest, folder: Path) -> BaseWeights | None:
+    if not manifest.base_checksum:
+        return None
+    base = base_weights(str(manifest.base_model))
+    if base.checksum != manifest.base_checksum:
+        raise InputError(
+            f"{folder}: {manifest.base_model} no longer has the weights that this adapter was trained on."
+        )
+    return base
 
 
 def load(model: str | Path | SavedModel, base_rate: BaseRate | None = None) -> SavedModel:

@@ -3,22 +3,30 @@
 import onnxruntime
 
 from lexsmith.core.predictions import Floats, Integers
+from lexsmith.runtime.shared_weights import INPUT_PREFIX, BaseWeights
 from lexsmith.runtime.tokens import network_inputs
 
 _ONLY_FATAL_ERRORS = 4
 
 
 class Network:
-    def __init__(self, graph: bytes) -> None:
+    def __init__(self, graph: bytes, base: BaseWeights | None = None) -> None:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = _ONLY_FATAL_ERRORS
         # Threads that spin between batches would take the cores from the tokenizer.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-        self._inputs = [node.name for node in self._session.get_inputs()]
+        names = [node.name for node in self._session.get_inputs()]
+        self.base = base
+        self._weights = (
+            {INPUT_PREFIX + key: value for key, value in base.tensors.items() if INPUT_PREFIX + key in names}
+            if base
+            else {}
+        )
+        self._inputs = [name for name in names if name not in self._weights]
         self.width: int = self._session.get_outputs()[0].shape[1]
         self.tokens_per_batch = 2048 if "input_ids" in self._inputs else max(2048, 65536 // self.width)
 
     def score(self, ids: Integers, mask: Integers) -> Floats:
-        return self._session.run(None, network_inputs(self._inputs, ids, mask))[0]
+        return self._session.run(None, network_inputs(self._inputs, ids, mask) | self._weights)[0]

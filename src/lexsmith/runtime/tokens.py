@@ -1,15 +1,21 @@
 """Texts to windows of token ids, and windows to the network's inputs."""
 
+import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from lexsmith.core.predictions import Integers
 
-_TEXTS_AT_ONCE = 4096
+SCRIPTS = {"simplified": "t2s", "traditional": "s2t"}
+
+_TEXTS_AT_ONCE = 1024
+_BYTES_IN_MEMORY = 64 * 1024**2
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,10 @@ class Windowing:
     """The special tokens that the network expects around each window, like `after`."""
     after: tuple[int, ...] = ()
     padding: int = 0
+    width: int = 0
+    """For a network that ONNX can hold at one length only: every window is padded to this."""
+    script: str | None = None
+    """`simplified` or `traditional`: Chinese text is first converted to this."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +47,7 @@ class Windows:
     def padded(self, batch: Integers) -> tuple[Integers, Integers]:
         """Token ids and attention mask of the windows with these indices."""
         before, after, lengths = self.windowing.before, self.windowing.after, self.lengths[batch, None]
-        offsets = np.arange(-len(before), lengths.max() + len(after))
+        offsets = np.arange(max(self.windowing.width, len(before) + lengths.max() + len(after))) - len(before)
         inside = (offsets >= 0) & (offsets < lengths)
         ids = np.where(
             inside, self.ids.take(self.starts[batch, None] + offsets, mode="clip"), self.windowing.padding
@@ -53,27 +63,46 @@ class Windows:
         order = among[np.argsort(-self.lengths[among], kind="stable")]
         start = 0
         while start < len(order):
-            size = max(1, tokens_per_batch // (int(self.lengths[order[start]]) + 2))
+            size = max(1, tokens_per_batch // max(self.windowing.width, int(self.lengths[order[start]]) + 2))
             yield order[start : start + size]
             start += size
 
 
-def token_ids(tokenizer: Tokenizer, texts: Sequence[str]) -> tuple[Integers, Integers]:
+def token_ids(
+    tokenizer: Tokenizer, texts: Sequence[str], script: str | None = None
+) -> tuple[Integers, Integers]:
     """All texts' tokens end to end, and how many each has. A text with none gets token 0."""
     # `[SEP]` in a user's text is text.
     tokenizer.encode_special_tokens = True
-    ids, lengths = [np.zeros(0, dtype=np.int32)], []
-    for start in range(0, len(texts), _TEXTS_AT_ONCE):
-        chunk = [well_formed(text) for text in texts[start : start + _TEXTS_AT_ONCE]]
-        rows = [row.ids or [0] for row in tokenizer.encode_batch_fast(chunk, add_special_tokens=False)]
-        lengths += map(len, rows)
-        ids.append(np.fromiter(chain.from_iterable(rows), dtype=np.int32))
-    return np.concatenate(ids), np.array(lengths, dtype=np.int64)
+    lengths: list[int] = []
+    with tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY) as store:
+        for start in range(0, len(texts), _TEXTS_AT_ONCE):
+            chunk = [in_script(text, script) for text in texts[start : start + _TEXTS_AT_ONCE]]
+            rows = [row.ids or [0] for row in tokenizer.encode_batch_fast(chunk, add_special_tokens=False)]
+            lengths += map(len, rows)
+            store.write(np.fromiter(chain.from_iterable(rows), dtype=np.int32).tobytes())
+        spilled = store.tell() > _BYTES_IN_MEMORY
+        store.seek(0)
+        # A large corpus stays on disk, in a file without a name that vanishes with the map.
+        ids = np.memmap(store, np.int32, mode="r") if spilled else np.frombuffer(store.read(), np.int32)
+    return np.asarray(ids), np.array(lengths, dtype=np.int64)
 
 
 def well_formed(text: str) -> str:
     """Tokenizers refuse the half of a surrogate pair that JSON can carry."""
     return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def in_script(text: str, script: str | None) -> str:
+    # OpenCC stops at a NUL.
+    return _converter(script).convert(well_formed(text).replace("\0", " ")) if script else well_formed(text)
+
+
+@cache
+def _converter(script: str) -> Any:
+    from opencc import OpenCC
+
+    return OpenCC(SCRIPTS[script])
 
 
 @dataclass(frozen=True)
@@ -84,7 +113,7 @@ class Reader:
     windowing: Windowing
 
     def windows(self, texts: Sequence[str]) -> Windows:
-        ids, lengths = token_ids(self.tokenizer, texts)
+        ids, lengths = token_ids(self.tokenizer, texts, self.windowing.script)
         sizes = np.where(lengths > self.windowing.limit, self.windowing.window, lengths)
         stride = max(1, self.windowing.window // 2)
         counts = 1 + -(-(lengths - sizes) // stride)

@@ -29,9 +29,21 @@ def _loading(name: str) -> Iterator[None]:
         ) from error
 
 
-def encoder_config(name: str) -> Any:
+def _config(name: str) -> Any:
     with _loading(name):
-        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+        return transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+
+
+def writes_text(name: str) -> bool:
+    config = _config(name)
+    is_masked = type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING
+    return config.is_encoder_decoder or (
+        type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING and not is_masked
+    )
+
+
+def encoder_config(name: str) -> Any:
+    config = _config(name)
     if config.is_encoder_decoder:
         raise InputError(f"{name} is a sequence-to-sequence model. Name an encoder, such as BERT or RoBERTa.")
     return config
@@ -47,7 +59,9 @@ def load_encoder(name: str, config: Any) -> torch.nn.Module:
     return encoder
 
 
-def encoder_reader(name: str, config: Any, texts: Sequence[str], max_length: int | None) -> Reader:
+def encoder_reader(
+    name: str, config: Any, texts: Sequence[str], max_length: int | None, script: str | None
+) -> Reader:
     with _loading(name):
         wrapper = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     if not wrapper.is_fast:
@@ -62,7 +76,15 @@ def encoder_reader(name: str, config: Any, texts: Sequence[str], max_length: int
     positions = getattr(config, "max_position_embeddings", 514) - 2
     room = min(positions, wrapper.model_max_length) - len(before) - len(after)
     limit, window = window_sizes(tokenizer, texts, min(room, max_length or room))
-    return Reader(tokenizer, Windowing(limit, window, before, after, wrapper.pad_token_id or 0))
+    width = 0
+    if blocks := getattr(config, "attention_window", None):
+        # Longformer attends in blocks, whose number becomes a constant of the ONNX graph.
+        block, specials = max(blocks) if isinstance(blocks, list) else blocks, len(before) + len(after)
+        width = block * min(-(-(limit + specials) // block), positions // block)
+        limit, window = min(limit, width - specials), min(window, width - specials)
+    return Reader(
+        tokenizer, Windowing(limit, window, before, after, wrapper.pad_token_id or 0, width, script)
+    )
 
 
 def mean_pooled(encoder: torch.nn.Module, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:

@@ -8,22 +8,23 @@ import numpy as np
 from lexsmith.core.errors import InputError, first_line
 from lexsmith.runtime.manifest import ADAPTER, NETWORK, TOKENIZER
 from lexsmith.runtime.network import Network
+from lexsmith.runtime.shared_weights import BaseWeights
 from lexsmith.training.learner import Fitted
 
 _TOLERANCE = 2e-3
 _TEXTS_CHECKED = 6
 
 
-def export(model: Fitted, folder: Path, texts: Sequence[str]) -> None:
-    graph = checked_graph(model, texts)
+def export(model: Fitted, folder: Path, texts: Sequence[str], base: BaseWeights | None = None) -> None:
+    graph = checked_graph(model, texts, base)
     (folder / NETWORK).write_bytes(graph)
     (folder / TOKENIZER).write_bytes(model.reader.tokenizer.to_str().encode())
     model.save_adapter(folder / ADAPTER)
 
 
-def checked_graph(model: Fitted, texts: Sequence[str]) -> bytes:
+def checked_graph(model: Fitted, texts: Sequence[str], base: BaseWeights | None = None) -> bytes:
     """The model as ONNX, compared with the model on texts of several lengths, together and alone."""
-    graph = model.graph().SerializeToString(deterministic=True)
+    graph = model.graph(base).SerializeToString(deterministic=True)
     by_length = sorted(texts, key=len)
     sample = [by_length[i] for i in np.linspace(0, len(texts) - 1, _TEXTS_CHECKED, dtype=int)]
     windows = model.reader.windows([text[:4000] for text in sample] + ["a"])
@@ -32,7 +33,7 @@ def checked_graph(model: Fitted, texts: Sequence[str]) -> bytes:
         expected[batch] = model.score_batch(windows, batch)
     firsts = windows.first[:-1]
     try:
-        network = Network(graph)
+        network = Network(graph, base)
         for batch in (firsts, firsts[:3], *firsts[:, None]):
             found = network.score(*windows.padded(batch))
             np.testing.assert_allclose(found, expected[batch], rtol=_TOLERANCE, atol=_TOLERANCE)

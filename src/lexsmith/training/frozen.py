@@ -27,10 +27,10 @@ class FrozenEncoder:
     legal labels they are the better features, at half the cost. Each window is read once in a run.
     """
 
-    def __init__(self, name: str, texts: Sequence[str], max_length: int | None) -> None:
+    def __init__(self, name: str, texts: Sequence[str], max_length: int | None, script: str | None) -> None:
         config = encoder_config(name)
         config.num_hidden_layers = max(1, config.num_hidden_layers // 2)
-        self.reader = encoder_reader(name, config, texts, max_length)
+        self.reader = encoder_reader(name, config, texts, max_length, script)
         self.network = load_encoder(name, config).eval()
         round_to_half(self.network)
         self.weight_bytes = 2 * self.network.num_parameters()

@@ -1,9 +1,12 @@
 """ONNX graphs that are built or changed by hand. Every graph's output is `scores`: windows by labels."""
 
+import hashlib
+
 import numpy as np
 from onnx import ModelProto, TensorProto, compose, helper, numpy_helper
 
 from lexsmith.core.predictions import Floats, Integers
+from lexsmith.runtime.shared_weights import INPUT_PREFIX, BaseWeights
 
 OPSET = 18
 
@@ -57,6 +60,24 @@ def sum_of_graphs(first: ModelProto, second: ModelProto) -> ModelProto:
     first.graph.output[0].CopyFrom(output)
     first.opset_import.extend(opset for opset in second.opset_import if opset.domain)
     return first
+
+
+def without_base_weights(model: ModelProto, base: BaseWeights) -> ModelProto:
+    """Turn the weights that are also the base's into inputs. Matched by content, as names vary by version."""
+
+    def identity(values: Floats) -> tuple[tuple[int, ...], bytes]:
+        return values.shape, hashlib.sha256(np.ascontiguousarray(values).data).digest()
+
+    key_of = {identity(values): key for key, values in base.tensors.items()}
+    graph, inputs = model.graph, {}
+    for tensor in list(graph.initializer):
+        if key := key_of.get(identity(numpy_helper.to_array(tensor))):
+            name = INPUT_PREFIX + key
+            inputs[name] = helper.make_tensor_value_info(name, tensor.data_type, list(tensor.dims))
+            graph.node.insert(0, helper.make_node("Identity", [name], [tensor.name]))
+            graph.initializer.remove(tensor)
+    graph.input.extend(inputs.values())
+    return model
 
 
 def store_compactly(model: ModelProto) -> ModelProto:

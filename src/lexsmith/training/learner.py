@@ -10,9 +10,10 @@ import numpy as np
 from onnx import ModelProto
 
 from lexsmith.core.predictions import Floats, Integers
-from lexsmith.core.task import Example, Task
+from lexsmith.core.task import Example, Origin, Task
 from lexsmith.data.examples import truth_of
 from lexsmith.runtime.pooling import score_texts
+from lexsmith.runtime.shared_weights import BaseWeights
 from lexsmith.runtime.tokens import Reader, Windows
 
 
@@ -23,17 +24,22 @@ class Rows:
     """Rows by the labels of all heads: 0 or 1, or a teacher's probabilities."""
     weights: Floats
     """Rows by heads. 0 masks a missing label."""
+    origins: Sequence[Origin]
 
     @classmethod
     def of(cls, examples: Sequence[Example], task: Task) -> "Rows":
         truths = [truth_of(examples, head) for head in task.heads]
         targets = np.hstack([truth.present for truth in truths]).astype(np.float32)
         weights = np.stack([truth.known for truth in truths], axis=1).astype(np.float32)
-        return cls([example.text for example in examples], targets, weights)
+        return cls([example.text for example in examples], targets, weights, [e.origin for e in examples])
 
     def __add__(self, other: "Rows") -> "Rows":
         targets, weights = np.vstack([self.targets, other.targets]), np.vstack([self.weights, other.weights])
-        return Rows([*self.texts, *other.texts], targets, weights)
+        return Rows([*self.texts, *other.texts], targets, weights, [*self.origins, *other.origins])
+
+    def taken(self, indices: Integers) -> "Rows":
+        texts, origins = [self.texts[i] for i in indices], [self.origins[i] for i in indices]
+        return Rows(texts, self.targets[indices], self.weights[indices], origins)
 
 
 def rarity(positive: Floats, negative: Floats) -> Floats:
@@ -54,8 +60,8 @@ class Fitted(ABC):
     def score_batch(self, windows: Windows, batch: Integers) -> Floats: ...
 
     @abstractmethod
-    def graph(self) -> ModelProto:
-        """`score_batch` as ONNX."""
+    def graph(self, base: BaseWeights | None = None) -> ModelProto:
+        """`score_batch` as ONNX. A LoRA model leaves out the weights that it can take from `base`."""
 
     @abstractmethod
     def weight_bytes(self) -> int:
@@ -75,6 +81,7 @@ class Fitted(ABC):
 class Learner(Protocol):
     name: str
     base_model: str | None
+    needs_dev: bool
 
     def fit(self, train: Rows, dev: Rows | None) -> Fitted:
         """Networks need `dev`, to stop on. The linear fit never looks at it."""

@@ -18,6 +18,7 @@ from sklearn.svm import LinearSVC
 from lexsmith.core.predictions import Floats, Integers
 from lexsmith.core.progress import track
 from lexsmith.core.task import Task
+from lexsmith.runtime.shared_weights import BaseWeights
 from lexsmith.runtime.tokens import Reader, Windows, ngram_keys
 from lexsmith.training.graphs import ngram_graph, sum_of_graphs
 from lexsmith.training.learner import Fitted, Rows, rarity
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from lexsmith.training.frozen import FrozenEncoder, Projection
 
 MAX_NGRAMS = 200_000
+MAX_CHARACTERS = 20_000_000
 
 _TOKENS_PER_BATCH = 100_000
 _NEGLIGIBLE_WEIGHT = 0.02
@@ -71,7 +73,7 @@ class LinearModel(Fitted):
             self.projection.encoder.read(windows)
         return list(windows.batches(_TOKENS_PER_BATCH))
 
-    def graph(self) -> ModelProto:
+    def graph(self, base: BaseWeights | None = None) -> ModelProto:
         ngrams = ngram_graph(self.keys, self.weights, self.squares, self.floors, self.bias)
         return sum_of_graphs(self.projection.graph(), ngrams) if self.projection else ngrams
 
@@ -91,8 +93,10 @@ class LinearLearner:
     """Plain TF-IDF: no weighting by label."""
     max_ngrams: int = MAX_NGRAMS
     base_model: str | None = None
+    needs_dev: bool = False
 
     def fit(self, train: Rows, dev: Rows | None = None) -> LinearModel:
+        rows_given, train = len(train.texts), _within_memory(train, self.seed)
         windows = self.reader.windows(train.texts)
         keys, present = self._ngrams_by_text(windows)
         idf = np.log((1 + present.shape[0]) / (1 + present.sum(axis=0))) + 1
@@ -108,9 +112,12 @@ class LinearLearner:
             columns += [fits[0].opposite(), fits[0]] if is_binary else fits
         weight, square, floor, dense, bias = (np.stack(part, axis=-1) for part in zip(*columns, strict=True))
         projection = self.encoder.projection(standard, dense) if self.encoder and standard else None
-        return LinearModel(
+        model = LinearModel(
             self.task, self.reader, keys, _halved(weight), _halved(square), floor, bias, projection
         )
+        if len(train.texts) < rows_given:
+            model.details["rows_sampled"] = len(train.texts)
+        return model
 
     def _ngrams_by_text(self, windows: Windows) -> tuple[Integers, sparse.csr_array]:
         """The commonest n-grams, and which texts have them. All of a long text counts."""
@@ -149,8 +156,18 @@ class LinearLearner:
         return _Column(by_ngram * scale, scale**2, floor, by_dimension, machine.intercept_[0])
 
 
+def _within_memory(train: Rows, seed: int) -> Rows:
+    """The solver holds all features at once. Of a larger corpus it gets a sample, rare labels first."""
+    lengths = np.array([len(text) for text in train.texts])
+    if lengths.sum() <= MAX_CHARACTERS:
+        return train
+    commonness = np.where(train.targets > 0.5, train.targets.sum(axis=0), len(lengths)).min(axis=1)
+    order = np.argsort(np.random.default_rng(seed).random(len(lengths)) * np.sqrt(commonness))
+    return train.taken(np.sort(order[: max(1, np.searchsorted(lengths[order].cumsum(), MAX_CHARACTERS))]))
+
+
 def _log_odds_ratio(with_label: Floats, without: Floats) -> Floats:
-    """Rare n-grams are drawn towards the label's own share, so a party's name is not taken for evidence."""
+    """Rare n-grams are drawn towards the label's own share, or they would swamp a rare label."""
     share = (with_label.sum() + 1) / (with_label.sum() + without.sum() + 2)
     return np.log((with_label / share + _PRIOR_OCCURRENCES) / (without / (1 - share) + _PRIOR_OCCURRENCES))
 

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import torch
 
 from lexsmith.core.atomic import writing
-from lexsmith.core.errors import InputError, first_line
+from lexsmith.core.errors import DivergedError, InputError, first_line
 from lexsmith.core.progress import track
 
 Batch = TypeVar("Batch")
@@ -141,7 +141,7 @@ class _Run:
             with mixed_precision(self.device):
                 value = loss(batch)
             if not torch.isfinite(value):
-                raise InputError(f"Training diverged at step {step}. Lower --learning-rate.")
+                raise DivergedError(f"Training diverged at step {step}. Lower --learning-rate.")
             (value / len(batches)).backward()
         torch.nn.utils.clip_grad_norm_(self.trainable.values(), 1.0)
         self.optimiser.step()

@@ -87,3 +87,15 @@ def _max_of_pairs(values: Tensor) -> Tensor:
     """Values are not negative, so a zero can complete the last pair."""
     padded = nn.functional.pad(values.transpose(1, 2), (0, 1))
     return nn.functional.max_pool1d(padded, 2).transpose(1, 2)
+
+
+@dataclass(frozen=True)
+class StudentBuilder:
+    """Makes a fresh student. Unlike a closure, it lets a search change the shape."""
+
+    shape: Shape
+    vocabulary: int
+    width: int
+
+    def __call__(self) -> Student:
+        return Student(self.shape, self.vocabulary, self.width)

@@ -7,8 +7,9 @@ import onnx
 import torch
 
 from lexsmith.core.errors import InputError, first_line
+from lexsmith.runtime.shared_weights import BaseWeights
 from lexsmith.runtime.tokens import Reader
-from lexsmith.training.graphs import OPSET, store_compactly
+from lexsmith.training.graphs import OPSET, store_compactly, without_base_weights
 
 
 def round_to_half(network: torch.nn.Module) -> None:
@@ -18,7 +19,9 @@ def round_to_half(network: torch.nn.Module) -> None:
             parameter.copy_(parameter.half())
 
 
-def traced_graph(network: torch.nn.Module, reader: Reader, width: int) -> onnx.ModelProto:
+def traced_graph(
+    network: torch.nn.Module, reader: Reader, width: int, base: BaseWeights | None = None
+) -> onnx.ModelProto:
     """Of a network that takes token ids and an attention mask. It is left on the CPU."""
     windows = reader.windows(["the court held that the party shall pay", "the"])
     example = tuple(map(torch.from_numpy, windows.padded(windows.first[:-1])))
@@ -34,6 +37,8 @@ def traced_graph(network: torch.nn.Module, reader: Reader, width: int) -> onnx.M
                 example,
                 buffer,
                 dynamo=False,
+                # Folding transposes weights, which would no longer match the base's.
+                do_constant_folding=base is None,
                 opset_version=OPSET,
                 input_names=["input_ids", "attention_mask"],
                 output_names=["scores"],
@@ -45,4 +50,4 @@ def traced_graph(network: torch.nn.Module, reader: Reader, width: int) -> onnx.M
         ) from error
     model = onnx.load_from_string(buffer.getvalue())
     model.graph.output[0].type.tensor_type.shape.dim[1].dim_value = width
-    return store_compactly(model)
+    return store_compactly(without_base_weights(model, base) if base else model)
