@@ -14,16 +14,17 @@ _REACH = 300
 
 _OTHERS_VIEW = (
     r"(?:報告|告訴|移送|告發|函送|自訴)(?:意旨|書(?=[雖固另原認誤]))"
-    r"|(?:機關|警方|分局|告訴人\w{0,4}?)(?:[雖固原誤]|另(?=[認指])|認為?被告)|[因雖固]認|不另為不起訴\w{0,3}部分"
+    r"|(?:機關|警方|分局|告訴人\w{0,4}?)(?:[雖固原誤另][認指引]|認為?被告)|[因雖固]認|不另為不起訴\w{0,3}部分"
 )
 _SIGNPOST = re.compile(
     rf"(?P<others_view>{_OTHERS_VIEW})"
-    r"|(?P<verdict>(?<![審查考稽])核(?:本[件案])?(?:被告|(?![與閱對發准定])[^。,;]{0,40}?(?:所為|行為))|所犯法條(?!欄))"
+    r"|(?P<verdict>(?<![審查考稽])核(?:本[件案])?(?:被告|(?![與閱對發准定])[^。,;]{0,40}?(?:所為|行為)))"
     r"|(?P<conduct>所為(?![之的]))"
     rf"|(?P<doctrine>(?:^|(?<=[。;:、)\u2460-\u249b\u3220-\u3229]))[又次再末另惟而且]?按(?![其正既月日]))"
     r"|(?P<this_case>本[件案]被告|[查是故]被告|經查)"
+    r"|(?P<new_part>(?<=。)[一二三四五六七八九十]、)"
     r"|(?P<turn>(?<=[。,;、)])(?:至|惟|然|但))"
-    r"|(?P<settled>[附併]此[敘說指]明|誤會|未[洽恰]|不另為不起訴)"
+    r"|(?P<settled>[附併]此[敘說指]明|誤[會解載]|有誤|未[洽恰合]|更正|不另為不起訴)"
     r"|(?P<stop>。)"
 )
 _VERB = re.compile(
@@ -47,9 +48,11 @@ _DROPPED = re.compile(
 _ABSORBED = re.compile("吸收|不另論|不再論|低度行為|階段行為|部分行為|法[條規]競合|特別規定|優先適用")
 _NEXT_SUBJECT = re.compile(rf"。|[,;]至|;被告|{_OTHERS_VIEW}")
 _PENALISES = re.compile(
-    r"[^,;。]{0,40}?(?:規定,[^,;。]{0,20}?)?(?:論處|論罪|論科|論以|處斷|處罰|科以|科處|處以|罰金|罪嫌)"
+    r"[^,;。]{0,40}?(?:規定,[^,;。]{0,20}?)?(?:論處|論罪|論科|科刑|論以|處斷|處罰|科以|科處|處以|罰金|罪嫌)"
 )
 _SENTENCES_OR_PROSECUTES = re.compile("加重其|減輕|沒收|追訴|起訴|公訴|聲請|易科")
+_PAST_OR_SUPPOSED = re.compile("[前曾]因|前於|[若倘]|如(?![附犯事上前下])")
+_BREACH_PUNISHED = re.compile("論處|而犯")
 _CLAUSE = re.compile(r"[^,;。]*")
 
 _BRACKETED = re.compile(r"\(([^()]{0,300})\)")
@@ -84,6 +87,7 @@ class _Voice:
     is_final: bool = False
     """This sentence is 核被告所為…, which nothing later in it takes back."""
     is_settled: bool = False
+    has_charged: bool = False
 
     def hear(self, signpost: str | None) -> None:
         match signpost:
@@ -98,6 +102,8 @@ class _Voice:
                 self.doctrine, self.states_conduct, self.is_final = True, False, False
             case "this_case":
                 self.doctrine = False
+            case "new_part":
+                self.others_view = self.doctrine = False
             case "turn":
                 self.states_conduct = self.is_final = False
             case "settled":
@@ -168,6 +174,7 @@ def _roles(text: str, names: LawNames, default_law: str) -> Iterator[tuple[Citat
             listing = role
         elif role is not None:
             role = _Role.DISCUSSED  # 第41條之違反同法第20條…罪: part of the name of an offence
+        voice.has_charged |= role is _Role.CHARGED
         is_own = not (voice.others_view or voice.doctrine)
         yield citation, role or (_Role.APPLIED if is_own else _Role.DISCUSSED)
         previous_end = citation.end
@@ -188,7 +195,9 @@ def _role(lead: str, after: str, voice: _Voice, listing: _Role | None) -> _Role 
         return listing if is_item and not (starts_clause and _NOT_AN_ITEM.search(clause)) else None
     last_clause = re.split("[,;]", lead)[-1]
     opens_list = _COMMITS.search(lead if is_linked else last_clause) and not _LIST_ENDS.search(lead)
-    lacks_verb = voice.is_final and re.search(rf"(?:所為,?均?[係為是]?|係|所犯法條:?{ITEM_NUMBER}?)$", lead)
+    lacks_verb = voice.is_final and re.search("(?:所為,?均?[係為是]?|係)$", lead)
+    if not voice.has_charged and re.search(rf"所犯法條:?{ITEM_NUMBER}?$", lead):
+        return _Role.CHARGED
     if not listing and (opens_list or lacks_verb):
         return _role_after_verb("commits", lead, after, voice)
     return None
@@ -212,12 +221,16 @@ def _role_after_verb(verb: str, lead: str, after: str, voice: _Voice) -> _Role:
         _DROPPED.search(rest) or _ABSORBED.search(_clause(after) if says_is else rest)
     ):
         return _Role.DISCUSSED
-    if verb == "recalled" or re.search(
-        "[前曾]因|前於|[如若倘]", last_clause[:6].replace("如附", "").replace("如犯", "")
-    ):
+    if verb == "recalled" or _PAST_OR_SUPPOSED.search(last_clause):
         return _Role.NAMED
     if verb == "violates":
-        is_charge = voice.states_conduct or says_is or "罪嫌" in _clause(after)
+        is_charge = (
+            voice.is_final
+            or says_is
+            or is_suspected
+            or "罪" in _clause(after)
+            or _BREACH_PUNISHED.search(rest)
+        )
         return _Role.VIOLATED if is_charge else _Role.APPLIED
     if verb == "amounts_to":
         is_charge = "罪嫌" in _clause(after) or (voice.is_final and "家庭暴力" not in _clause(after))
@@ -228,15 +241,15 @@ def _role_after_verb(verb: str, lead: str, after: str, voice: _Voice) -> _Role:
 def _without_duties(text: str, cited: list[tuple[Citation, _Role]]) -> list[Citation]:
     """Of 違反第29條規定，應依同法第125條論處, the article charged is the one that sets the penalty."""
     charged: list[Citation] = []
-    penalty: Citation | None = None
     following: tuple[Citation, _Role] | None = None
+    is_duty = False
     for citation, role in reversed(cited):
         if role is _Role.VIOLATED:
-            if following and following[1] is not _Role.VIOLATED:
-                between = text[citation.end : following[0].start]
-                punishes = following[1] is _Role.PENALTY or "罪" not in between or between.endswith("而犯")
-                penalty = following[0] if punishes and "所為" not in between else None
-            if not (penalty and penalty.articles[0].law == citation.articles[0].law):
+            if following and following[1] is _Role.VIOLATED:
+                is_duty &= "罪" not in text[citation.end : following[0].start]
+            elif following:
+                is_duty = _is_punished_by(text, citation, *following)
+            if not is_duty:
                 charged.append(citation)
         elif role in (_Role.CHARGED, _Role.PENALTY):
             charged.append(citation)
@@ -246,6 +259,16 @@ def _without_duties(text: str, cited: list[tuple[Citation, _Role]]) -> list[Cita
         if not (following and citation.articles[0].is_general):
             following = citation, role
     return charged[::-1]
+
+
+def _is_punished_by(text: str, breach: Citation, penalty: Citation, role: _Role) -> bool:
+    between = text[breach.end : penalty.start]
+    if "所為" in between:
+        return False
+    follows_from_it = role is _Role.PENALTY or "而犯" in between or "而涉" in between
+    is_same_law = breach.articles[0].law == penalty.articles[0].law
+    # A breach that is itself called a 罪 stands, unless its own law is then said to punish it.
+    return (follows_from_it and is_same_law) if "罪" in between else (follows_from_it or is_same_law)
 
 
 def _clause(text: str) -> str:

@@ -21,7 +21,7 @@ _LONG_LAWS = (CRIMINAL_CODE, "公司法")
 # 第14條之一般洗錢罪 and 第222條之二人以上 go on with the name of the offence, not with a number.
 _INSERTED = (
     r"(?![\d一二三四五六七八九十]{1,3}歲)(?:\d{1,2}|[一二三]?十[一二三四五六七八九]?|[一二三四五六七八九])"
-    r"(?!般|人以上|級|行為)"
+    r"(?!般|人以上|[級次個件]|行為)"
 )
 _NUMBERED = rf"{NUMBER}(?:[-之]{_INSERTED})?"
 _ARTICLES = re.compile(
@@ -35,10 +35,10 @@ _PARTS = re.compile(
 _VERSION = re.compile(
     r"(?:(?:被告)?(?:行為|裁判)時法?即?|現行|[舊新]"
     r"|(?:民國)?[\d一二三四五六七八九十百○]{2,4}年(?:\w{1,2}月(?:\w{1,3}日)?)?"
-    r"|(?:修正|修法|修訂|增訂|公[布佈]|施行|生效)[前後]?|之){1,8}$"
+    r"|(?:修正|修法(?=[前後])|修訂|增訂|公[布佈]|施行|生效)[前後]?|之){1,8}$"
 )
 _SAME_LAW = re.compile(
-    r"(?:同|該|本|前|同上|[上前][開揭述]|[新舊]|現行|修正[前後]|行為時)(法|條例|規則|辦法)$"
+    r"(?:同|該|(?<![基資])本|前|同上|[上前][開揭述]|(?<![創更])[新舊]|現行|修正[前後]|行為時)(法|條例|規則|辦法)$"
 )
 _LIST_GOES_ON = ("、", ",", ";", "及", "與", "暨", "和", "或")
 
@@ -80,11 +80,9 @@ def find_citations(text: str, names: LawNames, default_law: str = CRIMINAL_CODE)
         before = text[window : match.start()]
         lead = _without_version(before)
         numbers = _numbers(match)
-        named = names.ending(lead)
-        same = _SAME_LAW.search(lead[-6:])
-        if same and not (named and len(same[0]) < named[1] and lead[-len(same[0])] in "本新"):
+        if same := _SAME_LAW.search(lead[-6:]):
             law, length = _meant_by(same[1], cited, numbers[0][0]), len(same[0])
-        elif named:
+        elif named := names.ending(lead):
             law, length = named
         elif match["ordinal"] or (previous_end and window == previous_end and lead.endswith(_LIST_GOES_ON)):
             goes_on = previous_end and window == previous_end and "。" not in lead

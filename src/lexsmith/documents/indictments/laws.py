@@ -15,10 +15,11 @@ _CONFUSED_CHARACTERS = str.maketrans("治炮台汙與份祕劃", "制砲臺污�
 _LINKS = "及與暨和或"
 # What may stand before a name and is no part of one. 犯罪 and 及 do occur inside names.
 _BEFORE_A_NAME = re.compile(
-    rf"(?:[^\u4e00-\u9fff]|(?<!犯)罪嫌?|(?<=第.)[條項款]|[前後]段|規定)(?:以及|[{_LINKS}並])?"
-    r"|犯(?!罪)有?|違反|涉[有嫌]?(?!外)|構成|該當|論以|依[據照]?|適用|[係按屬之]|(?<!行)為"
+    rf"(?:^|[^\u4e00-\u9fff]|(?<![犯治])罪嫌?|(?<=第.)[條項款]|[前後]段|規定)(?:以及|[{_LINKS}並])?"
+    r"|犯(?!罪)|違反|涉[有嫌及]?(?!外)|構成|該當|論以|依[據照]?|適用|[按之]|(?<!關)係|(?<![專親家眷所])屬|(?<!行)為"
     r"|(?:修正|修法|施行|生效|公[布佈])[前後]|行為時|裁判時|現行|[上前][開揭]"
 )
+_SHORTEST_NAME = 3
 _DEFINED_NAME = re.compile(r"(?<=[法例])\((?:以?下簡?稱|簡稱)[:為]?「?(\w{1,15}(?:法|條例))」?\)")
 
 
@@ -39,14 +40,18 @@ class LawNames:
         formed, key = _name_by_form(text), _key(text)
         for start in range(len(key) - 1):
             if law := self._defined.get(key[start:]) or _full_names().get(key[start:]):
-                # 全民健康保險法 is not 保險法, but whatever stands before 刑法 is part of the sentence.
+                # 全民健康保險法 is not 保險法, but what precedes 刑法 or a long name belongs to the sentence.
                 extra = formed[: start - len(text)]
-                if len(extra) < 2 or extra[-1] in _LINKS or law == CRIMINAL_CODE:
-                    length = len(text) - start
-                    is_longer = len(extra) == 1 and extra in "獸軍"
-                    return (formed, len(formed)) if is_longer else (law, length)
+                length = len(text) - start
+                if (
+                    law == CRIMINAL_CODE
+                    or length > 4
+                    or not extra
+                    or extra[-1] in _LINKS + "有了即並犯依按之"
+                ):
+                    return law, length
                 break
-        return (formed, len(formed)) if len(formed) > 2 else None
+        return (formed, len(formed)) if formed else None
 
 
 def full_name(name: str) -> str:
@@ -63,9 +68,9 @@ def is_chargeable(law: str) -> bool:
 
 
 def _name_by_form(text: str) -> str:
-    before = [*_BEFORE_A_NAME.finditer(text)]
+    before = [found for found in _BEFORE_A_NAME.finditer(text) if len(text) - found.end() >= _SHORTEST_NAME]
     if not before:
-        return text
+        return ""
     name = text[before[-1].end() :]
     # After 之 comes the name of an offence, and the law follows its 及.
     return re.split(f"[{_LINKS}]", name, maxsplit=1)[-1] if before[-1][0] == "之" else name

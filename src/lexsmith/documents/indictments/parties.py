@@ -27,8 +27,8 @@ _PARTICULARS = re.compile(
     rf"|[\dA-Z○一二三四五六七八九十]{{1,3}}[樓室]){{0,4}}|[^\n|!]{{0,60}}))"
     r"|(?:真實)?(?:姓名)?年籍(?:資料)?(?:住址)?均?(?:詳卷|不詳)"
 )
-_BODY_CORPORATE = re.compile(
-    r".{2,40}?(?:公司(?:\w{2,4}分公司)?|[商企工]\w?[行社號]|協會|基金會|合作社)(?!\w{0,4}公司)|.{2,40}?公司"
+_BUSINESS = re.compile(
+    r".{2,40}?(?:公司(?:\w{2,4}分公司)?|(?:企業|工程|實業|商)[行社號]|協會|基金會|合作社)(?!\w{0,4}公司)"
 )
 _MASKED = re.compile(r"[\u4e00-\u9fff]{1,2}?(?:[○〇ＯO◯０0]{2}|[○〇ＯO◯][\u4e00-\u9fff]?)")
 _LATIN = re.compile(r"[A-Za-z][A-Za-z .'-]{3,60}")
@@ -46,8 +46,11 @@ def find_defendants(parties: str, facts: str) -> list[str]:
     for role, following in zip(roles, [*roles[1:], None], strict=False):
         entries = _entries(marked[role.end() : following.start() if following else None])
         for position, (entry, has_age) in enumerate(entries):
-            if role["defendant"] or (position and (role["counsel"] or (role["officer"] and has_age))):
+            # The label 被告 is often not repeated after the first defendant's counsel or representative.
+            if role["defendant"] or (position and has_age and (role["counsel"] or role["officer"])):
                 names += reader.names(entry, is_certain=has_age or not position)
+            elif position and role["counsel"] and not entry.endswith("律師"):
+                names += [name for name in reader.names(entry, is_certain=False) if reader.occurs(name)]
     return list(dict.fromkeys(names))
 
 
@@ -68,9 +71,9 @@ class _NameReader:
         if entry.endswith("律師") or len(entry) > _LONGEST_RUN:
             return []
         names = []
-        while body := _BODY_CORPORATE.match(entry):
-            names.append(body[0])
-            entry = entry[body.end() :]
+        while business := _BUSINESS.match(entry):
+            names += self._people_and_business(business[0])
+            entry = entry[business.end() :]
         if not entry:
             return names
         if people := self._split(entry):
@@ -81,6 +84,15 @@ class _NameReader:
         if _LATIN.fullmatch(entry) or (is_certain and _CODE_NAME.fullmatch(entry)):
             return [*names, entry]
         return [*names, self._last_name(entry)] if is_certain else names
+
+    def occurs(self, name: str) -> bool:
+        return name in self._facts
+
+    def _people_and_business(self, run: str) -> list[str]:
+        for size in () if self.occurs(run) else (3, 2, 4, 6):
+            if len(run) - size > 5 and self.occurs(run[size:]) and (people := self._split(run[:size])):
+                return [*people, run[size:]]
+        return [run]
 
     def _split(self, run: str) -> list[str]:
         """The fewest names of two to four characters, all in the facts, that make up the run."""
@@ -97,13 +109,13 @@ class _NameReader:
                 splits[end] = min(options, key=len)
         people = splits.get(len(run), [])
         # A long name, as Japanese and indigenous ones are, occurs whole.
-        return [run] if len(people) > 1 and run in self._facts else people
+        return [run] if len(people) > 1 and self.occurs(run) else people
 
     def _last_name(self, entry: str) -> str:
         """Without what is left of the previous defendant's address."""
         if latin := _LATIN.search(entry):
             return latin[0].strip()
-        if len(entry) > 4 and entry not in self._facts:
+        if len(entry) > 4 and not self.occurs(entry):
             return next((entry[-size:] for size in (4, 3, 2) if entry[-size:] in self._words), entry)
         return entry
 
