@@ -13,6 +13,8 @@ from typing import Any
 FIRST_PARTY_LETTER = 0xA000
 MAX_PARTIES = 8
 PARTY_LETTERS = f"[{chr(FIRST_PARTY_LETTER)}-{chr(FIRST_PARTY_LETTER + MAX_PARTIES - 1)}]"
+_LETTERS_TO_TELL = 150
+"""English has one of its commonest words in every 25 letters or so, and other languages next to none."""
 
 Wording = str | Sequence[str]
 
@@ -54,3 +56,10 @@ def content_stems(text: str) -> set[str]:
     """Crude stems of the words that carry meaning: "notify" and "notice" share one."""
     common = words("language", "phrases", "function_words")
     return {word[:4] for word in re.findall(r"[a-z]+", text.lower()) if not common.fullmatch(word)}
+
+
+def is_english(text: str) -> bool:
+    letters = sum(map(str.isalpha, text))
+    if letters < _LETTERS_TO_TELL and all(letter.isascii() for letter in text if letter.isalpha()):
+        return True
+    return len(words("language", "phrases", "english").findall(text)) >= letters / _LETTERS_TO_TELL

@@ -58,10 +58,11 @@ def match_party(name: str, parties: Sequence[Party]) -> Party | None:
 
 def party_as_written(name: str, document: Document) -> Party | None:
     """A party that the user knows of and `find_parties` missed, provided that the text has such a name."""
-    found = re.search(rf"(?<!\w)(?=(?-i:[A-Z])){re.escape(name.strip())}(?!\w)", document.text, re.IGNORECASE)
+    text = "\n".join(sentence.plain for sentence in document.sentences if not sentence.is_heading)
+    found = re.search(rf"(?<!\w)(?=(?-i:[A-Z])){re.escape(name.strip())}(?!\w)", text, re.IGNORECASE)
     if not found or not found[0] or not _could_be_party(found[0]):
         return None
-    return _with_article(Party(found[0], (found[0],)), document.text)
+    return _with_article(Party(found[0], (found[0],)), text)
 
 
 class Mentions:

@@ -11,7 +11,7 @@ from lexsmith.core.progress import log
 from lexsmith.documents.read import read_documents
 from lexsmith.reviewing.contracts.findings import ContractReview, Effect, Finding, Party, Review
 from lexsmith.reviewing.contracts.judging import BUILT_IN_THRESHOLDS, judge
-from lexsmith.reviewing.contracts.lexicon import MAX_PARTIES
+from lexsmith.reviewing.contracts.lexicon import MAX_PARTIES, is_english
 from lexsmith.reviewing.contracts.parties import find_parties, match_party, party_as_written
 from lexsmith.reviewing.contracts.presenting import describe, export
 from lexsmith.reviewing.contracts.scoring import Scorer
@@ -40,9 +40,15 @@ def review(
     classifier = load(model) if isinstance(model, str | Path) else model
     Scorer(classifier, str(model) if isinstance(model, str | Path) else "The model")
     failures: list[str] = []
-    reviews = [
-        review_document(document, classifier, party) for document in read_documents(paths, failures, encoding)
-    ]
+    reviews = []
+    for document in read_documents(paths, failures, encoding):
+        if _is_built_in(classifier) and not is_english(document.text):
+            failures.append(
+                f"{document.file}: not reviewed, as it does not read as English prose. "
+                "Translate it, or pass a --model for its language."
+            )
+        else:
+            reviews.append(review_document(document, classifier, party))
     if not reviews:
         raise InputError(" ".join(failures) or "No contract was given. Name a file or a folder.")
     if party is not None:
@@ -59,11 +65,14 @@ def review_document(document: Document, model: Classifier, party: str | None = N
     own = None if party is None else match_party(party, parties) or party_as_written(party, document)
     if own and own not in parties:
         parties = [*parties[: MAX_PARTIES - 1], own]
-    built_in = isinstance(model, SavedModel) and model.folder == BUILT_IN / "contracts"
-    findings = judge(document, model, parties, BUILT_IN_THRESHOLDS if built_in else None)
+    findings = judge(document, model, parties, BUILT_IN_THRESHOLDS if _is_built_in(model) else None)
     if party is not None:
         findings = [replace(f, effect=_effect(f, own)) if f.is_flag else f for f in findings]
     return ContractReview(document, parties, findings, own)
+
+
+def _is_built_in(model: Classifier) -> bool:
+    return isinstance(model, SavedModel) and model.folder == BUILT_IN / "contracts"
 
 
 def _effect(flag: Finding, party: Party | None) -> Effect:
