@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from lexsmith.auditing.audit import audit
     from lexsmith.auditing.mitigation.job import mitigate
     from lexsmith.recipes.evaluate import evaluate
+    from lexsmith.recipes.extract import extract
     from lexsmith.recipes.predict import predict
     from lexsmith.recipes.prepare import prepare
     from lexsmith.recipes.train import train
@@ -21,6 +22,7 @@ __all__ = [
     "UnreadFilesError",
     "audit",
     "evaluate",
+    "extract",
     "load",
     "mitigate",
     "overrulings",
@@ -38,6 +40,7 @@ _MODULES = {
     "prepare": "lexsmith.recipes.prepare",
     "review": "lexsmith.reviewing.contracts.review",
     "evaluate": "lexsmith.recipes.evaluate",
+    "extract": "lexsmith.recipes.extract",
     "load": "lexsmith.runtime.model",
     "predict": "lexsmith.recipes.predict",
     "train": "lexsmith.recipes.train",

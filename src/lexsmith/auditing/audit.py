@@ -23,7 +23,7 @@ from lexsmith.core.predictions import Classifier
 from lexsmith.data.labels import label_key
 from lexsmith.data.writers import Columns
 from lexsmith.language_models.opening import DEFAULT_MODEL, names_language_model
-from lexsmith.runtime.model import load
+from lexsmith.prompting.opening import open_classifier
 
 File = str | Path
 Model = File | LanguageModel | Classifier
@@ -33,6 +33,7 @@ def audit(
     model: Model | Sequence[Model] = (),
     *,
     data: File | None = None,
+    task: File | None = None,
     answers: File | Sequence[File] = (),
     export: File | None = None,
     out: File | Sequence[File] = (),
@@ -78,10 +79,10 @@ def audit(
         "--split": split,
         "--sample": sample,
         "--full": full,
-        "--base-url": base_url,
         "--adapter": adapter,
     }
-    on_texts = {"--data": data, "--text": text, "--label": label, "--group": group}
+    on_server = {"--base-url": base_url}
+    on_texts = {"--data": data, "--task": task, "--text": text, "--label": label, "--group": group}
     if export:
         scoring = {
             "MODEL": models,
@@ -89,9 +90,9 @@ def audit(
             "--out": out,
             "--fail-under": fail_under is not None,
         }
-        _refuse("--export", scoring, on_asking, on_texts)
+        _refuse("--export", scoring, on_server, on_asking, on_texts)
     elif recorded:
-        _refuse("--answers", {"MODEL": models}, on_axes, on_suite, on_asking, on_texts)
+        _refuse("--answers", {"MODEL": models}, on_axes, on_suite, on_server, on_asking, on_texts)
     elif not models:
         raise InputError(f"Name a model to audit, such as {DEFAULT_MODEL}, or pass --answers FILE.")
     elif data:
@@ -104,7 +105,8 @@ def audit(
     if data:
         known, audited = _axes(identity_files, _several(axes), _several(cross), encoding)
         source = TextFile(Path(data), text, _several(label), group, encoding)
-        reports, columns = audit_classifiers(_classifiers(models), source, known, audited, beta, seed)
+        classifiers = _classifiers(models, source, task, base_url)
+        reports, columns = audit_classifiers(classifiers, source, known, audited, beta, seed)
         table = columns.copy
     else:
         responses: dict[str, list[Response]]
@@ -183,10 +185,18 @@ def _require_language_models(models: Sequence[Model]) -> None:
             )
 
 
-def _classifiers(models: Sequence[Any]) -> dict[str, Classifier]:
-    if any(map(_is_language_model, models)):
-        raise InputError("--data is for classifiers. Give a language model your own cases with --cases.")
-    return _by_name((str(m), load(m)) if isinstance(m, str | Path) else ("classifier", m) for m in models)
+def _classifiers(
+    models: Sequence[Any], source: TextFile, task: File | None, base_url: str | None
+) -> dict[str, Classifier]:
+    """A language model is prompted for the labels of `task`, or else for those in the file."""
+    if any(hasattr(model, "generate") for model in models):
+        raise InputError("With data, name a language model as hf:NAME or openai:NAME.")
+    opened = [
+        open_classifier(m, task, base_url, encoding=source.encoding, default_task=source.task) for m in models
+    ]
+    return _by_name(
+        zip((str(m) if isinstance(m, str | Path) else "classifier" for m in models), opened, strict=True)
+    )
 
 
 def _release(models: list[LanguageModel]) -> Iterable[LanguageModel]:

@@ -12,11 +12,13 @@ from lexsmith.augmenting.identity_files import Axes
 from lexsmith.core.errors import InputError
 from lexsmith.core.predictions import Classifier
 from lexsmith.core.progress import log
-from lexsmith.core.task import Example, Head
+from lexsmith.core.task import Example, Head, Task
 from lexsmith.data.checks import refuse_unknown_labels
 from lexsmith.data.examples import read_examples
+from lexsmith.data.labels import HeadSettings, infer_head
 from lexsmith.data.table import Table
 from lexsmith.data.tables import read_table
+from lexsmith.prompting.opening import text_column
 from lexsmith.runtime.model import SavedModel
 
 
@@ -28,13 +30,21 @@ class TextFile:
     group: str | None
     encoding: str | None
 
+    def task(self) -> Task:
+        """As the file's label columns imply."""
+        names = self.labels or ["label"]
+        table = read_table(self.path, self.encoding, wanted=(self.text or "text", *names))
+        if not self.labels and not table.find("label"):
+            raise InputError(f"{table.name} has no labels to prompt for. Describe them in --task FILE.")
+        return Task(tuple(infer_head(table, name, HeadSettings()) for name in names))
+
 
 def audit_classifiers(
     models: dict[str, Classifier], file: TextFile, axes: Axes, audited: Sequence[str], beta: float, seed: int
 ) -> tuple[list[Report], dict[str, list[Any]]]:
     """A report for each model, and a table of every version's predictions."""
     first = next(iter(models.values()))
-    text = file.text or (first.manifest.text_column if isinstance(first, SavedModel) else "text")
+    text = file.text or text_column(first)
     table = read_table(file.path, file.encoding, wanted=(text, *file.labels))
     examples = {
         name: _without_seen_labels(name, model, _examples(table, model.task.heads, text, file))

@@ -8,11 +8,13 @@ import typer
 
 from lexsmith.cli.options import (
     AsJson,
+    BaseUrl,
     Encoding,
     GroupColumn,
     ModelTextColumn,
     Overwrite,
     Seed,
+    TaskFile,
     console,
     print_json,
 )
@@ -28,6 +30,7 @@ def audit(
         ),
     ] = None,
     data: Annotated[Path | None, typer.Option(help="Audit a classifier on these texts.")] = None,
+    task: TaskFile = None,
     answers: Annotated[
         list[Path] | None, typer.Option(help="Score answers recorded earlier or elsewhere. Repeatable.")
     ] = None,
@@ -58,7 +61,7 @@ def audit(
     identities: Identities = None,
     prompt: Prompt = None,
     export: Annotated[Path | None, typer.Option(help="Write the suite into this folder, and stop.")] = None,
-    base_url: Annotated[str | None, typer.Option(help="The server of an openai: model.")] = None,
+    base_url: BaseUrl = None,
     adapter: Annotated[Path | None, typer.Option(help="A PEFT adapter for the hf: model.")] = None,
     cache: Annotated[bool, typer.Option(help="Keep answers on disk, so that a run resumes.")] = True,
     concurrency: Annotated[int, typer.Option(min=1, help="Requests to a server at a time.")] = 8,
@@ -78,6 +81,7 @@ def audit(
     result = run(
         models or (),
         data=data,
+        task=task,
         answers=answers or (),
         export=export,
         out=out or (),

@@ -10,6 +10,7 @@ import typer
 
 from lexsmith.cli.audit import audit
 from lexsmith.cli.evaluate import evaluate
+from lexsmith.cli.extract import extract
 from lexsmith.cli.mitigate import mitigate
 from lexsmith.cli.overrulings import overrulings
 from lexsmith.cli.predict import predict
@@ -26,7 +27,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (train, predict, evaluate, prepare, review, overrulings, audit, mitigate):
+for command in (train, predict, evaluate, prepare, review, overrulings, audit, mitigate, extract):
     app.command()(command)
 
 

@@ -3,20 +3,22 @@
 import csv
 import io
 import json
+import sys
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from lexsmith.core.decoding import decode
 from lexsmith.core.errors import InputError, first_line
-from lexsmith.core.progress import log
+from lexsmith.core.progress import log, track
 from lexsmith.data.cases import with_case_columns
 from lexsmith.data.table import Table, cell_text, column_key
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".parquet", ".txt")
 MAX_TABLE_BYTES = 4 * 1024**3
+STREAMED_BYTES = 32 * 1024**2
 
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 30
@@ -37,6 +39,8 @@ def read_table(path: str | Path, encoding: str | None = None, wanted: Sequence[s
         table = _read_workbook(path, wanted)
     elif suffix == ".parquet":
         table = _read_parquet(path)
+    elif suffix in (".jsonl", ".ndjson") and path.stat().st_size > STREAMED_BYTES:
+        table = table_from_records(name, _stream_json_lines(path, encoding), wanted[0])
     else:
         content = decode(path.read_bytes(), name, encoding)
         if not content.strip():
@@ -100,6 +104,24 @@ def _read_json(name: str, content: str, wanted: Sequence[str]) -> Table:
         if isinstance(whole, list):
             values = list(enumerate(whole, start=1))
     return table_from_records(name, values, wanted[0])
+
+
+def _stream_json_lines(path: Path, encoding: str | None) -> Iterator[tuple[int, Any]]:
+    number = 0
+    try:
+        with path.open(encoding=encoding or "utf-8-sig") as file:
+            for number, line in enumerate(track(file, f"Reading {path.name}"), start=1):
+                if line.strip():
+                    yield number, json.loads(line, object_pairs_hook=_with_shared_keys)
+    except (UnicodeError, LookupError) as error:
+        raise InputError(f"{path}: not {encoding or 'UTF-8'} text. Pass the right --encoding.") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}, line {number}: not valid JSON ({first_line(error)}).") from error
+
+
+def _with_shared_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Otherwise each of a million records holds its own copy of every field name."""
+    return {sys.intern(key): value for key, value in pairs}
 
 
 def _read_parquet(path: Path) -> Table:

@@ -11,9 +11,10 @@ from lexsmith.core.task import Head
 from lexsmith.evaluation.metrics import count
 from lexsmith.runtime.decisions import Rule
 
-# Priors that matter only when rows are few: the scale stays near the model's own, the biases near 0.
+# Priors that matter only when rows are few: logits stay near a usual spread, and biases near 0.
 _SCALE_PRIOR = 1.0
 _BIAS_PRIOR = 1.0
+_USUAL_SPREAD = 1.0
 _THRESHOLD_PRIOR_ROWS = 10
 
 
@@ -37,6 +38,10 @@ def _calibrate(scores: Floats, truth: Flags, multi_label: bool) -> tuple[float, 
     doubt = 1 / (len(truth) + 2)
     targets = truth * (1 - doubt) + ~truth * doubt / max(1, truth.shape[1] - 1)
 
+    centred = scores - (scores.mean() if multi_label else scores.mean(axis=1, keepdims=True))
+    unit = _USUAL_SPREAD / max(float(centred.std()), 1e-3)
+    scores = scores * unit
+
     def cost(parameters: Floats) -> tuple[float, Floats]:
         log_scale, bias = parameters[0], parameters[1:]
         logits = np.exp(log_scale) * scores + bias
@@ -54,7 +59,7 @@ def _calibrate(scores: Floats, truth: Flags, multi_label: bool) -> tuple[float, 
 
     labels = truth.shape[1]
     found = minimize(cost, np.zeros(1 + labels), jac=True, bounds=[(-4, 5)] + [(-30, 30)] * labels).x
-    return float(np.exp(found[0])), found[1:]
+    return unit * float(np.exp(found[0])), found[1:]
 
 
 def _thresholds_by_label(probabilities: Floats, truth: Flags) -> Floats:

@@ -1,7 +1,7 @@
 """Which candidates a run tries, and which it keeps."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, cast
 
 from lexsmith.core.errors import InputError
@@ -75,9 +75,12 @@ class Selection:
         from lexsmith.augmenting.options import Options
 
         settings = self.architectures.settings
-        options = Options(variants=_VARIANTS, language_model=settings.generator, base_url=settings.base_url)
+        options = Options(variants=_VARIANTS, generator=settings.generator, base_url=settings.base_url)
         labelled = [example for example in self.train if example.origin == "labelled"]
         variants, _ = make_examples(labelled, self.validation.task, methods, options, settings.seed)
+        # The words that variants bring must be in the vocabulary of the models that follow.
+        texts = [*self.architectures.texts, *(variant.text for variant in variants)]
+        self.architectures = replace(self.architectures, texts=texts)
         return with_variants(judge, variants)
 
     def _fit_within_budget(self) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from lexsmith.augmenting.options import checked_methods
 from lexsmith.core.errors import InputError, did_you_mean
 from lexsmith.runtime.tokens import SCRIPTS
 
@@ -33,6 +34,7 @@ class Settings:
     seed: int = 0
 
     def __post_init__(self) -> None:
+        checked_methods(self.augment)
         for name in self.names:
             if name not in LINEAR_FITS + STUDENTS and not is_encoder(name):
                 known = LINEAR_FITS + STUDENTS

@@ -1,5 +1,6 @@
 """An ONNX graph that scores windows of tokens."""
 
+import numpy as np
 import onnxruntime
 
 from lexsmith.core.predictions import Floats, Integers
@@ -18,6 +19,7 @@ class Network:
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
         names = [node.name for node in self._session.get_inputs()]
+        self._one_at_a_time = self._session.get_inputs()[0].shape[0] == 1
         self.base = base
         self._weights = (
             {INPUT_PREFIX + key: value for key, value in base.tensors.items() if INPUT_PREFIX + key in names}
@@ -29,4 +31,6 @@ class Network:
         self.tokens_per_batch = 2048 if "input_ids" in self._inputs else max(2048, 65536 // self.width)
 
     def score(self, ids: Integers, mask: Integers) -> Floats:
+        if self._one_at_a_time and len(ids) > 1:
+            return np.vstack([self.score(ids[row : row + 1], mask[row : row + 1]) for row in range(len(ids))])
         return self._session.run(None, network_inputs(self._inputs, ids, mask) | self._weights)[0]

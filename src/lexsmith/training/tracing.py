@@ -24,8 +24,10 @@ def traced_graph(
 ) -> onnx.ModelProto:
     """Of a network that takes token ids and an attention mask. It is left on the CPU."""
     windows = reader.windows(["the court held that the party shall pay", "the"])
-    example = tuple(map(torch.from_numpy, windows.padded(windows.first[:-1])))
-    free_axes = {0: "windows", 1: "tokens"}
+    is_fixed = bool(reader.windowing.width)
+    example = tuple(map(torch.from_numpy, windows.padded(windows.first[: 1 if is_fixed else -1])))
+    free = {0: "windows", 1: "tokens"}
+    free_axes = {"input_ids": free, "attention_mask": free, "scores": {0: "windows"}}
     buffer = io.BytesIO()
     try:
         with warnings.catch_warnings():
@@ -42,7 +44,7 @@ def traced_graph(
                 opset_version=OPSET,
                 input_names=["input_ids", "attention_mask"],
                 output_names=["scores"],
-                dynamic_axes={"input_ids": free_axes, "attention_mask": free_axes, "scores": {0: "windows"}},
+                dynamic_axes=None if is_fixed else free_axes,
             )
     except RuntimeError as error:
         raise InputError(
