@@ -14,7 +14,8 @@ _REACH = 300
 
 _OTHERS_VIEW = (
     r"(?:報告|告訴|移送|告發|函送|自訴)(?:意旨|書(?=[雖固另原認誤]))"
-    r"|(?:機關|警方|分局|告訴人\w{0,4}?)(?:[雖固原誤另][認指引]|認為?被告)|[因雖固]認|不另為不起訴\w{0,3}部分"
+    r"|(?:機關|警方|分局|告訴人\w{0,4}?)(?:[雖固原誤另][認指引]|認為?被告)|[因雖固]認"
+    r"|(?:報告|移送)\w{0,2}認|告訴人\w{0,4}?指[訴稱述]被告\w{0,4}?[另涉][涉犯有]|不另為不起訴\w{0,3}部分"
 )
 _SIGNPOST = re.compile(
     rf"(?P<others_view>{_OTHERS_VIEW})"
@@ -38,19 +39,20 @@ _VERB = re.compile(
 )
 _LINK = re.compile(rf"(?:[、,;:及與暨和或並]|{ITEM_NUMBER}|(?:部分|則|另|均)[為係]|罪嫌?|^)$")
 _COMMITS = re.compile(r"係(?:分別|共同|各|均|同時)?[涉觸]?犯(?!罪事實)")
-_LIST_ENDS = re.compile(rf"[,;](?:請|其|又按|至|惟|然|但|因)|吸收|競合|沒收|{_OTHERS_VIEW}")
+_LIST_ENDS = re.compile(rf"[,;]請|[罪嫌][,;][其至惟然但因]|吸收|競合|沒收|{_OTHERS_VIEW}")
 _NOT_AN_ITEM = re.compile(
     "吸收|低度|不符|不合|未合|有間|有別|無涉|不同|明文|[業已]?於.{2,14}修正|家庭暴力罪$"
 )
 _DROPPED = re.compile(
-    "不起訴|撤回|未據.{0,6}告訴|未經.{0,6}告訴|誤會|未[洽恰]|[嫌據]\\w?不足|云云|另[行案為由]|時效|[難無]\\w{0,4}相繩|判處|判決確定"
+    "不起訴|撤回|未據.{0,6}告訴|未經.{0,6}告訴|誤會|未[洽恰]|[嫌據]\\w?不足|云云|另(?:行(?!起意)|案|為(?!警)|由)|時效|[難無]\\w{0,4}相繩"
 )
 _ABSORBED = re.compile("吸收|不另論|不再論|低度行為|階段行為|部分行為|法[條規]競合|特別規定|優先適用")
 _NEXT_SUBJECT = re.compile(rf"。|[,;]至|;被告|{_OTHERS_VIEW}")
+_ASKS = re.compile(r"[應請係均則爰併並仍]\w{0,2}依[據照]?$")
 _PENALISES = re.compile(
     r"[^,;。]{0,40}?(?:規定,[^,;。]{0,20}?)?(?:論處|論罪|論科|科刑|論以|處斷|處罰|科以|科處|處以|罰金|罪嫌)"
 )
-_SENTENCES_OR_PROSECUTES = re.compile("加重其|減輕|沒收|追訴|起訴|公訴|聲請|易科")
+_SENTENCES_OR_PROSECUTES = re.compile("加重[其處]|罰鍰|減輕|沒收|追訴|起訴|公訴|聲請|易科")
 _PAST_OR_SUPPOSED = re.compile("[前曾]因|前於|[若倘]|如(?![附犯事上前下])")
 _BREACH_PUNISHED = re.compile("論處|而犯")
 _CLAUSE = re.compile(r"[^,;。]*")
@@ -85,7 +87,7 @@ class _Voice:
     states_conduct: bool = False
     """This sentence has said 所為."""
     is_final: bool = False
-    """This sentence is 核被告所為…, which nothing later in it takes back."""
+    """This sentence is 核被告所為…, whose list of offences stands whatever follows it."""
     is_settled: bool = False
     has_charged: bool = False
 
@@ -117,7 +119,7 @@ def find_charged(
     reasoning: str, appendix: str, names: LawNames, default_law: str, general_articles: bool
 ) -> list[Article]:
     """In the order in which they are cited, each once. The texts are folded."""
-    text = _without_asides(reasoning)
+    text = _without_asides(reasoning.replace(" ", ""))
     cited = list(_roles(text, names, default_law))
     charged = _without_duties(text, cited)
     if _IN_A_TABLE.search(text) and (table := _TABLE.search(appendix)):
@@ -131,7 +133,7 @@ def find_charged(
     return [
         article
         for article in dict.fromkeys(articles)
-        if is_chargeable(article.law) and (general_articles or not article.is_general)
+        if article.number and is_chargeable(article.law) and (general_articles or not article.is_general)
     ]
 
 
@@ -198,7 +200,7 @@ def _role(lead: str, after: str, voice: _Voice, listing: _Role | None) -> _Role 
     lacks_verb = voice.is_final and re.search("(?:所為,?均?[係為是]?|係)$", lead)
     if not voice.has_charged and re.search(rf"所犯法條:?{ITEM_NUMBER}?$", lead):
         return _Role.CHARGED
-    if not listing and (opens_list or lacks_verb):
+    if (opens_list and not listing) or (lacks_verb and (not listing or "罪嫌" in clause)):
         return _role_after_verb("commits", lead, after, voice)
     return None
 
@@ -210,16 +212,22 @@ def _role_after_verb(verb: str, lead: str, after: str, voice: _Voice) -> _Role:
         return _Role.DISCUSSED
     if verb == "under":
         penalty = _PENALISES.match(after)
-        if penalty and not _SENTENCES_OR_PROSECUTES.search(penalty[0] + _clause(after[penalty.end() :])):
+        is_asked = _ASKS.search(lead[-8:]) or voice.is_final
+        if (
+            penalty
+            and is_asked
+            and not _SENTENCES_OR_PROSECUTES.search(penalty[0] + _clause(after[penalty.end() :]))
+        ):
             return _Role.DISCUSSED if _DROPPED.search(rest) else _Role.PENALTY
         return _Role.APPLIED
     last_clause = re.split("[,;]", lead.rstrip(","))[-1]
     is_conceded = "雖" in last_clause or "固" in last_clause
     is_outright = verb in ("commits", "violates") and not is_conceded
     says_is = is_outright and "係" in last_clause[-8:]
-    if not (is_outright and voice.is_final) and (
-        _DROPPED.search(rest) or _ABSORBED.search(_clause(after) if says_is else rest)
-    ):
+    is_final = is_outright and voice.is_final
+    is_dropped = _DROPPED.search(rest) and not (is_final and (says_is or not voice.has_charged))
+    is_absorbed = not is_final and _ABSORBED.search(_clause(after) if says_is else rest)
+    if is_dropped or is_absorbed:
         return _Role.DISCUSSED
     if verb == "recalled" or _PAST_OR_SUPPOSED.search(last_clause):
         return _Role.NAMED
