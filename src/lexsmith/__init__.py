@@ -8,6 +8,7 @@ from lexsmith.core.errors import InputError, UnreadFilesError
 if TYPE_CHECKING:
     from lexsmith.auditing.audit import audit
     from lexsmith.auditing.mitigation.job import mitigate
+    from lexsmith.recipes.augment import augment
     from lexsmith.recipes.evaluate import evaluate
     from lexsmith.recipes.extract import extract
     from lexsmith.recipes.predict import predict
@@ -21,6 +22,7 @@ __all__ = [
     "InputError",
     "UnreadFilesError",
     "audit",
+    "augment",
     "evaluate",
     "extract",
     "load",
@@ -39,6 +41,7 @@ _MODULES = {
     "overrulings": "lexsmith.reviewing.opinions.overrulings",
     "prepare": "lexsmith.recipes.prepare",
     "review": "lexsmith.reviewing.contracts.review",
+    "augment": "lexsmith.recipes.augment",
     "evaluate": "lexsmith.recipes.evaluate",
     "extract": "lexsmith.recipes.extract",
     "load": "lexsmith.runtime.model",

@@ -9,6 +9,7 @@ import sys
 import typer
 
 from lexsmith.cli.audit import audit
+from lexsmith.cli.augment import augment
 from lexsmith.cli.evaluate import evaluate
 from lexsmith.cli.extract import extract
 from lexsmith.cli.mitigate import mitigate
@@ -27,7 +28,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (train, predict, evaluate, prepare, review, overrulings, audit, mitigate, extract):
+for command in (train, predict, evaluate, augment, prepare, review, overrulings, audit, mitigate, extract):
     app.command()(command)
 
 

@@ -61,6 +61,9 @@ def train(
     augment: Annotated[
         list[str] | None, Option(help="Add rows made by this method of `augment`. Repeatable.")
     ] = None,
+    protect: Annotated[
+        list[str] | None, Option(help="A term, or a file of terms, that --augment keeps.")
+    ] = None,
     generator: Annotated[
         str | None, Option(help="The language model that writes rows for --augment.")
     ] = None,

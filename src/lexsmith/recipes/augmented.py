@@ -4,16 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
 
-import numpy as np
-
 from lexsmith.core.task import Example
-from lexsmith.data.examples import truth_of
 from lexsmith.data.fingerprints import text_key
 from lexsmith.recipes.candidates import Candidate
+from lexsmith.recipes.doubts import doubted
 from lexsmith.recipes.validation import Split, Validation, apart_from
 from lexsmith.training.learner import Rows
-
-_DOUBT = 0.3
 
 
 def with_variants(judge: Candidate, variants: Sequence[Example]) -> Validation:
@@ -26,12 +22,7 @@ def with_variants(judge: Candidate, variants: Sequence[Example]) -> Validation:
         own = apart_from(split.held_out_examples, variants)
         if not own:
             return replace(split)
-        believed = np.ones(len(own), dtype=bool)
-        for answers in judge.predict(split, [variant.text for variant in own]).values():
-            truth = truth_of(own, answers.head)
-            # Relative to the likeliest label, or a rare class would lose every row.
-            doubted = answers.probabilities < _DOUBT * answers.probabilities.max(axis=1, keepdims=True)
-            believed &= ~(truth.present & doubted & ~answers.chosen).any(axis=1)
+        believed = ~doubted(judge.predict(split, [variant.text for variant in own]), own)
         return replace(split, train=split.train + Rows.of(list(compress(own, believed)), plan.task))
 
     new = {split: extended(split) for split in dict.fromkeys([*plan.splits, plan.final])}

@@ -61,21 +61,37 @@ class Selection:
             finalists.append(self._self_trained(linear))
         # Unlabelled text teaches more than variants do, and --encoder may mean being offline.
         worth_trying = has_room and not self.pool and len(self.train) <= _FEW_ROWS and not settings.encoder
-        if methods := settings.augment or (["masked"] if worth_trying else []):
-            plan = self._augmented(teacher, methods)
-            finalists.append(self._tried(Candidate("linear", self.architectures.learner("linear"), plan)))
+        if settings.augment or worth_trying:
+            finalists += self._with_augmentation(teacher)
         if settings.search:
             finalists.append(self._distilled("cnn", teacher) if self.pool else self._supervised("cnn"))
         return smallest_within_noise(
             [each for each in finalists if each.size_bytes <= max_bytes or each is linear]
         )
 
+    def _with_augmentation(self, judge: Candidate) -> list[Candidate]:
+        asked_for = self.architectures.settings.augment
+        try:
+            plan = self._augmented(judge, asked_for or ["masked"])
+        except InputError as error:
+            if asked_for:
+                raise
+            self._note(f"Augmentation was not tried. {error}")
+            return []
+        return [self._tried(Candidate("linear", self.architectures.learner("linear"), plan))]
+
     def _augmented(self, judge: Candidate, methods: Sequence[str]) -> Validation:
         from lexsmith.augmenting.making import make_examples
         from lexsmith.augmenting.options import Options
+        from lexsmith.augmenting.terms import read_terms
 
         settings = self.architectures.settings
-        options = Options(variants=_VARIANTS, generator=settings.generator, base_url=settings.base_url)
+        options = Options(
+            variants=_VARIANTS,
+            protect=read_terms(settings.protect, None),
+            generator=settings.generator,
+            base_url=settings.base_url,
+        )
         labelled = [example for example in self.train if example.origin == "labelled"]
         variants, _ = make_examples(labelled, self.validation.task, methods, options, settings.seed)
         # The words that variants bring must be in the vocabulary of the models that follow.

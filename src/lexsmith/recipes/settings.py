@@ -26,6 +26,7 @@ class Settings:
     script: str | None = None
     adapter_only: bool = False
     augment: Sequence[str] = ()
+    protect: Sequence[str] = ()
     generator: str | None = None
     base_url: str | None = None
     search: bool = False

@@ -1,0 +1,1 @@
+"""The papers' experiments. Run from the repository's root: `python -m benchmarks.experiments.NAME`."""
