@@ -4,10 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
-from onnx import ModelProto
 
 from lexsmith.core.predictions import Floats, Integers
 from lexsmith.core.task import Example, Origin, Task
@@ -15,6 +14,9 @@ from lexsmith.data.examples import truth_of
 from lexsmith.runtime.pooling import score_texts
 from lexsmith.runtime.shared_weights import BaseWeights
 from lexsmith.runtime.tokens import Reader, Windows
+
+if TYPE_CHECKING:
+    from onnx import ModelProto
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class Fitted(ABC):
     def score_batch(self, windows: Windows, batch: Integers) -> Floats: ...
 
     @abstractmethod
-    def graph(self, base: BaseWeights | None = None) -> ModelProto:
+    def graph(self, base: BaseWeights | None = None) -> "ModelProto":
         """`score_batch` as ONNX. A LoRA model leaves out the weights that it can take from `base`."""
 
     @abstractmethod

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from onnx import ModelProto
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
@@ -20,10 +19,11 @@ from lexsmith.core.progress import track
 from lexsmith.core.task import Task
 from lexsmith.runtime.shared_weights import BaseWeights
 from lexsmith.runtime.tokens import Reader, Windows, ngram_keys
-from lexsmith.training.graphs import ngram_graph, sum_of_graphs
 from lexsmith.training.learner import Fitted, Rows, rarity
 
 if TYPE_CHECKING:
+    from onnx import ModelProto
+
     from lexsmith.training.frozen import FrozenEncoder, Projection
 
 MAX_NGRAMS = 200_000
@@ -73,7 +73,10 @@ class LinearModel(Fitted):
             self.projection.encoder.read(windows)
         return list(windows.batches(_TOKENS_PER_BATCH))
 
-    def graph(self, base: BaseWeights | None = None) -> ModelProto:
+    def graph(self, base: BaseWeights | None = None) -> "ModelProto":
+        # The workbench fits this model without the train extra, and never exports it.
+        from lexsmith.training.graphs import ngram_graph, sum_of_graphs
+
         ngrams = ngram_graph(self.keys, self.weights, self.squares, self.floors, self.bias)
         return sum_of_graphs(self.projection.graph(), ngrams) if self.projection else ngrams
 
