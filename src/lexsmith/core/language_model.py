@@ -33,7 +33,7 @@ class LanguageModel(Protocol):
         """Whether it is known that the words which prompts begin with cost time only once."""
 
     def generate(self, prompts: Sequence[str], *, max_tokens: int, repeat: int = 0) -> list[str]:
-        """The most likely reply to each prompt."""
+        """The most likely reply to each prompt; at a temperature, a random one with `repeat` as its seed."""
 
     def score(
         self, prompts: Sequence[str], choices: Sequence[str], *, repeat: int = 0

@@ -10,7 +10,7 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any, Protocol
 
-from lexsmith.core.errors import InputError, first_line
+from lexsmith.core.errors import InputError, PromptTooLongError, first_line
 from lexsmith.core.language_model import Answer
 from lexsmith.core.progress import log, track
 
@@ -29,9 +29,19 @@ class Backend(Protocol):
     def version(self) -> str:
         """Everything about the model that decides its answers."""
 
-    def generate_each(self, prompts: Sequence[str], max_tokens: int) -> Iterator[tuple[int, str]]: ...
+    def generate_each(
+        self, prompts: Sequence[str], max_tokens: int, seed: int
+    ) -> Iterator[tuple[int, str]]: ...
 
     def score_each(self, prompts: Sequence[str], choices: Sequence[str]) -> Iterator[tuple[int, Answer]]: ...
+
+
+class UnfinishedError(InputError):
+    """The back end failed. `results` holds what it had answered by then, by prompt."""
+
+    def __init__(self, message: str, results: dict[str, Any]) -> None:
+        super().__init__(message)
+        self.results = results
 
 
 def cache_file() -> Path:
@@ -51,7 +61,9 @@ class CachedModel:
 
     def generate(self, prompts: Sequence[str], *, max_tokens: int, repeat: int = 0) -> list[str]:
         settings = ["generate", max_tokens, repeat]
-        return self._results(prompts, settings, lambda new: self._backend.generate_each(new, max_tokens))
+        return self._results(
+            prompts, settings, lambda new: self._backend.generate_each(new, max_tokens, repeat)
+        )
 
     def score(self, prompts: Sequence[str], choices: Sequence[str], *, repeat: int = 0) -> list[Answer]:
         def ask(new: Sequence[str]) -> Iterator[tuple[int, Any]]:
@@ -81,6 +93,10 @@ class CachedModel:
                         store.execute(
                             "REPLACE INTO answers VALUES (?, ?)", [keys[new[index]], json.dumps(result)]
                         )
+        except PromptTooLongError:
+            raise
+        except InputError as error:
+            raise UnfinishedError(str(error), results) from error
         except sqlite3.Error as error:
             raise InputError(
                 f"{self._file}: the answer cache failed ({first_line(error)}). Delete it, or pass --no-cache."

@@ -16,14 +16,15 @@ if TYPE_CHECKING:
 class InProcess:
     """Loads the weights on first need, so that a run answered from the cache starts at once."""
 
-    deterministic = True
-
-    def __init__(self, source: Source, adapter: Path | None = None) -> None:
+    def __init__(self, source: Source, adapter: Path | None = None, temperature: float = 0.0) -> None:
         require_train_extra("An hf: model")
         self._source = source
         self._adapter = adapter
         self.name = f"hf:{source}" + (f" + {adapter.resolve().name}" if adapter else "")
         self.version = f"{adapter_version(adapter) if adapter else ''} {source.name} {source.version()}"
+        self.version += f" at {temperature}" if temperature else ""
+        self.deterministic = not temperature
+        self._temperature = temperature
         self.shares_prefixes = not source.has_encoder()
 
     @cached_property
@@ -32,7 +33,9 @@ class InProcess:
 
         return load_network(self._source, self._adapter)
 
-    def generate_each(self, prompts: Sequence[str], max_tokens: int) -> Iterator[tuple[int, str]]:
+    def generate_each(self, prompts: Sequence[str], max_tokens: int, seed: int) -> Iterator[tuple[int, str]]:
+        if self._temperature:
+            return self._network.sample(prompts, max_tokens, self._temperature, seed)
         return self._network.generate(prompts, max_tokens)
 
     def score_each(self, prompts: Sequence[str], choices: Sequence[str]) -> Iterator[tuple[int, Answer]]:

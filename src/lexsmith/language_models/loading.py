@@ -11,7 +11,7 @@ from lexsmith.core.errors import InputError, first_line
 from lexsmith.language_models.network import Network
 from lexsmith.language_models.source import Source
 
-_LOADING_ERRORS = (OSError, ValueError, KeyError, TypeError, RuntimeError, ImportError, SafetensorError)
+LOADING_ERRORS = (OSError, ValueError, KeyError, TypeError, RuntimeError, ImportError, SafetensorError)
 
 
 def load_network(source: Source, adapter: Path | None = None) -> Network:
@@ -37,7 +37,7 @@ def load_network(source: Source, adapter: Path | None = None) -> Network:
         module, loaded = kind.from_pretrained(
             source.name, config=config, dtype=torch.float32, output_loading_info=True, **options
         )
-    except _LOADING_ERRORS as error:
+    except LOADING_ERRORS as error:
         raise InputError(f"hf:{source} could not be loaded: {first_line(error)}") from error
     if loaded["missing_keys"]:
         raise not_generative
@@ -54,7 +54,7 @@ def _merged(module: torch.nn.Module, adapter: Path, source: Source) -> torch.nn.
             # PEFT only warns of layers that the adapter has no weights for.
             warnings.filterwarnings("error", message=".*missing adapter keys")
             return PeftModel.from_pretrained(module, str(adapter)).merge_and_unload()
-    except (*_LOADING_ERRORS, AttributeError, UserWarning) as error:
+    except (*LOADING_ERRORS, AttributeError, UserWarning) as error:
         raise InputError(
             f"{adapter} is not a LoRA adapter of hf:{source} ({first_line(error)}). "
             "Name the model that it was tuned from."

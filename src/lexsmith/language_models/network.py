@@ -11,6 +11,7 @@ from lexsmith.language_models.prefix_tree import longest_shareable, tree_logits
 from lexsmith.language_models.spellings import Spellings, Tokens
 
 _TOKENS_PER_BATCH = 2048
+_SAMPLES_PER_BATCH = 16
 # How many are held as tokens at a time.
 _PROMPTS_PER_BLOCK = 4096
 # The shape of a pass moves log-odds by about 1e-5. A decision this close is made again with the prompt alone.
@@ -94,6 +95,30 @@ class Network:
                 repetition_penalty=1.0,
             )
             replies = written if self.has_encoder else written[:, len(encoded[batch[0]]) :]
+            yield from zip(batch, self.tokenizer.batch_decode(replies, skip_special_tokens=True), strict=True)
+
+    def sample(
+        self, prompts: Sequence[str], max_tokens: int, temperature: float, seed: int
+    ) -> Iterator[tuple[int, str]]:
+        """Prompts of unlike length share a batch: a random reply has no exact value for padding to spoil."""
+        encoded = self.encode(prompts, max_tokens)
+        order = sorted(range(len(prompts)), key=lambda index: len(encoded[index]))
+        for start in range(0, len(order), _SAMPLES_PER_BATCH):
+            batch = order[start : start + _SAMPLES_PER_BATCH]
+            inputs = self.padded([encoded[index][::-1] for index in batch])
+            # A causal model goes on from the last token, so the padding comes first.
+            inputs = {name: values.flip(1) for name, values in inputs.items()}
+            with torch.random.fork_rng():
+                torch.manual_seed(seed + start)
+                written = self.module.generate(
+                    **inputs,
+                    max_new_tokens=max_tokens,
+                    do_sample=True,
+                    num_beams=1,
+                    temperature=float(temperature),
+                    top_p=0.95,
+                )
+            replies = written if self.has_encoder else written[:, inputs["input_ids"].shape[1] :]
             yield from zip(batch, self.tokenizer.batch_decode(replies, skip_special_tokens=True), strict=True)
 
     def padded(self, rows: Sequence[Tokens]) -> dict[str, torch.Tensor]:

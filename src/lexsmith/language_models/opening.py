@@ -22,6 +22,7 @@ def open_language_model(
     cache: bool = True,
     concurrency: int = 8,
     timeout: float = 60.0,
+    temperature: float = 0.0,
 ) -> LanguageModel:
     """Open `hf:NAME`, `openai:NAME` at `base_url`, or an adapter's folder on the model it was tuned from."""
     scheme, _, name = str(spec).partition(":")
@@ -33,13 +34,13 @@ def open_language_model(
             )
         from lexsmith.language_models.server import Server
 
-        backend = Server(name, base_url, concurrency, timeout)
+        backend = Server(name, base_url, concurrency, timeout, temperature)
     elif base_url:
         raise InputError(f"--base-url is for openai:NAME, and {spec} runs in process. Drop one of them.")
     elif scheme == "hf" and name:
-        backend = InProcess(Source.parse(name), Path(adapter) if adapter else None)
+        backend = InProcess(Source.parse(name), Path(adapter) if adapter else None, temperature)
     elif (Path(spec) / ADAPTER_CONFIG).is_file() and not adapter:
-        backend = InProcess(Source.of_adapter(Path(spec)), Path(spec))
+        backend = InProcess(Source.of_adapter(Path(spec)), Path(spec), temperature)
     else:
         raise InputError(
             f'"{spec}" names no language model. Write hf:NAME or openai:NAME, as in {DEFAULT_MODEL}.'

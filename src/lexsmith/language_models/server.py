@@ -42,7 +42,9 @@ class Server:
     deterministic = False
     shares_prefixes = False
 
-    def __init__(self, model: str, base_url: str | None, concurrency: int, timeout: float) -> None:
+    def __init__(
+        self, model: str, base_url: str | None, concurrency: int, timeout: float, temperature: float = 0.0
+    ) -> None:
         if not 1 <= concurrency <= _MOST_CONCURRENT:
             raise InputError(f"--concurrency {concurrency}: give a number from 1 to {_MOST_CONCURRENT}.")
         if not 0 < timeout <= 86_400:
@@ -51,6 +53,7 @@ class Server:
         self._model = model
         self._url = _checked_url(base_url, self.name)
         self._concurrency = concurrency
+        self._temperature = temperature
         self._key = os.environ.get("OPENAI_API_KEY", "").strip()
         if not re.fullmatch(r"[!-~]*", self._key):
             raise InputError("OPENAI_API_KEY holds a space or a character that is not ASCII. Set it again.")
@@ -76,9 +79,12 @@ class Server:
             loaded = [[model.get(key) for key in ("id", "root", "meta")] for model in named or listed]
         except (openai.OpenAIError, ValueError, LookupError, TypeError):
             loaded = []
-        return json.dumps([self._url, self._model, loaded], sort_keys=True)
+        return json.dumps(
+            [self._url, self._model, loaded, *filter(None, [self._temperature])], sort_keys=True
+        )
 
-    def generate_each(self, prompts: Sequence[str], max_tokens: int) -> Iterator[tuple[int, str]]:
+    def generate_each(self, prompts: Sequence[str], max_tokens: int, seed: int) -> Iterator[tuple[int, str]]:
+        """The seed is not sent: some servers refuse one."""
         return self._each(prompts, lambda prompt: self._complete(prompt, max_tokens, {}).text)
 
     def score_each(self, prompts: Sequence[str], choices: Sequence[str]) -> Iterator[tuple[int, Answer]]:
@@ -121,7 +127,7 @@ class Server:
         # The client's own retries would miss an empty reply, and could not be interrupted.
         attempt = 0
         while True:
-            settings = {"temperature": 0, "max_tokens": max_tokens, **extra}
+            settings = {"temperature": self._temperature or 0, "max_tokens": max_tokens, **extra}
             settings |= {name: value for name, value in self._concessions.items() if name in settings}
             pause = FIRST_PAUSE * 2**attempt * random.uniform(0.75, 1)
             try:
