@@ -4,7 +4,7 @@ import csv
 import gzip
 import json
 import random
-from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -84,12 +84,11 @@ def read_contracts(part: str) -> list[Contract]:
     ]
 
 
-def read_labels(part: str) -> dict[str, list[Label]]:
-    """By contract name."""
-    labels = defaultdict(list)
+def labelled_sentences(contracts: list[Contract], part: str) -> Iterator[tuple[Contract, int, Label]]:
+    """Each label of the part, with its contract and the position of its sentence."""
+    by_name = {contract.name: contract for contract in contracts}
     with (LABELS / f"labels_{part}.csv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
-            labels[row["doc"]].append(
-                Label(int(row["start"]), int(row["end"]), row["verdict"], row["topic"], row["drawn"])
-            )
-    return labels
+            contract = by_name[row["doc"]]
+            label = Label(int(row["start"]), int(row["end"]), row["verdict"], row["topic"], row["drawn"])
+            yield contract, contract.position(label), label

@@ -1,4 +1,4 @@
-"""Print CUAD sentences to label, as JSON lines with their context. The test and dev labels were drawn this way.
+"""Print the CUAD sentences drawn for the test or dev labels, as JSON lines with their context.
 
 Run as `python -m scripts.sample_contract_sentences test`.
 """
@@ -13,7 +13,7 @@ from itertools import islice
 from lexsmith.core.document import Sentence
 from scripts.cuad import Contract, read_contracts
 
-# About one sentence in thirty is clearly unfair. These categories, marked by CUAD's annotators, hold more of them.
+# About one sentence in thirty is clearly unfair. These categories of CUAD's hold more of them.
 RICH_CATEGORIES = {
     "Termination For Convenience",
     "Cap On Liability",
@@ -36,7 +36,7 @@ def is_eligible(sentence: Sentence) -> bool:
 def draw(
     contracts: list[Contract], wanted: Callable[[Contract, Sentence], bool]
 ) -> Iterator[tuple[Contract, int]]:
-    """Pick a contract and then a sentence, without repeats, so that long contracts do not crowd out the rest."""
+    """Pick a contract and then a sentence, without repeats, so that long contracts do not dominate."""
     generator = random.Random(0)
     pools = [
         (
@@ -83,7 +83,7 @@ def in_context(contract: Contract, position: int, drawn: str) -> dict[str, objec
 
 def main(part: str) -> None:
     contracts = read_contracts(part)
-    # More than the 300, 100 and 200 that are kept, since tables and signature blocks are passed over in labelling.
+    # More than the 300, 100 and 200 that are kept, since tables and signature blocks are passed over.
     samples = {
         "random": islice(draw(contracts, lambda contract, sentence: True), 360),
         "category": islice(
