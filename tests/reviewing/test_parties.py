@@ -76,6 +76,8 @@ def test_a_party_answers_to_any_of_its_names(given, name):
         ("vague_term", "Vendor shall promptly notify Customer.", "burdens"),
         ("vague_term", "The work of Vendor must be satisfactory to Customer.", "burdens"),
         ("vague_term", "The Software shall be adequately secured. Vendor shall send it.", "burdens"),
+        ("unbounded_right", "Vendor grants Customer the right to use the logs for any purpose.", "burdens"),
+        ("unbounded_right", "Vendor shall permit Customer to inspect the site at any time.", "burdens"),
         ("unbounded_right", "Vendor may audit Customer at any time.", "favours"),
         ("unbounded_right", "Vendor shall supply such reports as Customer may request.", "burdens"),
     ],

@@ -45,12 +45,16 @@ class Cue:
 def find_cues(reading: Reading, verdict: Verdict, topic: str | None) -> list[Cue]:
     """The cues that fit the model's verdict and topic, the most telling first. None overlaps another."""
     cues: list[Cue] = []
-    stock = [phrase.span() for phrase in words("guidelines", "phrases", "stock").finditer(reading.masked)]
+    stock, references = (
+        [phrase.span() for phrase in words("guidelines", "phrases", name).finditer(reading.masked)]
+        for name in ("stock", "reference")
+    )
     for concern in _ranked_concerns(verdict, topic):
         if concern.general and cues:
             continue
         for match in islice(concern.words.finditer(reading.masked), _MOST_MATCHES):
-            taken = [(cue.start, cue.end) for cue in cues] + (stock if concern.topic == "vague_term" else [])
+            taken = [(cue.start, cue.end) for cue in cues] + references
+            taken += stock if concern.topic == "vague_term" else []
             overlaps = any(start < match.end() and match.start() < end for start, end in taken)
             if not overlaps and (cue := _cue(concern, match, reading)) and not _restrains(cue):
                 cues.append(cue)
@@ -115,7 +119,7 @@ def _cue(concern: Concern, match: re.Match[str], reading: Reading) -> Cue | None
 
 
 def _benefits(concern: Concern, provision: Provision) -> bool:
-    if provision.stance == "denial":
+    if provision.stance in ("denial", "concession"):
         return False
     if provision.stance == "prohibition":
         # "Acme shall not terminate" binds Acme; "Acme shall not pay damages" frees it.

@@ -9,7 +9,7 @@ from lexsmith.reviewing.contracts.findings import Verdict
 from lexsmith.reviewing.contracts.provisions import Reading
 
 Support = Literal["specific", "general", "none"]
-"""Whether the wording shows what is wrong, only what the sentence is about, or neither."""
+"""Whether the wording shows what is wrong, only a topic or a right of one party, or nothing."""
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,13 @@ class Flag:
 
     @property
     def support(self) -> Support:
-        if not self.cues:
-            return "none"
-        return "general" if all(cue.concern.general for cue in self.cues) else "specific"
+        if any(not cue.concern.general for cue in self.cues):
+            return "specific"
+        gives_right = self.topic not in (None, "other", "vague_term") and any(
+            provision.holder and provision.stance == "right" for provision in self.reading.provisions[:1]
+        )
+        sided = any(cue.favoured or cue.burdened for cue in self.cues)
+        return "general" if gives_right or sided else "none"
 
     @property
     def following(self) -> Reading | None:

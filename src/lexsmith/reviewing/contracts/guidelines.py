@@ -22,6 +22,12 @@ def is_redacted(text: str) -> bool:
     return bool(_mark("redaction").search(text))
 
 
+def can_be_key_term(reading: Reading, topic: str) -> bool:
+    context = f"{reading.sentence.heading or ''} {reading.text}"
+    on_topic = words("concerns", "key_words", topic).search(context)
+    return bool(on_topic) and not _mark("no_key_term").match(reading.text)
+
+
 def clear(flag: Flag) -> Clearance | None:
     """The first guideline by which the sentence is fair after all. Each check returns its evidence."""
     checks = {"no_right_or_duty": _no_right_or_duty, "mutual": _mutual, "twin": _twin}
@@ -56,7 +62,7 @@ def _is_fragment(flag: Flag) -> bool:
     ):
         return False
     is_sentence = reading.parties and reading.text.rstrip('"”)').endswith((".", ";"))
-    return flag.topic == "vague_term" or not is_sentence
+    return not is_sentence or "vague_term" in (flag.topic, *(cue.concern.topic for cue in flag.cues))
 
 
 def _gives_one_party_a_right(reading: Reading) -> bool:

@@ -5,19 +5,19 @@ from dataclasses import replace
 
 from lexsmith.core.document import Document, Sentence
 from lexsmith.core.predictions import Classifier
-from lexsmith.reviewing.contracts.concerns import find_cues, subject_of
+from lexsmith.reviewing.contracts.concerns import LOOSE_TOPICS, find_cues, subject_of
 from lexsmith.reviewing.contracts.explaining import explain
 from lexsmith.reviewing.contracts.findings import KEY_TOPICS, SUBJECT_TOPICS, Finding, Party
 from lexsmith.reviewing.contracts.flags import Flag, Support
-from lexsmith.reviewing.contracts.guidelines import clear, is_redacted
-from lexsmith.reviewing.contracts.lexicon import knowledge, words
+from lexsmith.reviewing.contracts.guidelines import can_be_key_term, clear, is_redacted
+from lexsmith.reviewing.contracts.lexicon import knowledge
 from lexsmith.reviewing.contracts.parties import Mentions, find_parties
 from lexsmith.reviewing.contracts.provisions import Reading
 from lexsmith.reviewing.contracts.scoring import Score, Scorer
 
 Thresholds = Mapping[Support, float]
 
-BUILT_IN_THRESHOLDS: Thresholds = {"specific": 0.25, "general": 0.5, "none": 0.7}
+BUILT_IN_THRESHOLDS: Thresholds = {"specific": 0.25, "general": 0.5, "none": 0.8}
 """How much the built-in model must suspect a sentence, by how far the wording bears it out."""
 
 
@@ -47,9 +47,9 @@ def judge(
             reason = knowledge("guidelines")["reasons"]["redacted"]
             findings[index] = replace(findings[index], verdict=None, topic=_subject(score), reason=reason)
         elif (flag := _flag(readings, index, score, thresholds)) is None:
-            findings[index] = _with_fair_score(findings[index], score)
+            findings[index] = _with_fair_score(findings[index], reading, score)
         elif clearance := clear(flag):
-            fair = _with_fair_score(findings[index], score)
+            fair = _with_fair_score(findings[index], reading, score)
             findings[index] = replace(fair, guideline=clearance.guideline, reason=clearance.reason)
         else:
             findings[index] = replace(
@@ -83,10 +83,9 @@ def _subject(score: Score) -> str | None:
     return score.topic if score.topic in SUBJECT_TOPICS else None
 
 
-def _with_fair_score(finding: Finding, score: Score) -> Finding:
+def _with_fair_score(finding: Finding, reading: Reading, score: Score) -> Finding:
     topic = _subject(score)
-    context = f"{finding.heading or ''} {finding.lead_in or ''} {finding.text}"
-    if topic in KEY_TOPICS and not words("concerns", "key_words", topic).search(context):
+    if topic and topic in KEY_TOPICS and not can_be_key_term(reading, topic):
         topic = None
     reason = knowledge("concerns")["key_terms"].get(topic)
     return replace(finding, topic=topic, reason=reason, confidence=round(score.probabilities["fair"], 4))
@@ -98,5 +97,11 @@ def _flag(
     if score.suspicion < min(thresholds.values()) if thresholds else score.verdict == "fair":
         return None
     verdict = score.unfair_verdict
-    flag = Flag(readings, index, verdict, score.topic, find_cues(readings[index], verdict, score.topic))
-    return None if thresholds and score.suspicion < thresholds[flag.support] else flag
+    cues = find_cues(readings[index], verdict, score.topic)
+    if thresholds is None:
+        return Flag(readings, index, verdict, score.topic, cues)
+    # A right without bounds is potentially unfair: it takes more to be one-sided.
+    if cues and all(cue.concern.topic in LOOSE_TOPICS for cue in cues):
+        verdict = "potentially_unfair"
+    flag = Flag(readings, index, verdict, score.topic, cues)
+    return flag if score.suspicion >= thresholds[flag.support] else None

@@ -10,7 +10,7 @@ from lexsmith.reviewing.contracts.findings import Party
 from lexsmith.reviewing.contracts.lexicon import content_stems, expand, knowledge, named, words
 from lexsmith.reviewing.contracts.parties import Mentions
 
-Stance = Literal["exemption", "denial", "prohibition", "right", "duty"]
+Stance = Literal["exemption", "denial", "prohibition", "right", "concession", "duty"]
 _STANCES: tuple[Stance, ...] = get_args(Stance)
 _REACH = 450
 _ACTION_WORDS = 12
@@ -78,7 +78,7 @@ class Reading:
             stance = next(stance for stance in _STANCES if verb[stance] is not None)
             before = " ".join(masked[max(previous_end, verb.start() - _REACH) : verb.start()].split())
             after = " ".join(masked[verb.end() : verb.end() + _REACH].split()).lstrip(", ")
-            if stance == "duty" and _shape("negation").search(before):
+            if stance in ("concession", "duty") and _shape("negation").search(before):
                 stance = "exemption"
             if subject := _subject(before, after, opening=not found):
                 name, passive = subject

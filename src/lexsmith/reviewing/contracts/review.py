@@ -72,7 +72,10 @@ def review_document(document: Document, model: Classifier, party: str | None = N
 
 
 def _is_built_in(model: Classifier) -> bool:
-    return isinstance(model, SavedModel) and model.folder == BUILT_IN / "contracts"
+    """Or derived from it, and so sharing its language and calibration."""
+    return isinstance(model, SavedModel) and (
+        model.folder == BUILT_IN / "contracts" or model.manifest.base_model == "contracts"
+    )
 
 
 def _effect(flag: Finding, party: Party | None) -> Effect:
