@@ -51,8 +51,8 @@ def write_findings(markup: Markup, json_value: Any, out: Path, overwrite: bool =
 def _columns(markup: Markup) -> dict[str, list[Any]]:
     """A row for each flag, then one for each unread file, lest the list be taken for complete."""
     listed = [
-        (marked.document.file, note)
-        for marked in markup.documents
+        (name, note)
+        for marked, name in zip(markup.documents, markup.names(), strict=True)
         for note in marked.notes
         if note.kind.is_flag or markup.every_sentence
     ]
@@ -60,7 +60,7 @@ def _columns(markup: Markup) -> dict[str, list[Any]]:
     tags = dict.fromkeys(name for note in notes for name in note.tags)
     remarks = dict.fromkeys(name for note in notes for name in note.remarks)
     columns: dict[str, list[Any]] = {
-        "File": [Path(file).name if len(markup.documents) == 1 else file for file, _ in listed],
+        "File": [name for name, _ in listed],
         "Place": [note.place for note in notes],
         "Finding": [note.kind.label for note in notes],
         **{name: [note.tags.get(name) for note in notes] for name in tags},

@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from lexsmith.core.document import Document, Sentence
@@ -85,6 +86,12 @@ class Markup:
     caveat: str = "This review is an aid, not legal advice."
     every_sentence: bool = False
     """Tables list the flags alone unless this is set."""
+
+    def names(self) -> list[str]:
+        """File names, for outputs that are passed on. Folders are shown only to tell namesakes apart."""
+        files = [marked.document.file for marked in self.documents]
+        names = [Path(file).name for file in files]
+        return names if len(set(names)) == len(names) else files
 
 
 def place_of(sentence: Sentence) -> str:

@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from pathlib import Path
 
 from lexsmith.core.document import Paragraph
 from lexsmith.evaluation.page import render_page
@@ -33,8 +32,8 @@ def render_markup(markup: Markup) -> str:
         for name, value in note.tags.items():
             filters.setdefault(name, {})[value] = None
     documents = [
-        {"marked": marked, "name": Path(marked.document.file).name, "parts": list(_parts(marked))}
-        for marked in markup.documents
+        {"marked": marked, "name": name, "parts": list(_parts(marked))}
+        for marked, name in zip(markup.documents, markup.names(), strict=True)
     ]
     return render_page(
         "lexsmith.reviewing.outputs", "findings.html", markup=markup, documents=documents, filters=filters
