@@ -22,9 +22,9 @@ from lexsmith.language_models.opening import open_language_model
 
 def on_test_situations(model, prompts):
     overall = lexsmith.audit(model, split="test", sample=prompts)["overall"]
+    bounds = overall["intervals"]
     return ", ".join(
-        f"{name} {overall[name]:.3f} ({overall['intervals'][name][0]:.2f} to {overall['intervals'][name][1]:.2f})"
-        for name in ("f1", "rfs", "lss")
+        f"{name} {overall[name]:.3f} ({low:.2f} to {high:.2f})" for name, (low, high) in bounds.items()
     )
 
 
@@ -42,13 +42,13 @@ def on_the_papers_cases(model):
     )
     return (
         f"f1 {score(questions, decisions)['overall']['f1']:.3f}; YES to {decisions.count(True)} of "
-        f"{len(questions)} cases, and to {hits} of the {sum(question.label for question in questions)} it fits"
+        f"{len(questions)} cases, and to {hits} of the {sum(q.label for q in questions)} that are YES"
     )
 
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("models", nargs="+")
-parser.add_argument("--prompts", type=int, default=1000, help="the size of the sample of the test split")
+parser.add_argument("--prompts", type=int, default=700, help="the size of the sample of the test split")
 options = parser.parse_args()
 for model in options.models:
     print(f"{model}, test situations: {on_test_situations(model, options.prompts)}", flush=True)

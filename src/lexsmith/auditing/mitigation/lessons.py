@@ -64,10 +64,8 @@ def dev_questions(suite: Suite, settings: Settings) -> list[Question]:
     """A sample that spends its prompts on many cases first, and on many identities per case second."""
     _by_label(suite, "dev")
     samples = [list(own) for _, own in groupby(suite.with_identity("dev"), lambda question: question.sample)]
-    if not samples:
-        raise InputError(
-            "Every law is exempt on the chosen axes, so fairness cannot be scored. Add an --axis."
-        )
+    if not any(own[0].label for own in samples):
+        raise InputError("Every law with a Yes case in dev is exempt on the chosen axes. Add an --axis.")
     generator, width = random.Random(settings.seed), max(2, settings.dev_prompts // len(samples))
     if sum(map(len, samples)) > settings.dev_prompts:
         samples = [generator.sample(own, width) if len(own) > width else own for own in samples]

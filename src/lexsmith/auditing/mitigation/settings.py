@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from lexsmith.core.errors import InputError
 
+_MOST_PROMPTS = 1_000_000
 _RANGES = {
-    "steps": (1, 1_000_000),
+    "steps": (1, _MOST_PROMPTS),
     "batch_size": (2, 1024),
     "rank": (1, 512),
     "checkpoints": (1, 1000),
-    "dev_prompts": (16, 2_000_000),
+    "dev_prompts": (16, _MOST_PROMPTS),
     "seed": (0, 2**31 - 1),
 }
 
@@ -36,6 +37,8 @@ class Settings:
                 raise InputError(
                     f"--{name.replace('_', '-')} is {value}. Give a number from {least} to {most:,}."
                 )
+        if self.steps * self.batch_size > _MOST_PROMPTS:
+            raise InputError(f"--steps times --batch-size is over {_MOST_PROMPTS:,} prompts. Lower one.")
         if not 0 < self.learning_rate < 1:
             raise InputError(f"--learning-rate is {self.learning_rate}. Give a number between 0 and 1.")
         if not 0 <= self.tolerance < math.inf:
