@@ -57,13 +57,13 @@ def lines(*texts, x=72, top=720):
 SCAN = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 ID x EI Q\n"
 
 
-def write_pdf(path, *pages, trailer=""):
+def write_pdf(path, *pages, trailer="", font=""):
     kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
     objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"]
     for content in pages:
         objects += [
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents {len(objects) + 2} 0 R"
-            "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>",
+            f"/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica{font}>>>>>>>>",
             f"<</Length {len(content)}>>stream\n{content}\nendstream",
         ]
     data, table = "%PDF-1.4\n", "0000000000 65535 f \n"

@@ -72,3 +72,10 @@ def test_an_encrypted_file_is_named(tmp_path):
     lock = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{key}>/U<{key}>>>"
     with pytest.raises(InputError, match="encrypted"):
         read_document(write_pdf(tmp_path / "contract.pdf", lines("Buyer shall pay."), trailer=lock))
+
+
+def test_a_chinese_line_drawn_a_font_at_a_time(tmp_path):
+    glyphs = "".join(f"/uni{ord(character):04X}" for character in "刑法第條")
+    font = f"/Encoding<</Differences[65{glyphs}]>>/FirstChar 51/LastChar 68/Widths[{'1000 ' * 18}]"
+    page = "BT /F 10 Tf 72 700 Td [(ABC) -3400 (D) 4200 (339)] TJ ET"
+    assert read_document(write_pdf(tmp_path / "a.pdf", page, font=font)).text == "刑法第339條"

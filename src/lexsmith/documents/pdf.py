@@ -26,9 +26,14 @@ _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _LIGATURES = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", **dict.fromkeys(_LINE_END_HYPHENS, "-")}
 )
+_FULL_WIDTH = re.compile("[○\u3001-\u9fff\uff00-\uffef]")
 _FEWEST_CHARACTERS = 200
 _SCANNED_SHARE_OF_PAGE = 0.3
 _PATHS_OF_OUTLINED_TEXT = 500
+
+
+_Box = tuple[float, float, float, float]
+"""Left, bottom, right, top."""
 
 
 @dataclass(eq=False)
@@ -122,7 +127,7 @@ def _is_picture(page: pdfium.PdfPage) -> bool:
 
 
 def _printed_lines(text_page: pdfium.PdfTextPage, text: str, page: int) -> list[_Printed]:
-    def box(offset: int) -> tuple[float, float, float, float]:
+    def box(offset: int) -> _Box:
         units = len(text[:offset].encode("utf-16-le")) // 2 if has_wide_characters else offset
         index = pdfium_c.FPDFText_GetCharIndexFromTextIndex(text_page, units)
         return text_page.get_charbox(max(index, 0), loose=True)
@@ -135,10 +140,24 @@ def _printed_lines(text_page: pdfium.PdfTextPage, text: str, page: int) -> list[
         first, last = box(match.start()), box(match.start() + len(words) - 1)
         # The ends of a line may be a raised footnote number, so its middle gives its size.
         _, bottom, _, top = box(inner.start()) if inner else first
+        if _FULL_WIDTH.search(words) and abs(first[1] - last[1]) < (top - bottom) / 2:
+            # A Chinese line may be drawn a font at a time, so position decides the order.
+            glyphs = [(box(match.start() + i), glyph) for i, glyph in enumerate(words) if not glyph.isspace()]
+            glyphs.sort(key=lambda glyph: glyph[0][0])
+            words, first, last = _spaced_as_printed(glyphs, top - bottom), glyphs[0][0], glyphs[-1][0]
         words = " ".join(re.sub("[\x00-\x08]", "", words.translate(_LIGATURES)).split())
         if words:
             lines.append(_Printed(Line(words, page), first[0], last[2], -bottom, max(top - bottom, 1.0)))
     return lines
+
+
+def _spaced_as_printed(glyphs: Sequence[tuple[_Box, str]], height: float) -> str:
+    """Typesetters leave a sliver between Chinese and digits, which is not a space."""
+    words = glyphs[0][1]
+    for (left_box, left), (right_box, right) in pairwise(glyphs):
+        narrowest_space = height * (0.45 if _FULL_WIDTH.search(left + right) else 0.12)
+        words += " " * (right_box[0] - left_box[2] > narrowest_space) + right
+    return words
 
 
 def _in_reading_order(lines: Sequence[_Printed]) -> list[_Printed]:
