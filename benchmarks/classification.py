@@ -1,6 +1,6 @@
 """Accuracy of `lexsmith train` with default settings.
 
-python benchmarks/classification.py [pool] [alone] [all] [terms]
+python benchmarks/classification.py [pool] [alone] [small] [all] [terms]
 """
 
 import sys
@@ -22,6 +22,7 @@ ON_OVERRULING = (OVERRULING / "test.csv", {"pos_label": "overruling"})
 SETTINGS = {
     "pool": (DRAWS, {"unlabeled": OVERRULING / "unlabeled.csv"}, *ON_OVERRULING),
     "alone": (DRAWS, {}, *ON_OVERRULING),
+    "small": (DRAWS, {"max_size": 10}, *ON_OVERRULING),
     "all": ([OVERRULING / "train.csv"], {}, *ON_OVERRULING),
     "terms": (
         [TERMS / "train600.csv"],

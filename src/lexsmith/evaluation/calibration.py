@@ -11,19 +11,22 @@ from lexsmith.core.task import Head
 from lexsmith.evaluation.metrics import count
 from lexsmith.runtime.decisions import Rule
 
-# Priors that matter only when rows are few: logits stay near a usual spread, and biases near 0.
+# Priors that matter only when rows are few: logits stay near a spread of 1, biases and mixing near 0.
 _SCALE_PRIOR = 1.0
 _BIAS_PRIOR = 1.0
-_USUAL_SPREAD = 1.0
+_MIXING_PRIOR = 4.0
+_LABELS_MIXED = range(3, 9)
 _THRESHOLD_PRIOR_ROWS = 10
 
 
 def fit_rule(scores: Floats, truth: Flags, head: Head, always_a_label: bool) -> Rule:
     labels = len(head.labels)
-    scale, bias = _calibrate(scores, truth, head.multi_label) if len(truth) else (1.0, np.zeros(labels))
+    scale, bias, mixing = _calibrate(scores, truth, head.multi_label)
     rates = (truth.sum(axis=0) + 0.5) / (len(truth) + (1 if head.multi_label else labels / 2))
     even = (0.5 if head.multi_label else 1 / labels,) * labels
-    rule = Rule(scale, tuple(bias.tolist()), even, tuple(rates.tolist()), always_a_label)
+    rule = Rule(
+        scale, tuple(bias.tolist()), even, tuple(rates.tolist()), always_a_label, tuple(mixing.tolist())
+    )
     probabilities = rule.probabilities(scores, head)
     if head.multi_label:
         thresholds = _thresholds_by_label(probabilities, truth)
@@ -32,34 +35,47 @@ def fit_rule(scores: Floats, truth: Flags, head: Head, always_a_label: bool) -> 
     return replace(rule, thresholds=tuple(thresholds.tolist()))
 
 
-def _calibrate(scores: Floats, truth: Flags, multi_label: bool) -> tuple[float, Floats]:
-    """A scale, and a bias for each label, of greatest likelihood."""
-    # As in Platt's method, n rows without a mistake show no more than (n + 1) / (n + 2).
-    doubt = 1 / (len(truth) + 2)
-    targets = truth * (1 - doubt) + ~truth * doubt / max(1, truth.shape[1] - 1)
+def _calibrate(scores: Floats, truth: Flags, multi_label: bool) -> tuple[float, Floats, Floats]:
+    """The scale, biases and mixing of greatest likelihood.
 
+    Mixing lets neighbouring grades, such as potentially and clearly unfair, be evidence for each other.
+    """
+    rows, labels = truth.shape
+    mixed = labels if labels in _LABELS_MIXED and not multi_label else 0
+    if not rows:
+        return 1.0, np.zeros(labels), np.zeros(0)
+    # As in Platt's method, n rows without a mistake show no more than (n + 1) / (n + 2).
+    doubt = 1 / (rows + 2)
+    targets = truth * (1 - doubt) + ~truth * doubt / max(1, labels - 1)
     centred = scores - (scores.mean() if multi_label else scores.mean(axis=1, keepdims=True))
-    unit = _USUAL_SPREAD / max(float(centred.std()), 1e-3)
+    unit = 1 / max(float(centred.std()), 1e-3)
     scores = scores * unit
+    # Mixing acts on each score's distance from its own mean, or it would stand in for the biases.
+    means = scores[:, :mixed].mean(axis=0)
+    deviations = scores[:, :mixed] - means
 
     def cost(parameters: Floats) -> tuple[float, Floats]:
-        log_scale, bias = parameters[0], parameters[1:]
-        logits = np.exp(log_scale) * scores + bias
+        (log_scale,), bias, mixing = np.split(parameters, [1, 1 + labels])
+        logits = np.exp(log_scale) * scores + deviations @ mixing.reshape(mixed, labels) + bias
         # With independent labels, only differences between the biases are doubted, not their level.
-        spread = bias - bias.mean() * (multi_label and len(bias) > 1)
+        spread = bias - bias.mean() * (multi_label and labels > 1)
         if multi_label:
             loss = -(targets * log_expit(logits) + (1 - targets) * log_expit(-logits)).sum()
             errors = expit(logits) - targets
         else:
             logs = log_softmax(logits, axis=1)
             loss, errors = -(targets * logs).sum(), np.exp(logs) - targets
-        loss += (_SCALE_PRIOR * log_scale**2 + _BIAS_PRIOR * spread @ spread) / 2
+        loss += (
+            _SCALE_PRIOR * log_scale**2 + _BIAS_PRIOR * spread @ spread + _MIXING_PRIOR * mixing @ mixing
+        ) / 2
         by_scale = np.exp(log_scale) * (errors * scores).sum() + _SCALE_PRIOR * log_scale
-        return loss, np.r_[by_scale, errors.sum(axis=0) + _BIAS_PRIOR * spread]
+        by_mixing = (deviations.T @ errors).ravel() + _MIXING_PRIOR * mixing
+        return loss, np.r_[by_scale, errors.sum(axis=0) + _BIAS_PRIOR * spread, by_mixing]
 
-    labels = truth.shape[1]
-    found = minimize(cost, np.zeros(1 + labels), jac=True, bounds=[(-4, 5)] + [(-30, 30)] * labels).x
-    return unit * float(np.exp(found[0])), found[1:]
+    bounds = [(-4, 5)] + [(-30, 30)] * (labels + mixed * labels)
+    found = minimize(cost, np.zeros(len(bounds)), jac=True, bounds=bounds).x
+    (log_scale,), bias, mixing = np.split(found, [1, 1 + labels])
+    return unit * float(np.exp(log_scale)), bias - means @ mixing.reshape(mixed, labels), unit * mixing
 
 
 def _thresholds_by_label(probabilities: Floats, truth: Flags) -> Floats:

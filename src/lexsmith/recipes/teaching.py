@@ -14,6 +14,7 @@ from lexsmith.training.learner import Learner, Rows
 _CONFIDENCE_STEPS = np.linspace(0.6, 0.85, 6)
 _WANTED_PRECISION = 0.95
 _SELF_TAUGHT_WEIGHT = 0.3
+_DISTILLED_WEIGHT = 0.5
 
 
 def self_train(first: Candidate, pool: Sequence[Example], rounds: int) -> list[Candidate]:
@@ -35,10 +36,17 @@ def distil(teacher: Candidate, student: Learner, pool: Sequence[Example]) -> Can
 def soft_labelled(teacher: Candidate, split: Split, pool: Sequence[Example]) -> Rows:
     texts = _texts_for(split, pool)
     answers = teacher.predict(split, texts).values()
-    targets = np.hstack([answer.probabilities for answer in answers]).astype(np.float32)
-    return Rows(
-        texts, targets, np.ones((len(texts), len(answers)), np.float32), ["pseudo-labelled"] * len(texts)
-    )
+    targets = np.hstack([_sharpened(answer) for answer in answers]).astype(np.float32)
+    weights = np.full((len(texts), len(answers)), _DISTILLED_WEIGHT, np.float32)
+    return Rows(texts, targets, weights, ["pseudo-labelled"] * len(texts))
+
+
+def _sharpened(answer: HeadPredictions) -> Floats:
+    """A little doubt about thousands of texts would outweigh the few real examples of a rare label."""
+    squared = answer.probabilities**2
+    if answer.head.multi_label:
+        return squared / (squared + (1 - answer.probabilities) ** 2)
+    return squared / squared.sum(axis=1, keepdims=True)
 
 
 def confidence_thresholds(held_out: HeadPredictions, truth: Truth) -> Floats:

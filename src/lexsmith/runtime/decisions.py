@@ -20,9 +20,14 @@ class Rule:
     base_rates: tuple[float, ...]
     """How common each label was in the rows that calibration saw."""
     always_a_label: bool = True
+    mixing: tuple[float, ...] = ()
+    """If given, a square matrix, row by row: how much each label's score adds to each label's logit."""
 
     def probabilities(self, scores: Floats, head: Head) -> Floats:
         logits = self.scale * scores + self.bias
+        if self.mixing:
+            # Not a matrix product, whose rounding may depend on the number of rows.
+            logits += (scores[:, :, None] * np.reshape(self.mixing, (len(self.bias), -1))).sum(axis=1)
         if head.multi_label:
             return np.exp(-np.logaddexp(0, -logits))
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))

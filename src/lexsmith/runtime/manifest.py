@@ -94,6 +94,7 @@ def _parse(content: dict[str, Any]) -> Manifest:
     for head in task.heads:
         rule = rules[head.name]
         fits = len(rule.bias) == len(rule.thresholds) == len(rule.base_rates) == len(head.labels)
+        fits = fits and len(rule.mixing) in (0, len(head.labels) ** 2)
         if not fits or min(rule.scale, *rule.thresholds, *rule.base_rates) <= 0:
             raise ValueError(f'the rule of "{head.name}" does not fit its labels')
     if not 0 < windowing.window <= windowing.limit or windowing.script not in (None, *SCRIPTS):
