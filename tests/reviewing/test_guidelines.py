@@ -108,6 +108,7 @@ def test_an_uneven_twin_is_quoted():
         ("bounded", "Vendor shall keep adequate insurance of not less than $2,000,000 per claim."),
         ("bounded", "Vendor shall use appropriate encryption, namely AES-256."),
         ("bounded", "Vendor shall use reasonable efforts to keep the site up at least 99.9% of the time."),
+        ("bounded", "Vendor may copy the files only as needed to host them."),
         ("agreed_later", "Vendor shall provide adequate training on dates to be agreed by the parties."),
         ("agreed_later", "Vendor shall keep suitable stock. Such stock levels will be mutually agreed."),
         ("immaterial", "Vendor's staff shall conduct themselves in an appropriate manner on site."),

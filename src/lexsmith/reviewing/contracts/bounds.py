@@ -15,8 +15,10 @@ _AFTER = 200
 
 def find_measure(flag: Flag) -> str | None:
     """The first measure, if every loose word has one."""
+    if flag.support != "specific" and (limit := _measure_in(flag.reading, ("any", "purpose"))):
+        return limit
     if not flag.cues:
-        return _measure_in(flag.reading, ("any",))
+        return None
     measures = [_measure_of(cue, flag) for cue in flag.cues]
     return measures[0] if all(measures) else None
 

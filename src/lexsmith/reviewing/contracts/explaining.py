@@ -21,11 +21,13 @@ def explain(finding: Finding, flag: Flag, telling_words: str | None = None) -> F
     """Add the topic, triggers, sides, reason and question. A flag without cues needs `telling_words`."""
     reading, one_sided = flag.reading, flag.verdict == "clearly_unfair"
     if flag.cues:
-        first = flag.cues[0]
-        sided = next((cue for cue in flag.cues if cue.favoured or cue.burdened), first)
+        # What makes a sentence potentially unfair is its loose wording, whatever it is about.
+        cues = sorted(flag.cues, key=lambda cue: not one_sided and cue.concern.topic not in LOOSE_TOPICS)
+        first = cues[0]
+        sided = next((cue for cue in cues if cue.favoured or cue.burdened), first)
         provision, favoured, burdened = first.provision, sided.favoured, sided.burdened
         reason, question = first.concern.reason, first.concern.question
-        triggers = [cue.text for cue in flag.cues]
+        triggers = [cue.text for cue in cues]
         seen = first.concern.topic
     else:
         triggers = [telling_words or reading.sentence.plain]
@@ -59,6 +61,8 @@ def explain(finding: Finding, flag: Flag, telling_words: str | None = None) -> F
     }
     # "Will Acme limit its right", but "Will Acme accept Beta's duty".
     named_before = re.findall(r"\{(favoured|burdened)\}", question.partition("{term}")[0])
+    if favoured and topic != "vague_term" and not (provision and provision.holder):
+        provision = Provision("right", 0, 0, favoured, passive=True)
     values["term"] = _term(
         reading, provision, speaker=favoured if named_before[-1:] == ["favoured"] else None
     )
