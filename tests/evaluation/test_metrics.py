@@ -86,7 +86,7 @@ def test_the_comparison_is_paired():
 
 def test_calibration_undoes_overconfidence():
     random = np.random.default_rng(0)
-    logits = random.normal(size=(4000, 4)) * 2
+    logits = random.normal(size=(16000, 4)) * 2
     truth = random.multinomial(1, softmax(logits, axis=1)).astype(bool)
     head, distorted = Head("h", LABELS), 5 * logits + [4, 0, 0, -4]
     probabilities = fit_rule(distorted, truth, head, True).probabilities(distorted, head)
