@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+_REACH = 500
 _CUE = re.compile(
     r"\b(?P<explicit>over-?rul|disapprov|abrogat|reced|disavow|disaffirm)(?:e|es|s|ed|ing)?\b"
     r"|\b(?:repudiat|overturn|abandon|renounc|retreat|discard|retract|abolish|jettison|reject)(?:e"
@@ -22,6 +23,7 @@ _PRESENT_PASSIVE = re.compile(
     rf"(?:\b(?:is|are|be|stands?|as|deemed|considered|hereby),?{_ADVERBS}"
     r"|\b(?:is|are|be),[^,]{1,60},|\b(?:is|are|be) (?:\w+ )?\w+ed,? (?:and|or) (?:[A-Z][^,;]{1,50})?) ?$"
 )
+_ACTIVE_PAST = re.compile(rf"\b(?:has|have|[Ww]e){_ADVERBS} $")
 _TODAY = re.compile(
     r"\btoday\b|\bhereby\b|\bha(?:ve|s) (?:now|just)\b|\b(?:by|in) this (?:opinion|decision)\b"
 )
@@ -62,13 +64,14 @@ def find_cues(text: str) -> list[Cue]:
         is_participle = word.endswith(("ed", "withdrawn")) and not is_state
         is_inverted = is_participle and text.startswith((" is ", " are "), match.end())
         is_history = is_participle and not (
-            is_inverted or _PRESENT_PASSIVE.search(before) or _TODAY.search(text)
+            is_inverted
+            or _PRESENT_PASSIVE.search(before)
+            or _TODAY.search(text, match.start() - _REACH, match.end() + _REACH)
         )
-        is_request = _REQUESTED.search(before) and not ASSENT.search(text, match.end())
+        is_request = _REQUESTED.search(before) and not ASSENT.search(text, match.end(), match.end() + _REACH)
+        is_active = is_inverted or _ACTIVE_PAST.search(before)
         is_parenthetical = word.endswith("ing") and before.endswith("(")
-        passive = (is_participle and not is_inverted) or (
-            is_state and not word.endswith(("follow", "adhere"))
-        )
+        passive = (is_participle and not is_active) or (is_state and not word.endswith(("follow", "adhere")))
         is_ruling = _STEP_BEFORE.search(before) if passive else _STEP_AFTER.match(text, match.end())
         if not (is_history or is_request or is_parenthetical or is_ruling or _DENIED.search(before)):
             explicit = bool(match["explicit"]) or word.endswith("good law")

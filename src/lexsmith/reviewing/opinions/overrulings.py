@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -144,7 +144,8 @@ def _note(found: Overruling, sentence: Sentence) -> Note:
         found.start,
         found.end,
         sentence.plain,
-        place_of(sentence),
+        # The nearest heading of an opinion is often its caption, or another judge's name.
+        place_of(replace(sentence, heading=None)),
         remarks={"Overruled": _listed(found.cases) or "no case is named here"},
         emphasis=[(found.start + cue.start, found.start + cue.end) for cue in find_cues(found.text)],
         confidence=found.confidence,

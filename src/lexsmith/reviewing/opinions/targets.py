@@ -7,6 +7,7 @@ from lexsmith.reviewing.opinions.cues import Cue
 from lexsmith.reviewing.opinions.mentions import Case, CaseIndex, Mention
 
 _SENTENCES_BACK = 8
+_MOST_CUES = 20
 _END_OF_OBJECT = re.compile(
     r"\b(?:to the (?:\w+ )?extent|in ?so ?far as|because|since|in (?:light|view|favou?r) of"
     r"|as (?:inconsistent|contrary)|(?:and|but|while),?(?: we| instead| now| hereby| also){0,3},? "
@@ -50,7 +51,7 @@ def overruled_cases(
     text = sentences[position]
     mentions = index.mentions(position)
     # "We reject that argument and overrule Smith": the plainer word decides.
-    cues = [cue for cue in cues if cue.explicit] or cues
+    cues = ([cue for cue in cues if cue.explicit] or cues)[:_MOST_CUES]
     found = [mention.case for cue in cues for mention in _governed(text, cue, mentions)]
     if not found and re.search(r"\bthe following\b", text, re.IGNORECASE):
         found = [mention.case for mention in mentions if mention.start > cues[0].end]
