@@ -85,6 +85,30 @@ def test_a_twin_must_give_the_other_side_as_much(second, verdicts):
     assert [f.verdict for f in suspect_everything(f"{ENDS} {second}", CLEARLY, "termination")] == verdicts
 
 
+@pytest.mark.parametrize(
+    ("topic", "text"),
+    [
+        ("termination", "Vendor may not terminate this Agreement without cause."),
+        ("termination", "Vendor shall have no right to cancel an Order unless Customer agrees."),
+        ("termination", "In no event shall Vendor terminate this Agreement without notice."),
+        ("termination", "Vendor shall not suspend the Service for any reason."),
+        ("unilateral_change", "Vendor shall not increase the fees at any time."),
+        ("unilateral_change", "The terms may not be changed by Vendor without notice."),
+    ],
+)
+def test_a_right_that_is_withheld_is_not_read_as_given(topic, text):
+    (finding,) = suspect_everything(text, CLEARLY, topic)
+    assert (finding.verdict, finding.guideline) == (FAIR, "restraint")
+
+
+def test_a_party_with_no_way_out_is_the_burdened_one():
+    (flag,) = suspect_everything(
+        "Customer may not terminate for any reason, even if Vendor fails.", CLEARLY, "termination"
+    )
+    assert (flag.burdens, flag.triggers) == ("Customer", ("may not terminate",))
+    assert flag.reason.startswith("Customer is denied a way out")
+
+
 def test_a_right_to_end_for_breach_is_no_twin_of_one_to_end_at_will():
     text = f"{ENDS} Customer may terminate this Agreement for breach on thirty (30) days' notice."
     assert suspect_everything(text, CLEARLY, "termination")[0].verdict == CLEARLY

@@ -79,6 +79,14 @@ def test_json_has_the_fixed_keys_and_exact_offsets(command, contract):
     assert [finding["text"] for finding in result["not_judged"]] == [REDACTED]
 
 
+def test_the_title_is_not_given_as_a_clauses_heading(tmp_path):
+    (tmp_path / "deal.md").write_text(f"# Services Agreement\n\n{ENDS}\n\n## Support\n\n{VAGUE}")
+    assert [f.heading for f in lexsmith.review(tmp_path / "deal.md", model=MODEL).findings] == [
+        None,
+        "Support",
+    ]
+
+
 def test_all_lists_every_sentence(command, contract):
     findings = json.loads(command(contract, "--json", "--all").stdout)["findings"]
     assert sorted(finding["text"] for finding in findings) == sorted(CLAUSES)

@@ -129,7 +129,7 @@ def _benefits(concern: Concern, provision: Provision) -> bool:
 
 def _restrains(cue: Cue) -> bool:
     """In "shall not assign without consent" and "shall not use for any purpose", no right is given."""
-    forbidden = cue.provision is not None and cue.provision.stance in ("denial", "prohibition")
-    return (
-        forbidden and cue.concern.topic in ("unbounded_right", "unilateral_change") and cue.favoured is None
-    )
+    if cue.provision is None or not cue.provision.forbids or cue.favoured:
+        return False
+    describes_right = cue.concern.topic == "termination" and cue.concern.subject == "favoured"
+    return describes_right or cue.concern.topic in ("unbounded_right", "unilateral_change")

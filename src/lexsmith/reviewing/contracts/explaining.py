@@ -123,9 +123,7 @@ def _term(reading: Reading, provision: Provision | None, speaker: Party | None) 
     owner = "its" if provision.holder == speaker else f"{provision.holder.name}’s"
     noun = {"right": "right", "exemption": "protection"}.get(provision.stance, "duty")
     if action := reading.action(provision):
-        return (
-            f"{owner} {noun} {'not to' if provision.stance in ('denial', 'prohibition') else 'to'} “{action}”"
-        )
+        return f"{owner} {noun} {'not to' if provision.forbids else 'to'} “{action}”"
     return f"{owner} {noun} under {where}"
 
 

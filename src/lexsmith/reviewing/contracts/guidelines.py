@@ -30,7 +30,12 @@ def can_be_key_term(reading: Reading, topic: str) -> bool:
 
 def clear(flag: Flag) -> Clearance | None:
     """The first guideline by which the sentence is fair after all. Each check returns its evidence."""
-    checks = {"no_right_or_duty": _no_right_or_duty, "mutual": _mutual, "twin": _twin}
+    checks = {
+        "no_right_or_duty": _no_right_or_duty,
+        "restraint": _restraint,
+        "mutual": _mutual,
+        "twin": _twin,
+    }
     if flag.verdict == "potentially_unfair":
         checks |= {"bounded": find_measure, "agreed_later": find_later_agreement, "immaterial": _immaterial}
     for guideline, check in checks.items():
@@ -67,6 +72,22 @@ def _is_fragment(flag: Flag) -> bool:
 
 def _gives_one_party_a_right(reading: Reading) -> bool:
     return any(provision.holder and provision.benefits_holder for provision in reading.provisions)
+
+
+def _restraint(flag: Flag) -> str | None:
+    """To the model, "may not terminate without cause" looks much like "may terminate without cause"."""
+    reading = flag.reading
+    if flag.topic not in ("termination", "unilateral_change", "unbounded_right", None):
+        return None
+    if any(provision.stance in ("right", "concession") for provision in reading.provisions):
+        return None
+    restrained = words("guidelines", "phrases", "restrained")
+    for provision in reading.provisions:
+        # "In no event shall Acme terminate" is read as an exemption, like "in no event shall Acme pay".
+        negated = provision.forbids or (provision.stance == "exemption" and len(reading.provisions) == 1)
+        if negated and restrained.match(reading.masked[provision.end :].lstrip(" ,")):
+            return reading.text
+    return None
 
 
 def _mutual(flag: Flag) -> str | None:

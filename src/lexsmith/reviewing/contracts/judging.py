@@ -10,7 +10,7 @@ from lexsmith.reviewing.contracts.explaining import explain
 from lexsmith.reviewing.contracts.findings import KEY_TOPICS, SUBJECT_TOPICS, Finding, Party
 from lexsmith.reviewing.contracts.flags import Flag, Support
 from lexsmith.reviewing.contracts.guidelines import can_be_key_term, clear, is_redacted
-from lexsmith.reviewing.contracts.lexicon import knowledge
+from lexsmith.reviewing.contracts.lexicon import knowledge, words
 from lexsmith.reviewing.contracts.parties import Mentions, find_parties
 from lexsmith.reviewing.contracts.provisions import Reading
 from lexsmith.reviewing.contracts.scoring import Score, Scorer
@@ -30,8 +30,9 @@ def judge(
     """A finding for each sentence, in order. Without `thresholds`, the model's own decisions stand."""
     scorer = Scorer(model)
     mentions = Mentions(find_parties(document) if parties is None else parties)
-    readings = [Reading(sentence, mentions) for sentence in document.sentences]
-    findings = [_fair(document, sentence) for sentence in document.sentences]
+    sentences = _without_title(document.sentences)
+    readings = [Reading(sentence, mentions) for sentence in sentences]
+    findings = [_fair(document, sentence) for sentence in sentences]
     # A lead-in is judged with each of its items.
     asked = [
         index
@@ -63,6 +64,13 @@ def judge(
     for flag, telling_words in zip(unexplained, telling, strict=True):
         findings[flag.index] = explain(findings[flag.index], flag, telling_words)
     return findings
+
+
+def _without_title(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """The document's title, as a heading, does not help a reader find a clause."""
+    first = next((sentence.heading for sentence in sentences if sentence.heading), "")
+    title = first if words("language", "phrases", "title").search(first) else None
+    return [replace(each, heading=None) if each.heading == title else each for each in sentences]
 
 
 def _fair(document: Document, sentence: Sentence) -> Finding:

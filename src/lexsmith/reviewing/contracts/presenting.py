@@ -1,6 +1,7 @@
 """A contract review in the reader's words, ready for any output."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from lexsmith.core.document import Sentence
@@ -71,7 +72,7 @@ def _note(finding: Finding, sentence: Sentence, party: Party | None) -> Note:
         start=finding.start,
         end=finding.end,
         text=sentence.plain,
-        place=place_of(sentence),
+        place=place_of(replace(sentence, heading=finding.heading)),
         tags=tags,
         remarks={name: remark for name, remark in remarks.items() if remark},
         emphasis=_spans(finding),

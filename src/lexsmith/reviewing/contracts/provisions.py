@@ -31,6 +31,10 @@ class Provision:
     """As in "such reports as Acme may request"."""
 
     @property
+    def forbids(self) -> bool:
+        return self.stance in ("denial", "prohibition")
+
+    @property
     def benefits_holder(self) -> bool:
         return self.stance in ("right", "exemption")
 

@@ -97,4 +97,6 @@ class Markup:
 def place_of(sentence: Sentence) -> str:
     heading = textwrap.shorten(sentence.heading or "", 60, placeholder="…")
     clause = " ".join(part for part in (sentence.clause, heading) if part)
+    if clause[:1].isdigit() and not heading:
+        clause = f"§ {clause}"
     return ", ".join(part for part in (clause, sentence.page and f"page {sentence.page}") if part)
