@@ -1,0 +1,101 @@
+"""The workbench on a 300-page contract, and under 20 clients: python -m benchmarks.workbench_speed
+
+It starts its own server on loopback, and drives headless Chromium.
+"""
+
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.public_data import DATA
+from lexsmith.documents.read import read_documents
+from tests.running_workbench import CHROMIUM, Server, add_document, add_task, answer, keep_busy, label_next
+
+CONTRACTS = DATA / "contracts"
+WORDS_ON_300_PAGES = 150_000
+SMALL_CONTRACTS = ("common_paper_pilot_agreement.docx", "maintenance_imagewaresystemsinc.pdf")
+WAVES = 4
+
+# From a key to the frame after the one that shows its effect.
+PRESS = """async ([key, selector, text]) => {
+    const frame = () => new Promise(requestAnimationFrame);
+    const started = performance.now();
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    while (selector && document.querySelector(selector).textContent !== text) await frame();
+    await frame();
+    await new Promise((resolve) => setTimeout(resolve));
+    return performance.now() - started;
+}"""
+
+
+def long_contract():
+    """No public contract is that long, so this joins several."""
+    paragraphs, words = [], 0
+    for document in read_documents([CONTRACTS], []):
+        for paragraph in document.paragraphs:
+            text = document.text[paragraph.start : paragraph.end].split()
+            paragraphs.append(" ".join(text))
+            if (words := words + len(text)) >= WORDS_ON_300_PAGES:
+                return "\n\n".join(paragraphs)
+    raise SystemExit("The public contracts are too short.")
+
+
+def print_page_times(server, task):
+    text, started = long_contract(), time.perf_counter()
+    document = add_document(server.client, text)
+    print(f"Upload and review: {time.perf_counter() - started:.1f} s")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
+        page.goto(server.url)
+        page.wait_for_selector(".drop")
+        started = time.perf_counter()
+        page.goto(f"{server.url}/#/documents/{document}")
+        page.wait_for_selector(".paper [aria-current]")
+        print(f"Open in the page: {time.perf_counter() - started:.1f} s")
+        print(
+            f"{page.locator('[data-sentence]').count():,} sentences, {page.locator('.flags li').count()} notes"
+        )
+        print_median("Next flag", [page.evaluate(PRESS, ["j"]) for _ in range(30)])
+        print_median(
+            "Accept, until saved", [page.evaluate(PRESS, ["a", ".saving", "✓ Saved"]) for _ in range(30)]
+        )
+        page.goto(f"{server.url}/#/tasks/{task}")
+        times = []
+        for number in range(30):
+            page.wait_for_selector(".sentence p:not(.muted)")
+            times.append(page.evaluate(PRESS, ["12"[number % 2]]))
+            page.wait_for_timeout(200)
+        print_median("Label, until the next row shows", times)
+
+
+def print_median(name, milliseconds):
+    print(f"{name}: median {statistics.median(milliseconds):.0f} ms, slowest {max(milliseconds):.0f} ms")
+
+
+def print_load(server, task):
+    files = [(name, (CONTRACTS / name).read_bytes()) for name in SMALL_CONTRACTS]
+    document, spent, memory = add_document(server.client, files[0][1], files[0][0]), [], []
+    for _ in range(WAVES):
+        spent += keep_busy(server, task, document, files, rounds=2)
+        memory.append(f"{server.megabytes():.0f}")
+    print(f"20 clients: {len(spent)} operations, no failure. Memory after each wave: {', '.join(memory)} MB")
+    for kind in dict(spent):
+        print_median(kind, [1000 * seconds for each, seconds in spent if each == kind])
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
+        rows = (DATA / "terms_of_service" / "unlabeled.csv").read_bytes()
+        task = add_task(server.client, ["yes", "no"], rows, "rows.csv")
+        for number in range(40):
+            label_next(server.client, task, ("yes", "no")[number % 2])
+        print(f"A task of {answer(server.client.get(f'/app/tasks/{task}'))['rows']:,} rows")
+        print_page_times(server, task)
+        print_load(server, task)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The workbench as an HTTP server. Its routes parse, call `lexsmith.workbench`, and answer."""

@@ -1,0 +1,65 @@
+// The progress of training or an audit. It goes on while the person works elsewhere.
+
+import { fill, h } from "./dom.js";
+import { action, complain, notify, openDialog } from "./feedback.js";
+import { ask, get, inOrder } from "./server.js";
+
+const POLL_MILLISECONDS = 500;
+const reminder = document.getElementById("running-job");
+
+export async function startJob(path, body) {
+  follow(await inOrder(() => ask("POST", path, body)), true);
+}
+
+export async function resumeJob() {
+  const job = await get("/app/job");
+  if (job?.state === "running" && reminder.hidden) follow(job, false);
+}
+
+async function follow(job, isShown) {
+  const [step, log] = [h("p", { role: "status" }), h("pre.log")];
+  let dialog;
+  const show = () => {
+    const buttons = h(
+      "div.actions",
+      h("button", { onclick: () => dialog.close() }, "Keep working"),
+      action("button.danger", "Cancel", () => ask("DELETE", "/app/job")),
+    );
+    dialog = openDialog(
+      job.title,
+      h(
+        "div.stack",
+        h("progress", { "aria-label": job.title }),
+        step,
+        h("details", h("summary", "Details"), log),
+        buttons,
+      ),
+    );
+  };
+  Object.assign(reminder, { hidden: false, onclick: show });
+  if (isShown) show();
+  try {
+    while (job?.state === "running") {
+      fill(reminder, h("span.spinner"), job.title);
+      step.textContent = `${job.lines.findLast((line) => !line.startsWith(" "))} (${job.seconds} s)`;
+      log.textContent = job.lines.join("\n");
+      await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+      job = await get("/app/job");
+    }
+    conclude(job, dialog?.open);
+  } catch (error) {
+    complain(error);
+  } finally {
+    reminder.hidden = true;
+    dialog?.close();
+  }
+}
+
+function conclude(job, isWatched) {
+  if (job?.state === "failed") return notify(`${job.title} failed. ${job.error}`, { isProblem: true });
+  if (job?.state !== "done") return notify("Cancelled. Nothing was saved.");
+  const report = `#/models/${job.model}/${job.step === "audit" ? "audit" : "report"}`;
+  if (!isWatched) return notify([`${job.title} has finished. `, h("a", { href: report }, "Open the report")]);
+  if (location.hash === report) dispatchEvent(new HashChangeEvent("hashchange"));
+  else location.hash = report;
+}

@@ -1,0 +1,114 @@
+// Labelling one task by keyboard.
+
+import { counted, fill, h } from "../dom.js";
+import { action, complain } from "../feedback.js";
+import { LABEL_KEYS, keyCap, onKeys } from "../keys.js";
+import { ask, get } from "../server.js";
+import { fileList, toolbar } from "./managing.js";
+import { Session } from "./session.js";
+import { sidebar } from "./sidebar.js";
+
+const WHY = {
+  varied: "Chosen for variety",
+  uncertain: "Chosen because the model is unsure",
+  set_aside: "Drawn at random, to measure on",
+  found: "Found by your search",
+  revisited: "Labelled before",
+};
+
+export async function labelling({ id, signal, redraw }) {
+  const path = `/app/tasks/${id}`;
+  let [task, { cannot_train: cannotTrain }] = await Promise.all([get(path), get("/app/models")]);
+  const session = new Session(id, showRow, showTask);
+  const side = sidebar(task, cannotTrain, signal);
+  const [why, status, recent] = [h("p.muted"), h("span.saving", { role: "status" }), h("section.card")];
+  const sentence = h("div.sentence", {
+    "aria-live": "polite",
+    tabindex: 0,
+    "data-first": true,
+    "aria-label": "The text to label",
+  });
+
+  const keys = Object.fromEntries(
+    task.labels.map((label, index) => [LABEL_KEYS[index], () => session.answer(label)]),
+  );
+  Object.assign(keys, { s: () => session.answer(null), u: () => session.undo(), "/": () => search.focus() });
+  const button = (description, key, label) =>
+    h(description, { onclick: keys[key], "aria-keyshortcuts": key }, keyCap(key), label);
+  const choices = task.labels.map((label, index) => button("button.choice", LABEL_KEYS[index], label));
+  const [skip, undo] = [button("button", "s", "Skip"), button("button", "u", "Undo")];
+  const search = h("input", {
+    type: "search",
+    maxlength: 120,
+    placeholder: "Find rows with a word  ( / )",
+    "aria-label": "Find rows with a word",
+    oninput: () => search.value || session.find(""),
+  });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    session.find(search.value);
+    sentence.focus();
+  };
+  onKeys(signal, keys);
+
+  function showRow() {
+    const row = session.current;
+    if (!row) fill(sentence, h("p.muted", session.isLoading ? "Choosing…" : nothingLeft()));
+    else if (sentence.dataset.row !== String(row.id)) fill(sentence, h("p", row.text)).scrollTop = 0;
+    sentence.dataset.row = row?.id ?? "";
+    why.textContent = row ? `${WHY[row.why]} · ${row.file}` : "";
+    status.textContent = session.status;
+    choices.forEach((choice, index) =>
+      Object.assign(choice, { disabled: !row, ariaPressed: String(row?.label === task.labels[index]) }),
+    );
+    [skip.disabled, undo.disabled] = [!row, !session.canUndo];
+  }
+
+  function nothingLeft() {
+    if (search.value) return "No more rows have these words. Clear the search to go on.";
+    const restore = () => ask("DELETE", `${path}/skips`).then(redraw);
+    return [
+      "No rows are left to label. ",
+      task.skipped > 0 && action("button", `Bring back ${counted(task.skipped, "skipped row")}`, restore),
+    ];
+  }
+
+  function showRecent() {
+    const revisit = (row) => {
+      session.revisit(row);
+      sentence.focus();
+    };
+    const item = (row) =>
+      h(
+        "li",
+        h("span.excerpt", row.text.slice(0, 200)),
+        h("span.tag", row.label),
+        h("button.quiet", { onclick: () => revisit(row) }, "Change"),
+      );
+    fill(recent, h("h2", "Latest labels"), h("ul.lines", task.recent.map(item))).hidden = !task.recent.length;
+  }
+
+  async function showTask() {
+    const now = await get(path).catch(complain);
+    if (!now || now.revision < task.revision) return;
+    task = now;
+    side.update(task);
+    showRecent();
+    showRow();
+  }
+
+  showRecent();
+  session.fetchAhead();
+  const desk = h(
+    "section.card.stack",
+    h("div.inline.spread", why, status),
+    sentence,
+    h("div.choices", { role: "group", "aria-label": "Labels" }, choices),
+    h("div.inline.spread", h("div.actions", undo, skip), h("form", { onsubmit, role: "search" }, search)),
+  );
+  return h(
+    "div.page.wide",
+    toolbar(task, redraw),
+    h("div.labelling", h("div.stack", desk, recent, fileList(task, redraw)), side.element),
+  );
+}

@@ -1,0 +1,79 @@
+// Beside the sentence: counts, the learning curve and training.
+
+import { counted, fill, h, number } from "../dom.js";
+import { action, complain } from "../feedback.js";
+import { startJob } from "../job.js";
+import { get } from "../server.js";
+import { curve } from "./curve.js";
+
+const PAUSE_BEFORE_CURVE_MILLISECONDS = 1200;
+
+export function sidebar(task, cannotTrain, signal) {
+  const [progress, plot] = [h("div.stack"), h("div.stack")];
+  let [timer, isDrawing] = [null, false];
+
+  async function drawCurve() {
+    timer = null;
+    if (signal.aborted) return;
+    if (isDrawing) return scheduleCurve();
+    isDrawing = true;
+    await get(`/app/tasks/${task.id}/curve`).then((found) => fill(plot, curve(found)), complain);
+    isDrawing = false;
+  }
+  const scheduleCurve = () => (timer ??= setTimeout(drawCurve, PAUSE_BEFORE_CURVE_MILLISECONDS));
+  drawCurve();
+
+  function show(now) {
+    const bar = (label, index) => [
+      h("span", label),
+      h("progress", { max: Math.max(1, ...now.counts), value: now.counts[index], "aria-label": label }),
+      h("b", number(now.counts[index])),
+    ];
+    fill(
+      progress,
+      h("p.figure", h("b", number(now.labelled)), ` of ${counted(now.rows, "row")} labelled`),
+      h("div.bars", now.labels.map(bar)),
+      h(
+        "small",
+        `${number(now.set_aside)} of them were drawn at random and set aside. They measure the model and never train it.`,
+      ),
+    );
+  }
+  show(task);
+
+  const thorough = h("input", { type: "checkbox" });
+  const withCorrections = h("input", { type: "checkbox", checked: true });
+  const train = () =>
+    startJob(`/app/tasks/${task.id}/training`, {
+      thorough: thorough.checked,
+      with_corrections: withCorrections.checked,
+    });
+  const training = cannotTrain
+    ? h("p.warning", cannotTrain)
+    : [
+        action("button.primary", "Train a model", train),
+        h(
+          "label.check",
+          thorough,
+          h(
+            "span",
+            "Thorough",
+            h("small", "Also learns from the unlabelled rows. Takes minutes, and downloads an encoder once."),
+          ),
+        ),
+        task.corrections > 0 &&
+          h("label.check", withCorrections, `Include ${counted(task.corrections, "verdict")} from reviews`),
+      ];
+  return {
+    element: h(
+      "aside.stack",
+      h("section.card", progress),
+      h("section.card.stack", h("h2", "Learning curve"), plot),
+      h("section.card.stack", { "aria-label": "Training" }, training),
+    ),
+    update(now) {
+      show(now);
+      scheduleCurve();
+    },
+  };
+}

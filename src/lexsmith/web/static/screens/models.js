@@ -1,0 +1,71 @@
+// The models of the workspace, and training on review corrections.
+
+import { counted, day, h, heading, table } from "../dom.js";
+import { action, askFirst } from "../feedback.js";
+import { startJob } from "../job.js";
+import { ask, download, get } from "../server.js";
+
+const SUBJECTS = { contracts: "Contracts", overruling: "Court opinions" };
+
+export async function models({ redraw }) {
+  const { models: listed, corrections, cannot_train: cannotTrain } = await get("/app/models");
+
+  const correcting = ({ id }) => {
+    const [path, disabled] = [`/app/corrections/${id}`, !corrections[id]];
+    const exports = [
+      ["csv", "CSV"],
+      ["jsonl", "JSON Lines"],
+    ].map(([extension, label]) =>
+      action("button", ["↓ ", label], () => download(`${path}/export/${extension}`), {
+        disabled,
+        "aria-label": `Download corrections as ${label}`,
+      }),
+    );
+    return h(
+      "section.card.stack",
+      { "aria-label": SUBJECTS[id] },
+      h("h3", SUBJECTS[id]),
+      h(
+        "p.figure",
+        h("b", corrections[id]),
+        ` ${corrections[id] === 1 ? "verdict" : "verdicts"} accepted or changed in reviews`,
+      ),
+      h(
+        "div.inline",
+        action("button.primary", "Train on them", () => startJob(`${path}/training`), {
+          disabled: disabled || Boolean(cannotTrain),
+        }),
+        exports,
+      ),
+    );
+  };
+  const confirm = (model) =>
+    askFirst(
+      `Delete “${model.name}”?`,
+      h("p", "Its labels and corrections stay, so it can be trained again."),
+      "Delete",
+      () => ask("DELETE", `/app/models/${model.id}`).then(redraw),
+      {
+        isDangerous: true,
+      },
+    );
+  const row = (model) => [
+    h("a.name", { href: `#/models/${model.id}/report` }, model.name),
+    model.summary,
+    h("span.unbroken", model.added ? day(model.added) : "Built in"),
+    !model.built_in &&
+      action("button.quiet", "Delete", () => confirm(model), { "aria-label": `Delete ${model.name}` }),
+  ];
+  return h(
+    "div.page",
+    heading("Models", `${counted(listed.length, "model")} to review with, audit or download.`),
+    table(["Model", "About", "Trained", ""], listed.map(row)),
+    h(
+      "div",
+      h("h2", "Learn from your corrections"),
+      h("p.muted", "A corrected model takes on your verdicts, and keeps what the built-in one knew."),
+    ),
+    cannotTrain && h("p.warning", cannotTrain),
+    h("div.columns", listed.filter((model) => model.built_in).map(correcting)),
+  );
+}

@@ -1,0 +1,77 @@
+// The labelling tasks, and the form that starts one.
+
+import { field, h, heading, number, table } from "../dom.js";
+import { action, askFirst, whileBusy } from "../feedback.js";
+import { fileChooser } from "../labelling/adding.js";
+import { ask, get } from "../server.js";
+
+export async function tasks({ redraw }) {
+  const [listed, chooser] = await Promise.all([get("/app/tasks"), fileChooser()]);
+  const name = h("input", { required: true, maxlength: 120, placeholder: "Clause types" });
+  const labels = h("textarea", { rows: 5, placeholder: "termination\npayment\nother" });
+  const submit = h("button.primary", { type: "submit" }, "Start labelling");
+
+  async function create() {
+    chooser.check();
+    const names = labels.value
+      .trim()
+      .split(labels.value.trim().includes("\n") ? "\n" : ",")
+      .filter((label) => label.trim());
+    const { id } = await ask("POST", "/app/tasks", { name: name.value, labels: names });
+    try {
+      await chooser.send(id, { new_labels: !names.length });
+      if ((await get(`/app/tasks/${id}`)).labels.length < 2)
+        throw new Error("A task needs two labels or more. Name them, one a line.");
+    } catch (error) {
+      await ask("DELETE", `/app/tasks/${id}`);
+      throw error;
+    }
+    location.hash = `#/tasks/${id}`;
+  }
+
+  const confirm = (task) =>
+    askFirst(
+      `Delete “${task.name}”?`,
+      h("p", "Its files, its labels and the models trained on it are removed. This cannot be undone."),
+      "Delete",
+      () => ask("DELETE", `/app/tasks/${task.id}`).then(redraw),
+      { isDangerous: true },
+    );
+  const row = (task) => [
+    h("a.name", { href: `#/tasks/${task.id}` }, task.name),
+    h(
+      "div.tags",
+      task.labels.slice(0, 6).map((label) => h("span.tag", label)),
+      task.labels.length > 6 && "…",
+    ),
+    `${number(task.labelled)} of ${number(task.rows)}`,
+    action("button.quiet", "Delete", () => confirm(task), { "aria-label": `Delete ${task.name}` }),
+  ];
+  const onsubmit = (event) => {
+    event.preventDefault();
+    whileBusy(submit, create);
+  };
+  return h(
+    "div.page",
+    heading(
+      "Label",
+      "Teach a model your own categories. It asks for the sentences that it can learn most from.",
+    ),
+    listed.length > 0 && table(["Task", "Labels", "Labelled", ""], listed.map(row)),
+    h("h2", "New task"),
+    h(
+      "form.card.stack",
+      { onsubmit },
+      h(
+        "div.columns",
+        h(
+          "div.stack",
+          field("Name", name),
+          field("Labels", labels, "One a line. Leave empty to take them from the table."),
+        ),
+        chooser.element,
+      ),
+      h("div.actions", submit),
+    ),
+  );
+}

@@ -1,0 +1,68 @@
+// Requests to the server, and the order in which changes reach it.
+
+export class Refusal extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+async function answered(method, path, body) {
+  const isJson = body !== undefined && !(body instanceof Blob);
+  let response;
+  try {
+    response = await fetch(path, {
+      method,
+      body: isJson ? JSON.stringify(body) : body,
+      headers: isJson ? { "Content-Type": "application/json" } : {},
+    });
+  } catch {
+    throw new Refusal("lexsmith does not answer. Start lexsmith serve again, then retry.", 0);
+  }
+  if (response.status === 401) throw new Refusal("You are signed out. Reload the page to sign in.", 401);
+  if (!response.ok) {
+    const problem = await response.json().catch(() => ({ error: response.statusText }));
+    throw new Refusal(problem.error, response.status);
+  }
+  return response;
+}
+
+export async function ask(method, path, body) {
+  return (await answered(method, path, body)).json();
+}
+
+export const get = (path) => ask("GET", path);
+
+export async function upload(path, file, options) {
+  const limit = (await get("/app/limits")).upload_bytes;
+  if (file.size > limit)
+    throw new Refusal(`${file.name}: over the limit of ${limit / 1e6} MB. Split it.`, 413);
+  return ask("POST", `${path}?${new URLSearchParams({ name: file.name, ...options })}`, file);
+}
+
+let lastChange = Promise.resolve();
+let unsaved = 0;
+
+// Changes are sent one after another, so that a quick second one cannot overtake the first.
+export function inOrder(change) {
+  unsaved += 1;
+  const result = lastChange.then(change).finally(() => (unsaved -= 1));
+  lastChange = result.catch(() => {});
+  return result;
+}
+
+addEventListener("beforeunload", (event) => {
+  // Leaving a field is what saves it.
+  document.activeElement?.blur();
+  if (unsaved) event.preventDefault();
+});
+
+export async function download(path) {
+  await lastChange;
+  const response = await answered("GET", path);
+  const link = document.createElement("a");
+  link.download = decodeURIComponent(response.headers.get("Content-Disposition").split("''")[1]);
+  link.href = URL.createObjectURL(await response.blob());
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

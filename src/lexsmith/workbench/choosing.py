@@ -1,0 +1,85 @@
+"""Active learning: which texts are worth a person's time."""
+
+import warnings
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.decomposition import TruncatedSVD
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import pairwise_distances_argmin
+from sklearn.preprocessing import normalize
+
+from lexsmith.core.predictions import Flags, Floats, Integers
+from lexsmith.core.task import Example, Head, Task
+from lexsmith.runtime.pooling import score_texts
+from lexsmith.runtime.tokens import Reader
+from lexsmith.training.learner import Rows
+from lexsmith.training.linear import LinearLearner, LinearModel
+from lexsmith.training.vocabulary import word_reader
+from lexsmith.workbench.tasks import HEAD
+
+VARIED_FIRST = 30
+"""How many labels are given before the model has a say."""
+
+_TEXTS_CLUSTERED = 4000
+_DIMENSIONS = 64
+
+
+def fit_quick(examples: Sequence[Example], reader: Reader) -> LinearModel | None:
+    """The linear model of `train`, for the labels that occur. None until two do."""
+    labels = tuple(sorted({example.labels[HEAD][0] for example in examples}))
+    if len(labels) < 2:
+        return None
+    task = Task((Head(HEAD, labels),))
+    return LinearLearner("quick", task, reader, seed=0).fit(Rows.of(examples, task))
+
+
+class Pool:
+    """Texts that could be labelled, in random order."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._texts = texts
+        self._reader = word_reader(texts)
+        self._windows = self._reader.windows(texts)
+
+    def choose(self, labelled: Sequence[Example], is_open: Flags, count: int) -> tuple[list[int], bool]:
+        """The positions of the open texts to label next, and whether they are merely varied."""
+        model = fit_quick(labelled, self._reader) if len(labelled) >= VARIED_FIRST else None
+        if model is None:
+            return self._varied[is_open[self._varied]][:count].tolist(), True
+        windows, candidates = self._windows, np.flatnonzero(is_open)
+        scores = score_texts(
+            windows, model.batches(windows), lambda batch: model.score_batch(windows, batch), model.task
+        )
+        return candidates[most_doubtful(scores[candidates], count, first=len(labelled))].tolist(), False
+
+    @cached_property
+    def _varied(self) -> Integers:
+        """The most typical text of each cluster, and then all others."""
+        sample = list(self._texts[:_TEXTS_CLUSTERED])
+        typical: list[int] = []
+        if len(sample) > VARIED_FIRST and self._reader.tokenizer.get_vocab_size() > _DIMENSIONS + 1:
+            tokens = [row.ids for row in self._reader.tokenizer.encode_batch_fast(sample)]
+            counts = TfidfVectorizer(analyzer=list, sublinear_tf=True).fit_transform(tokens)
+            reducer = TruncatedSVD(min(_DIMENSIONS, *counts.shape), random_state=0)
+            vectors = normalize(reducer.fit_transform(counts))
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", ConvergenceWarning)
+                clusters = KMeans(VARIED_FIRST, n_init=1, max_iter=20, random_state=0).fit(vectors)
+            typical = pairwise_distances_argmin(clusters.cluster_centers_, vectors).tolist()
+        return np.array(list(dict.fromkeys([*typical, *range(len(self._texts))])))
+
+
+def most_doubtful(scores: Floats, count: int, first: int) -> list[int]:
+    """Labels take turns, each with the text nearest its border, so that a rare one is not crowded out.
+
+    The turns start at label `first`, as the ranking may be replaced before each has had one.
+    """
+    ranked = np.sort(scores, axis=1)
+    best, second = ranked[:, -1:], ranked[:, -2:-1]
+    margins = np.where(scores == best, best - second, best - scores)
+    nearest = np.roll(np.argsort(margins, axis=0, kind="stable")[:count], -first, axis=1)
+    return list(dict.fromkeys(nearest.ravel().tolist()))[:count]

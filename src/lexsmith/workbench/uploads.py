@@ -1,0 +1,52 @@
+"""Uploaded files. Their names are shown, but never become paths."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from lexsmith.core.document import Document
+from lexsmith.core.errors import InputError
+from lexsmith.documents.read import read_documents
+
+_LONGEST_NAME = 150
+_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,7}$")
+# The library's remedies name options of the command line, which the page lacks.
+_OPTION_HINT = re.compile(r",? or (?:pass --encoding|name it with an option \(see --help\))")
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    path: Path
+    """Where the content is to be written, in a scratch folder."""
+
+    @classmethod
+    def into(cls, folder: Path, name: str) -> "Upload":
+        name = one_line(re.split(r"[/\\]", name)[-1])[-_LONGEST_NAME:].lstrip(".") or "document"
+        suffix = _SUFFIX.search(name.lower())
+        return cls(name, folder / f"upload{suffix[0] if suffix else ''}")
+
+    @contextmanager
+    def named_in_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise InputError(self.reworded(str(error))) from error
+
+    def reworded(self, message: str) -> str:
+        return _OPTION_HINT.sub("", message).replace(str(self.path), self.name)
+
+    def document(self) -> tuple[Document, list[str]]:
+        """The document, and a message if some of its pages could not be read."""
+        failures: list[str] = []
+        documents = list(read_documents([self.path], failures))
+        failures = list(map(self.reworded, failures))
+        if not documents:
+            raise InputError(" ".join(failures))
+        return replace(documents[0], file=self.name), failures
+
+
+def one_line(text: str) -> str:
+    return "".join(character for character in " ".join(text.split()) if character.isprintable())

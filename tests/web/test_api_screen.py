@@ -1,0 +1,15 @@
+from playwright.sync_api import expect
+
+
+def test_sign_in_and_try_a_request(browser, server):
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(f"{server.url}/docs")
+        page.get_by_label("Token").fill("not the token")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("alert")).to_contain_text("not the token")
+        page.get_by_label("Token").fill(server.token)
+        page.keyboard.press("Enter")
+        card = page.get_by_role("region", name="Classify texts")
+        card.get_by_role("button", name="Try it").click()
+        expect(card.locator(".answer")).to_contain_text('"probabilities"')

@@ -1,0 +1,101 @@
+import io
+import json
+import zipfile
+
+import pytest
+import toy_data
+from playwright.sync_api import expect
+from running_workbench import add_task, answer, numbered_rows
+
+import lexsmith
+
+
+@pytest.fixture
+def labelled_task(client):
+    rows = [row | {"text": f"Mr. Gray says {row['text']}"} for row in toy_data.rows(150)]
+    return add_task(client, ["overruling", "other"], json.dumps(rows), "rows.json")
+
+
+def shown(page):
+    return page.locator(".sentence p:not(.muted)").inner_text()
+
+
+def exported(client, task):
+    lines = client.get(f"/app/tasks/{task}/export/jsonl").text.splitlines()
+    return {row["text"]: row["label"] for row in map(json.loads, lines)}
+
+
+def test_start_a_task_from_a_folder_and_label_with_undo(visit, client, tmp_path):
+    for name in ("one", "two"):
+        (tmp_path / f"{name}.txt").write_text(
+            " ".join(f"Rule {n} of part {name} is short." for n in range(9))
+        )
+    page = visit("tasks")
+    page.get_by_label("Name").fill("Rules")
+    page.get_by_label("Labels").fill("yes\nno")
+    page.locator("input[webkitdirectory]").set_input_files(tmp_path)
+    page.get_by_role("button", name="Start labelling").click()
+    seen = []
+    for key in "12su1":
+        seen.append(shown(page))
+        page.keyboard.press(key)
+    assert len(set(seen)) == 4
+    assert seen[4] == seen[2]
+    page.keyboard.press("u")
+    page.keyboard.press("u")
+    assert shown(page) == seen[1]
+    page.keyboard.press("1")
+    expect(page.locator(".saving")).to_have_text("✓ Saved")
+    assert exported(client, page.url.split("/")[-1]) == {seen[0]: "yes", seen[1]: "yes"}
+    expect(page.locator(".figure")).to_have_text("2 of 18 rows labelled")
+
+
+def test_the_next_row_does_not_wait_and_a_lost_label_is_not_called_saved(visit, client):
+    task = add_task(client, ["yes", "no"], numbered_rows(30))
+    page, held = visit(f"tasks/{task}"), []
+    first = shown(page)
+    page.route("**/rows/*", lambda route: held.append(route))
+    with page.expect_request("**/rows/*"):
+        page.keyboard.press("1")
+    assert shown(page) != first
+    expect(page.locator(".saving")).to_have_text("Saving…")
+    held[0].abort()
+    expect(page.locator(".saving")).to_have_text("Not saved")
+    assert (shown(page), exported(client, task)) == (first, {})
+
+
+def test_two_tabs_label_side_by_side(visit, client):
+    task = add_task(client, ["yes", "no"], numbered_rows(60))
+    tabs, given = {"yes": visit(f"tasks/{task}"), "no": visit(f"tasks/{task}")}, {}
+    for _ in range(4):
+        for key, (label, page) in enumerate(tabs.items(), start=1):
+            given[shown(page)] = label
+            page.keyboard.press(str(key))
+    for page in tabs.values():
+        expect(page.locator(".saving")).to_have_text("✓ Saved")
+    assert len(given) == 8
+    assert exported(client, task) == given
+
+
+def test_training_can_be_cancelled(visit, server, client, labelled_task):
+    page = visit(f"tasks/{labelled_task}")
+    page.get_by_role("button", name="Train a model").click()
+    page.get_by_role("dialog").get_by_role("button", name="Cancel").click()
+    expect(page.locator("#notices")).to_contain_text("Cancelled")
+    assert labelled_task not in [model["task"] for model in answer(client.get("/app/models"))["models"]]
+    assert list((server.workspace / "scratch").iterdir()) == []
+
+
+def test_train_then_download_and_audit(visit, client, labelled_task, tmp_path):
+    page = visit(f"tasks/{labelled_task}")
+    expect(page.locator("svg.curve")).to_be_visible()
+    page.get_by_role("button", name="Train a model").click()
+    expect(page.frame_locator("iframe").locator("main")).to_contain_text("rows set aside", timeout=90_000)
+    model = page.url.split("/")[-2]
+
+    zipfile.ZipFile(io.BytesIO(client.get(f"/app/models/{model}/archive").content)).extractall(tmp_path)
+    (found,) = lexsmith.predict(tmp_path / "model", texts=["the panel abrogates the claim today."])
+    assert found["predicted"] == {"label": "overruling"}
+
+    page.get_by_role("button", name="Audit for bias").click()
+    expect(page.frame_locator("iframe").locator("h1")).to_contain_text("audit", timeout=90_000)
