@@ -55,9 +55,8 @@ def print_page_times(server, task):
         page.goto(f"{server.url}/#/documents/{document}")
         page.wait_for_selector(".paper [aria-current]")
         print(f"Open in the page: {time.perf_counter() - started:.1f} s")
-        print(
-            f"{page.locator('[data-sentence]').count():,} sentences, {page.locator('.flags li').count()} notes"
-        )
+        sentences, notes = (page.locator(selector).count() for selector in ("[data-sentence]", ".flags li"))
+        print(f"{sentences:,} sentences, {notes} notes")
         print_median("Next flag", [page.evaluate(PRESS, ["j"]) for _ in range(30)])
         print_median(
             "Accept, until saved", [page.evaluate(PRESS, ["a", ".saving", "✓ Saved"]) for _ in range(30)]

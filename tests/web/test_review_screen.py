@@ -1,12 +1,14 @@
 """These make the flags that they need, so they hold whatever the built-in models say."""
 
 import zipfile
+from pathlib import Path
 
 import pytest
 from document_files import paragraph, run, write_docx
 from playwright.sync_api import expect
 from running_workbench import add_document, answer
 
+EXAMPLE = Path(__file__).parents[2] / "examples" / "services_agreement.md"
 SENTENCES = [
     f"The Vendor shall deliver {count} crates on Monday." for count in ("two", "three", "four", "five")
 ]
@@ -63,6 +65,22 @@ def test_filters_decide_where_the_keys_go(visit, document):
     page.locator(".filters").get_by_label("Topic").select_option("Delivery")
     expect(page.locator(".paper .marked")).to_have_text([SENTENCES[2]])
     expect(page.locator(".flags li")).to_have_count(1)
+
+
+def test_choose_a_side_filter_by_party_and_accept(visit, client):
+    """This needs only that some sentence of the example burdens the vendor."""
+    page = visit(f"documents/{add_document(client, EXAMPLE.read_bytes(), EXAMPLE.name)}")
+    page.get_by_role("button", name="Model and side").click()
+    page.get_by_label("Your side").select_option("Vendor")
+    page.get_by_role("dialog").get_by_role("button", name="Review").click()
+    expect(page.locator(".heading")).to_contain_text("Reviewed for: Vendor")
+    page.locator(".filters").get_by_label("Party").select_option("Burdens Vendor")
+    page.get_by_label("Unchecked only").check()
+    count = page.locator(".flags li").count()
+    page.locator(".flags button").first.click()
+    expect(page.locator(".detail")).to_contain_text("Burdens Vendor")
+    press(page, "a")
+    expect(page.locator(".flags li")).to_have_count(count - 1)
 
 
 def test_two_tabs_lose_nothing(visit, client, document):

@@ -69,7 +69,7 @@ class Queues:
         """Start a refit unless the ranking is current or one is waiting to start."""
         revision = self._tasks.header(task)["revision"]
         with self._lock:
-            state = self._states[task] = self._states.pop(task, None) or _State()
+            state = self._states[task] = self._states.pop(task, _State())
             for oldest in list(self._states)[:-_TASKS_IN_MEMORY]:
                 del self._states[oldest]
             is_waiting = state.refit and not (state.refit.running() or state.refit.done())

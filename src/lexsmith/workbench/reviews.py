@@ -1,7 +1,7 @@
 """Review a document with a model of any scheme, by the functions that the commands use."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lexsmith.core.document import Document
 from lexsmith.core.errors import InputError
@@ -36,11 +36,14 @@ def review_with(model: Model, document: Document, failures: Sequence[str], party
         review = contract_review(model, document, failures, party)
         markup, (contract,) = presenting.to_markup(review), review.contracts
         by_tone = {kind.tone: kind for kind in markup.kinds}
-        verdicts = dict(zip(VERDICTS, (by_tone["red"], by_tone["amber"], by_tone["plain"]), strict=True))
+        kinds = by_tone["red"], by_tone["amber"], by_tone["plain"]
+        verdicts: dict[str, Kind] = dict(zip(VERDICTS, kinds, strict=True))
         names = [each.name for each in contract.parties]
-        return Reviewed(markup, {**verdicts}, names, contract.party.name if contract.party else None)
+        return Reviewed(markup, verdicts, names, contract.party.name if contract.party else None)
     if model.scheme == OVERRULING:
         markup = overrulings.to_markup(opinion_review(model, document, failures))
+        # The list of all overruled cases would go stale with the first correction.
+        markup = replace(markup, documents=[replace(markup.documents[0], facts={})])
         return Reviewed(
             markup, {OVERRULING: markup.kinds[0], NOT_OVERRULING: Kind("Not overruling", "plain")}
         )

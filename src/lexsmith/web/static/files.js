@@ -1,8 +1,8 @@
-// Choosing files, and deleting them again.
+// Choosing, downloading and deleting files.
 
 import { h } from "./dom.js";
-import { askFirst } from "./feedback.js";
-import { ask, get } from "./server.js";
+import { action, askFirst } from "./feedback.js";
+import { ask, download, get } from "./server.js";
 
 export const DOCUMENT_TYPES = ".docx,.pdf,.html,.htm,.xhtml,.md,.markdown,.txt";
 export const TABLE_TYPES = ".csv,.tsv,.xlsx,.json,.jsonl,.ndjson,.parquet";
@@ -71,6 +71,17 @@ async function filesIn(entry) {
     if (!batch.length) return found;
     for (const inner of batch) found.push(...(await filesIn(inner)));
   }
+}
+
+const FORMAT_NAMES = { docx: "Commented DOCX", xlsx: "XLSX", html: "HTML", csv: "CSV", jsonl: "JSON Lines" };
+
+export function downloadButtons(path, extensions, attributes = {}) {
+  return extensions.map((extension) =>
+    action("button", `↓ ${FORMAT_NAMES[extension]}`, () => download(`${path}/export/${extension}`), {
+      "aria-label": `Download ${FORMAT_NAMES[extension]}`,
+      ...attributes,
+    }),
+  );
 }
 
 export async function confirmDeletion({ id, name }, whatGoes, done) {

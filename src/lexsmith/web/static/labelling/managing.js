@@ -2,8 +2,8 @@
 
 import { counted, field, h, heading } from "../dom.js";
 import { action, askFirst } from "../feedback.js";
-import { confirmDeletion } from "../files.js";
-import { ask, download } from "../server.js";
+import { confirmDeletion, downloadButtons } from "../files.js";
+import { ask } from "../server.js";
 import { fileChooser } from "./adding.js";
 
 export function toolbar(task, redraw) {
@@ -30,20 +30,12 @@ export function toolbar(task, redraw) {
     );
   }
 
-  const exports = [
-    ["csv", "CSV"],
-    ["jsonl", "JSON Lines"],
-  ].map(([extension, label]) =>
-    action("button", ["↓ ", label], () => download(`${path}/export/${extension}`), {
-      "aria-label": `Download labels as ${label}`,
-    }),
-  );
   return heading(
     task.name,
     null,
     action("button", "Add a label…", addLabel),
     action("button", "Import…", addFiles),
-    exports,
+    downloadButtons(path, ["csv", "jsonl"]),
   );
 }
 

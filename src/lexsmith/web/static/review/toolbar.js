@@ -2,18 +2,12 @@
 
 import { field, h, heading, select } from "../dom.js";
 import { action, askFirst } from "../feedback.js";
-import { ask, download, get, inOrder } from "../server.js";
+import { downloadButtons } from "../files.js";
+import { ask, get, inOrder } from "../server.js";
 
 export function toolbar(view, status, redraw) {
   const path = `/app/documents/${view.id}`;
-  const formats = [view.is_docx && ["docx", "Commented DOCX"], ["xlsx", "XLSX"], ["html", "HTML"]].filter(
-    Boolean,
-  );
-  const downloads = formats.map(([extension, label]) =>
-    action("button", ["↓ ", label], () => download(`${path}/export/${extension}`), {
-      "aria-label": `Download ${label}`,
-    }),
-  );
+  const downloads = downloadButtons(path, [...(view.is_docx ? ["docx"] : []), "xlsx", "html"]);
 
   async function reviewAgain() {
     const { models } = await get("/app/models");
@@ -40,5 +34,11 @@ export function toolbar(view, status, redraw) {
   const facts = Object.entries(view.facts)
     .map(([name, value]) => `${name}: ${value}`)
     .join(" · ");
-  return heading(view.name, facts, status, action("button", "Model and side…", reviewAgain), downloads);
+  return heading(
+    view.name,
+    facts,
+    status,
+    action("button", view.scheme === "contracts" ? "Model and side…" : "Model…", reviewAgain),
+    downloads,
+  );
 }

@@ -2,8 +2,9 @@
 
 import { counted, day, h, heading, table } from "../dom.js";
 import { action, askFirst } from "../feedback.js";
+import { downloadButtons } from "../files.js";
 import { startJob } from "../job.js";
-import { ask, download, get } from "../server.js";
+import { ask, get } from "../server.js";
 
 const SUBJECTS = { contracts: "Contracts", overruling: "Court opinions" };
 
@@ -12,15 +13,6 @@ export async function models({ redraw }) {
 
   const correcting = ({ id }) => {
     const [path, disabled] = [`/app/corrections/${id}`, !corrections[id]];
-    const exports = [
-      ["csv", "CSV"],
-      ["jsonl", "JSON Lines"],
-    ].map(([extension, label]) =>
-      action("button", ["↓ ", label], () => download(`${path}/export/${extension}`), {
-        disabled,
-        "aria-label": `Download corrections as ${label}`,
-      }),
-    );
     return h(
       "section.card.stack",
       { "aria-label": SUBJECTS[id] },
@@ -35,7 +27,7 @@ export async function models({ redraw }) {
         action("button.primary", "Train on them", () => startJob(`${path}/training`), {
           disabled: disabled || Boolean(cannotTrain),
         }),
-        exports,
+        downloadButtons(path, ["csv", "jsonl"], { disabled }),
       ),
     );
   };
