@@ -19,7 +19,8 @@ _DEBRIS = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f\ufffd\ud800-\udfff]|</?[a-z|!][^<>]{0,80}>|[{}]{2}|\{\"|```|([^\w\s._*])\1{5}"
 )
 _CHATTER = re.compile(
-    r"(?:sure|certainly|of course|okay)[,!.]|here (?:are|is|'s)\b|(?:i['’]m |i am )?sorry\b|as an ai\b|note:"
+    r"(?:sure|certainly|of course|okay)[,!.]|here (?:are|is|'s)\b|(?:i['’]m |i am )?sorry\b"
+    r"|as an? (?:\w+ )?(?:ai|language model)\b|note:"
     r"|i(?: can ?not| can['’]t| won['’]t| am unable to|['’]m unable to) "
     r"(?:help|assist|provide|generate|write|create|fulfil)"
     r"|i hope (?:this|these)|let me know\b|抱歉|以下是|好的[，,]",

@@ -18,13 +18,13 @@ from lexsmith.language_models.cache import UnfinishedError
 from lexsmith.language_models.prompts import Template
 from lexsmith.runtime.tokens import well_formed
 
+# The examples come first: a small model repeats an opening instruction instead of following it.
 _PROMPT = Template(
-    'These are training texts for a legal text classifier. Their {head} is "{label}".'
-    "{description}{scenario}\n\n{examples}"
-    "Write {amount} of the same kind, in the same language and style, with other parties, facts and wording. "
-    "Aim for about {length} words a text. {layout}",
-    known=("head", "label", "description", "scenario", "examples", "amount", "length", "layout"),
+    '{examples}Write {amount} from legal documents, of the kind whose {head} is "{label}"'
+    "{description}.{scenario}{likeness} Aim for about {length} words a text. {layout}",
+    known=("examples", "amount", "head", "label", "description", "scenario", "likeness", "length", "layout"),
 )
+_LIKENESS = " Keep to the language and style of the examples, but use other parties, facts and wording."
 _PROMPTS_PER_ROUND = 32
 _PROMPTS_PER_ROW = 3
 # If this many prompts give nothing usable, more will not.
@@ -121,8 +121,9 @@ class Writer:
         prompt = _PROMPT.render(
             head=brief.head.name,
             label=brief.label,
-            description=f"\nThat means: {description}" if description else "",
-            scenario=f"\nScenario: {brief.scenario}" if brief.scenario else "",
+            description=f" ({description.strip().rstrip('.')})" if description else "",
+            scenario=f" Scenario: {brief.scenario.rstrip('.')}." if brief.scenario else "",
+            likeness=_LIKENESS if shown else "",
             examples="".join(f"Example: {text}\n\n" for text in texts),
             amount=f"{self._per_reply} new texts" if is_list else "one new text",
             # This also makes prompts differ where the examples cannot.

@@ -68,6 +68,8 @@ def read_terms(sources: Sequence[str | Path], encoding: str | None) -> list[str]
             terms.append(source)
         elif not _is_file(path):
             raise InputError(f"{path}: no such file. --protect takes a term, or a file with a term a line.")
+        elif not path.stat().st_size:
+            raise InputError(f"{path}: the file is empty, so it would protect nothing.")
         elif suffix in (".xlsx", ".parquet", ".json", ".jsonl"):
             # A list seldom has a header, so the first row counts too.
             table = read_table(path, encoding, wanted=("term",))

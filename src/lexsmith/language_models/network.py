@@ -116,7 +116,8 @@ class Network:
                     do_sample=True,
                     num_beams=1,
                     temperature=float(temperature),
-                    top_p=0.95,
+                    top_k=50,
+                    top_p=1.0,
                 )
             replies = written if self.has_encoder else written[:, inputs["input_ids"].shape[1] :]
             yield from zip(batch, self.tokenizer.batch_decode(replies, skip_special_tokens=True), strict=True)

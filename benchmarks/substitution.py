@@ -1,0 +1,107 @@
+"""Masked substitution beside nlpaug, with one model: rows a second, and damage to 1,000 real sentences.
+
+pip install nlpaug; python benchmarks/substitution.py [--full]
+
+The damage is found without lexsmith's own rules: eyecite reads the sentences as the courts wrote them, and
+half of them are then lower-cased. nlpaug's default settings are slow, so they get every twentieth sentence
+unless --full is given.
+"""
+
+import logging
+import random
+import re
+import sys
+import time
+from collections import Counter
+from typing import NamedTuple
+
+import torch
+from eyecite import get_citations
+from eyecite.models import UnknownCitation
+from nlpaug.augmenter.word import ContextualWordEmbsAug
+from nlpaug.model.lang_models import Bert
+from sentence_ends import decisions
+
+from lexsmith.augmenting.making import ENGLISH_MASKED_MODEL, make_examples
+from lexsmith.augmenting.options import Options
+from lexsmith.core.task import Example, Task
+
+SENTENCES = 1000
+NEGATION = re.compile(
+    r"\b(?:not|no|never|none|nor|neither|nothing|cannot|without|unless)\b|n ?['’] ?t\b", re.I
+)
+
+# nlpaug 1.1.11 calls two private methods that transformers 5 no longer has.
+Bert.token2id = lambda self, token: self.tokenizer.convert_tokens_to_ids(token)
+Bert.id2token = lambda self, number: self.tokenizer.convert_ids_to_tokens(int(number))
+
+
+class Sentence(NamedTuple):
+    text: str
+    citations: list[str]
+    parties: list[str]
+
+
+def sentences():
+    """Of 8 to 60 words, each with a citation or a negation, shortest first."""
+    texts = {" ".join(d["text"][start:end].split()) for d in decisions() for start, end in d["sentences"]}
+    texts = sorted(text for text in texts if 8 <= len(text.split()) <= 60)
+    random.Random(0).shuffle(texts)
+    chosen = []
+    for text in texts:
+        found = [cited for cited in get_citations(text) if not isinstance(cited, UnknownCitation)]
+        if found or NEGATION.search(text):
+            case = str.lower if len(chosen) % 2 else str
+            citations = [case(text[slice(*cited.span_with_pincite())]) for cited in found]
+            names = [getattr(c.metadata, role, None) for c in found for role in ("plaintiff", "defendant")]
+            chosen.append(Sentence(case(text), citations, [case(n) for n in names if n and n in text]))
+        if len(chosen) == SENTENCES:
+            break
+    return sorted(chosen, key=lambda sentence: len(sentence.text))
+
+
+def squeezed(text):
+    """nlpaug lower-cases and respaces all text. That alone is not counted as damage."""
+    return "".join(text.lower().split())
+
+
+def report(name, pairs, seconds):
+    counts = Counter()
+    for source, new in pairs:
+        for kind in ("citations", "parties"):
+            counts[kind] += len(parts := getattr(source, kind))
+            counts[f"broken {kind}"] += sum(squeezed(part) not in squeezed(new) for part in parts)
+        counts["reformatted citations"] += sum(part not in new for part in source.citations)
+        counts["negations"] += (before := len(NEGATION.findall(source.text)))
+        counts["lost negations"] += max(0, before - (after := len(NEGATION.findall(new))))
+        counts["added negations"] += max(0, after - before)
+    print(f"{name}: {len(pairs)} rows from {len({source.text for source, _ in pairs})} sentences, ", end="")
+    print(f"{len(pairs) / seconds:.1f} rows a second\n  {dict(counts)}", flush=True)
+
+
+def run_lexsmith(sources, variants):
+    """The time includes loading the model, which nlpaug's does not."""
+    examples = [Example(source.text, row=row) for row, source in enumerate(sources)]
+    started = time.perf_counter()
+    made, _ = make_examples(examples, Task(()), ["masked"], Options(variants=variants))
+    pairs = [(sources[example.row], example.text) for example in made]
+    report(f"lexsmith, {variants} variants", pairs, time.perf_counter() - started)
+
+
+def run_nlpaug(name, sources, **settings):
+    """In small batches of like length, so that it spends little on padding."""
+    augmenter = ContextualWordEmbsAug(ENGLISH_MASKED_MODEL, **settings)
+    random.seed(0)
+    batches = [[source.text for source in sources[start : start + 8]] for start in range(0, len(sources), 8)]
+    started = time.perf_counter()
+    made = [text for batch in batches for text in augmenter.augment(batch)]
+    report(f"nlpaug, {name}", list(zip(sources, made, strict=True)), time.perf_counter() - started)
+
+
+if __name__ == "__main__":
+    logging.getLogger("eyecite").setLevel(logging.ERROR)
+    torch.set_num_threads(1)
+    sources = sentences()
+    run_nlpaug("one word a sentence", sources, aug_max=1)
+    run_lexsmith(sources, Options().variants)
+    run_nlpaug("default settings", sources if "--full" in sys.argv else sources[10::20])
