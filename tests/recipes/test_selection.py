@@ -9,11 +9,17 @@ from lexsmith.recipes import teaching
 from lexsmith.recipes.candidates import smallest_within_noise
 
 
-def candidate(f1, megabytes, seed):
-    resamples = f1 + np.random.default_rng(seed).normal(0, 0.01, 1000)
-    return SimpleNamespace(
-        macro_f1=np.r_[f1, resamples], merit=f1, size_bytes=megabytes * 1e6, pseudo_labelled=None
-    )
+def candidate(f1, megabytes, seed, taught=None):
+    samples = np.r_[f1, f1 + np.random.default_rng(seed).normal(0, 0.01, 1000)]
+    sizes = {"size_bytes": megabytes * 1e6, "pseudo_labelled": taught}
+    return SimpleNamespace(macro_f1=samples, expected_f1=samples, merit=f1, **sizes)
+
+
+def test_a_student_is_kept_unless_it_has_drifted():
+    plain = candidate(0.90, 0.1, 0)
+    level, drifted = candidate(0.89, 1, 1, taught=True), candidate(0.85, 1, 1, taught=True)
+    assert smallest_within_noise([plain, level]) is level
+    assert smallest_within_noise([plain, drifted]) is plain
 
 
 def test_a_large_model_must_lead_by_more_than_noise():

@@ -51,5 +51,5 @@ class Bootstrap:
             sums.append(times @ by_group)
         return np.concatenate(sums)
 
-    def counts(self, truth: Flags, chosen: Flags) -> Counts:
-        return Counts(*np.split(self.sums(np.hstack([truth & chosen, chosen, truth])), 3, axis=1))
+    def counts(self, truth: Flags, chosen: Flags | Floats) -> Counts:
+        return Counts(*np.split(self.sums(np.hstack([truth * chosen, chosen, truth])), 3, axis=1))

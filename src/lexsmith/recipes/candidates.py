@@ -1,7 +1,7 @@
 """A way to make a model, with what validation says of it."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -12,15 +12,12 @@ from lexsmith.core.task import Head
 from lexsmith.data.splits import fold_examples, units
 from lexsmith.evaluation.bootstrap import Bootstrap
 from lexsmith.evaluation.calibration import fit_rule
-from lexsmith.evaluation.metrics import count
 from lexsmith.recipes.agreeing import fit_agreement
 from lexsmith.recipes.validation import FOLDS, Split, Validation
 from lexsmith.runtime.decisions import Rule
 from lexsmith.training.learner import Fitted, Learner, Rows
 
-# The lead, in standard errors, that earns a large model its size. A student usually matches its teacher
-# on new text, so against a student it takes stronger evidence.
-_NOISE, _NOISE_AGAINST_STUDENT = 1.0, 2.0
+_STANDARD_ERRORS = 2
 _MUCH_SMALLER = 10
 
 
@@ -81,21 +78,24 @@ class Candidate:
     @cached_property
     def macro_f1(self) -> Floats:
         """The mean over heads: on the validation rows, then on each bootstrap resample of them."""
+        return self._resampled_f1({name: answers.chosen for name, answers in self.held_out.items()})
+
+    @cached_property
+    def expected_f1(self) -> Floats:
+        """The same, with each decision counted by its probability: much steadier on few rows."""
+        return self._resampled_f1({name: answers.probabilities for name, answers in self.held_out.items()})
+
+    @property
+    def merit(self) -> float:
+        return float(self.expected_f1[0])
+
+    def _resampled_f1(self, chosen: Mapping[str, Flags | Floats]) -> Floats:
         bootstrap = Bootstrap(units(self.validation.examples))
         by_head = [
-            bootstrap.counts(truth.present, self.held_out[name].chosen & truth.known[:, None]).macro().f1
+            bootstrap.counts(truth.present, chosen[name] * truth.known[:, None]).macro().f1
             for name, truth in self._truths.items()
         ]
         return np.mean(by_head, axis=0)
-
-    @cached_property
-    def merit(self) -> float:
-        """Macro F1 with each decision counted by its probability: steadier than F1 on few rows."""
-        by_head = [
-            count(truth.present[truth.known], self.held_out[name].probabilities[truth.known]).macro().f1
-            for name, truth in self._truths.items()
-        ]
-        return float(np.mean(by_head))
 
     def _rule(self, head: Head, span: slice, among: Flags | bool = True) -> Rule:
         truth, final = self._truths[head.name], self.validation.final.train
@@ -106,10 +106,21 @@ class Candidate:
 
 
 def smallest_within_noise(candidates: Sequence[Candidate]) -> Candidate:
-    """The best of the small models, unless the best of all beats it by more than chance would."""
+    """The best of the small models, unless the best of all beats it by more than chance would.
+
+    On new text a student nearly matches its teacher, and beats the models that had no teacher. So it is
+    preferred to those unless it has clearly drifted, and gives way only to clearly better decisions.
+    """
     least = min(candidate.size_bytes for candidate in candidates)
     small = [c for c in candidates if c.size_bytes <= max(least * _MUCH_SMALLER, 10**7)]
-    best_small, best = (max(group, key=lambda candidate: candidate.merit) for group in (small, candidates))
-    lead = best.macro_f1 - best_small.macro_f1
-    noise = _NOISE_AGAINST_STUDENT if best_small.pseudo_labelled else _NOISE
-    return best if lead[0] > noise * lead[1:].std() else best_small
+    students = [candidate for candidate in small if candidate.pseudo_labelled]
+    best, best_small, student = (
+        max(g, key=lambda c: c.merit) for g in (candidates, small, students or small)
+    )
+    if not students or beyond_noise(best_small.expected_f1 - student.expected_f1):
+        return best if beyond_noise(best.expected_f1 - best_small.expected_f1) else best_small
+    return best if beyond_noise(best.macro_f1 - student.macro_f1) else student
+
+
+def beyond_noise(lead: Floats) -> bool:
+    return bool(lead[0] > _STANDARD_ERRORS * lead[1:].std())

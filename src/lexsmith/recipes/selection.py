@@ -9,7 +9,7 @@ from lexsmith.core.progress import log
 from lexsmith.core.task import Example
 from lexsmith.recipes.architectures import Architectures
 from lexsmith.recipes.augmented import with_variants
-from lexsmith.recipes.candidates import Candidate, smallest_within_noise
+from lexsmith.recipes.candidates import Candidate, beyond_noise, smallest_within_noise
 from lexsmith.recipes.teaching import distil, self_train, soft_labelled
 from lexsmith.recipes.validation import Split, Validation
 from lexsmith.training.learner import Learner, Rows
@@ -62,7 +62,11 @@ class Selection:
         # Unlabelled text teaches more than variants do, and --encoder may mean being offline.
         worth_trying = has_room and not self.pool and len(self.train) <= _FEW_ROWS and not settings.encoder
         if settings.augment or worth_trying:
-            finalists += self._with_augmentation(teacher)
+            finalists += [
+                c
+                for c in self._with_augmentation(teacher)
+                if beyond_noise(c.expected_f1 - linear.expected_f1)
+            ]
         if settings.search:
             finalists.append(self._distilled("cnn", teacher) if self.pool else self._supervised("cnn"))
         return smallest_within_noise(

@@ -33,6 +33,7 @@ _TOKENS_PER_BATCH = 100_000
 _NEGLIGIBLE_WEIGHT = 0.02
 _PRIOR_OCCURRENCES = 6
 _FLOOR_SHARE = 0.4
+_ENCODER_SHARE = 0.38
 
 
 class _Column(NamedTuple):
@@ -144,19 +145,22 @@ class LinearLearner:
             dimensions = np.zeros(0 if vectors is None else vectors.shape[1])
             return _Column(0 * scale, scale**2, floor, dimensions, 1.0 if len(positives) else -1.0)
         rows = np.concatenate([positives, negatives])
-        features, share = sparse.csr_matrix(present[rows]), 1.0
+        features, ngram_part, encoder_part = sparse.csr_matrix(present[rows]), 1.0, 0.0
         lengths = np.repeat(np.sqrt(squared_lengths[rows] + floor), np.diff(features.indptr))
         features.data = scale[features.indices] / lengths
         if vectors is not None:
-            share = np.sqrt(0.5)
-            features = sparse.hstack([features, sparse.csr_matrix(vectors[rows])], format="csr") * share
+            ngram_part, encoder_part = np.sqrt([1 - _ENCODER_SHARE, _ENCODER_SHARE])
+            blocks = [ngram_part * features, sparse.csr_matrix(encoder_part * vectors[rows])]
+            features = sparse.hstack(blocks, format="csr")
         weight = np.concatenate([yes[positives] * rarity(yes.sum(), no.sum()), no[negatives]])
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
             machine = LinearSVC(C=1.5, dual=True, tol=0.01, max_iter=200, random_state=self.seed)
             machine.fit(features, np.arange(len(rows)) < len(positives), sample_weight=weight)
-        by_ngram, by_dimension = np.split(share * machine.coef_[0], [len(scale)])
-        return _Column(by_ngram * scale, scale**2, floor, by_dimension, machine.intercept_[0])
+        by_ngram, by_dimension = np.split(machine.coef_[0], [len(scale)])
+        return _Column(
+            ngram_part * by_ngram * scale, scale**2, floor, encoder_part * by_dimension, machine.intercept_[0]
+        )
 
 
 def _within_memory(train: Rows, seed: int) -> Rows:
