@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from lexsmith.cli.findings import report_findings
-from lexsmith.cli.options import AsJson, Encoding, Overwrite
+from lexsmith.cli.options import AsJson, BaseUrl, Encoding, Overwrite, TaskFile
 
 
 def review(
@@ -20,8 +20,13 @@ def review(
     ] = None,
     all_sentences: Annotated[bool, typer.Option("--all", help="List fair sentences too.")] = False,
     model: Annotated[
-        str, typer.Option(help="A model folder of your own, from `lexsmith train`.")
+        str, typer.Option(help="A model folder of your own, hf:NAME or openai:NAME.")
     ] = "contracts",
+    task: TaskFile = None,
+    explain_with: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="A language model to word each reason and question.")
+    ] = None,
+    base_url: BaseUrl = None,
     out: Annotated[
         Path | None,
         typer.Option(
@@ -41,6 +46,9 @@ def review(
         party=party,
         all_sentences=all_sentences,
         model=model,
+        task=task,
+        explain_with=explain_with,
+        base_url=base_url,
         out=out,
         overwrite=overwrite,
         encoding=encoding,

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lexsmith.core.errors import InputError
+from lexsmith.core.language_model import LanguageModel
 from lexsmith.core.predictions import Classifier
 from lexsmith.core.task import Example, Head, Task
 from lexsmith.data.checks import keep_usable, refuse_unknown_labels
@@ -59,10 +60,16 @@ def open_classifier(
     return prompted(model, default_task(), settings, base_url, encoding)
 
 
+def open_named(model: str | Path, base_url: str | None) -> LanguageModel:
+    """Where one command names several models, the server is for the `openai:` ones."""
+    from lexsmith.language_models.opening import open_language_model
+
+    return open_language_model(model, base_url if str(model).startswith("openai:") else None)
+
+
 def prompted(
     model: str | Path, task: Task, settings: PromptSettings, base_url: str | None, encoding: str | None
 ) -> Classifier:
-    from lexsmith.language_models.opening import open_language_model
     from lexsmith.prompting.classifier import PromptedClassifier
     from lexsmith.prompting.shots import in_showing_order, with_best_shots
 
@@ -73,9 +80,7 @@ def prompted(
         raise InputError(
             f"shots = {settings.shots} needs as many labelled examples, and there are {len(examples)}."
         )
-    # Beside a server, an `hf:` model still runs in process.
-    language_model = open_language_model(model, base_url if str(model).startswith("openai:") else None)
-    classifier = PromptedClassifier(language_model, task, reasoning=settings.reasoning)
+    classifier = PromptedClassifier(open_named(model, base_url), task, reasoning=settings.reasoning)
     if settings.shots is None and examples:
         return with_best_shots(classifier, examples, dev)
     return replace(classifier, shots=in_showing_order(examples)[: settings.shots])

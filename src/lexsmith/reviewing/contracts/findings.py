@@ -49,7 +49,7 @@ class Finding:
     start: int
     end: int
     verdict: Verdict | None
-    """None for a redacted sentence, which is not judged."""
+    """None for a sentence that is not judged: it is redacted, or the model gave no answer."""
     topic: str | None = None
     reason: str | None = None
     question: str | None = None
@@ -66,6 +66,8 @@ class Finding:
     """On the party that the user named."""
     guideline: str | None = None
     """The guideline that made this sentence fair although the model flagged it."""
+    rationale: str | None = None
+    """A prompted model's own reasoning."""
 
     @property
     def is_flag(self) -> bool:

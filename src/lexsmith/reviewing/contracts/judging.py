@@ -44,9 +44,13 @@ def judge(
         reading = readings[index]
         if not scorer.knows_topics:
             score = replace(score, topic=subject_of(reading.text))
+        if score.rationale:
+            findings[index] = replace(findings[index], rationale=score.rationale)
         if is_redacted(reading.text):
             reason = knowledge("guidelines")["reasons"]["redacted"]
             findings[index] = replace(findings[index], verdict=None, topic=_subject(score), reason=reason)
+        elif not score.answered:
+            findings[index] = replace(findings[index], verdict=None, reason="The model gave no answer.")
         elif (flag := _flag(readings, index, score, thresholds)) is None:
             findings[index] = _with_fair_score(findings[index], reading, score)
         elif clearance := clear(flag):

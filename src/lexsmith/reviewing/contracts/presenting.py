@@ -14,7 +14,7 @@ _KINDS = {
     "clearly_unfair": Kind("Clearly unfair", "red"),
     "potentially_unfair": Kind("Potentially unfair", "amber"),
     "key_term": _KEY_TERM,
-    None: Kind("Not judged (redacted)", "grey"),
+    None: Kind("Not judged", "grey"),
     "fair": Kind("Fair", "plain"),
 }
 _TOPICS = {"vague_term": "Vague wording", "other": "One-sided term"}

@@ -9,14 +9,16 @@ from lexsmith.core.errors import InputError, did_you_mean
 from lexsmith.core.predictions import Classifier
 from lexsmith.core.progress import log
 from lexsmith.documents.read import read_documents
+from lexsmith.prompting.opening import open_classifier, open_named
 from lexsmith.reviewing.contracts.findings import ContractReview, Effect, Finding, Party, Review
 from lexsmith.reviewing.contracts.judging import BUILT_IN_THRESHOLDS, judge
 from lexsmith.reviewing.contracts.lexicon import MAX_PARTIES, is_english
 from lexsmith.reviewing.contracts.parties import find_parties, match_party, party_as_written
 from lexsmith.reviewing.contracts.presenting import describe, export
+from lexsmith.reviewing.contracts.prompted import reworded, verdict_task
 from lexsmith.reviewing.contracts.scoring import Scorer
 from lexsmith.reviewing.outputs.files import check_destination
-from lexsmith.runtime.model import BUILT_IN, SavedModel, load
+from lexsmith.runtime.model import BUILT_IN, SavedModel
 
 
 def review(
@@ -25,6 +27,9 @@ def review(
     party: str | None = None,
     all_sentences: bool = False,
     model: str | Path | Classifier = "contracts",
+    task: str | Path | None = None,
+    explain_with: str | None = None,
+    base_url: str | None = None,
     out: str | Path | None = None,
     overwrite: bool = False,
     encoding: str | None = None,
@@ -37,7 +42,8 @@ def review(
     paths = [contracts] if isinstance(contracts, str | Path) else list(contracts)
     if out is not None:
         check_destination(Path(out), paths, overwrite)
-    classifier = load(model) if isinstance(model, str | Path) else model
+    classifier = open_classifier(model, task, base_url, encoding=encoding, default_task=verdict_task)
+    explainer = open_named(explain_with, base_url) if explain_with else None
     Scorer(classifier, str(model) if isinstance(model, str | Path) else "The model")
     failures: list[str] = []
     reviews = []
@@ -53,6 +59,8 @@ def review(
         raise InputError(" ".join(failures) or "No contract was given. Name a file or a folder.")
     if party is not None:
         _check_party_found(party, reviews)
+    if explainer:
+        reviews = [reworded(contract, explainer) for contract in reviews]
     result = Review(reviews, failures, all_sentences)
     if out is not None:
         export(result, out, overwrite)

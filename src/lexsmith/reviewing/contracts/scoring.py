@@ -9,9 +9,11 @@ import numpy as np
 from lexsmith.core.errors import InputError
 from lexsmith.core.predictions import Classifier
 from lexsmith.core.task import Head
+from lexsmith.prompting.classifier import PromptedClassifier
 from lexsmith.reviewing.contracts.findings import TOPICS, VERDICTS, Verdict
 
 _WINDOWS = 10
+_OPENING_WORDS = 12
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class Score:
     verdict: Verdict
     probabilities: dict[Verdict, float]
     topic: str | None
+    answered: bool = True
+    rationale: str | None = None
 
     @property
     def suspicion(self) -> float:
@@ -59,17 +63,23 @@ class Scorer:
         topics = predictions[self._topics.name].decisions() if self._topics else [None] * len(texts)
         names = [_canonical(label) for label in self._verdicts.labels]
         scores = []
-        for decision, row, topic in zip(verdicts.decisions(), verdicts.probabilities, topics, strict=True):
+        rationales = verdicts.rationales or [None] * len(texts)
+        answers = zip(verdicts.decisions(), verdicts.probabilities, topics, rationales, strict=True)
+        for decision, row, topic, rationale in answers:
             by_name = {"fair": 1.0} if decision is None else dict(zip(names, row.tolist(), strict=True))
             chosen: Verdict = next(
                 (verdict for verdict in VERDICTS if verdict == _canonical(str(decision))), "fair"
             )
             known_topic = _canonical(str(topic)) if _canonical(str(topic)) in TOPICS else None
-            scores.append(Score(chosen, {name: by_name.get(name, 0.0) for name in VERDICTS}, known_topic))
+            probabilities = {name: by_name.get(name, 0.0) for name in VERDICTS}
+            scores.append(Score(chosen, probabilities, known_topic, decision is not None, rationale))
         return scores
 
     def telling_words(self, texts: Sequence[str]) -> list[str]:
         """For each text, the run of words without which the model finds it fairest."""
+        if isinstance(self._model, PromptedClassifier):
+            # That would take twenty more prompts for each flag.
+            return [" ".join(text.split()[:_OPENING_WORDS]) for text in texts]
         runs = [_runs(text) for text in texts]
         shortened = [
             text[:start] + text[end:] for text, spans in zip(texts, runs, strict=True) for start, end in spans
