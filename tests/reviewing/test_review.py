@@ -5,7 +5,7 @@ import docx
 import openpyxl
 import pytest
 from document_files import SCAN, paragraph, write_docx, write_pdf
-from scripted_reviewer import CLEARLY, FAIR, POTENTIALLY, ScriptedModel
+from scripted_reviewer import CLEARLY, FAIR, POTENTIALLY, ScriptedModel, suspect_everything
 from selectolax.lexbor import LexborHTMLParser
 from typer.testing import CliRunner
 
@@ -191,3 +191,9 @@ def test_a_corrected_review_can_be_exported(contract, tmp_path):
     export(corrected, tmp_path / "questions.csv")
     written = (tmp_path / "questions.csv").read_text(encoding="utf-8-sig")
     assert CHANGES in written and ENDS not in written
+
+
+def test_a_lead_in_has_its_items_topic_but_is_no_key_term_of_its_own():
+    text = "Neither party is liable for:\n\n(a) lost profits; or\n\n(b) lost data."
+    findings = suspect_everything(text, "fair", "liability")
+    assert [(f.topic, f.is_key_term) for f in findings] == [("liability", False), *[("liability", True)] * 2]

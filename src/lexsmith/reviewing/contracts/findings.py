@@ -58,6 +58,8 @@ class Finding:
     heading: str | None = None
     page: int | None = None
     lead_in: str | None = None
+    is_lead_in: bool = False
+    """It introduces a list, and is judged and listed with each item."""
     triggers: tuple[str, ...] = ()
     """The words that caused the flag."""
     burdens: str | None = None
@@ -75,7 +77,7 @@ class Finding:
 
     @property
     def is_key_term(self) -> bool:
-        return self.verdict == "fair" and self.topic in KEY_TOPICS
+        return self.verdict == "fair" and self.topic in KEY_TOPICS and not self.is_lead_in
 
 
 @dataclass(frozen=True)

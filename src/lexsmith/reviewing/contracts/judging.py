@@ -67,7 +67,15 @@ def judge(
     telling = scorer.telling_words([flag.reading.text for flag in unexplained])
     for flag, telling_words in zip(unexplained, telling, strict=True):
         findings[flag.index] = explain(findings[flag.index], flag, telling_words)
+    _pass_topics_to_lead_ins(findings)
     return findings
+
+
+def _pass_topics_to_lead_ins(findings: list[Finding]) -> None:
+    """A lead-in is about what its first item is about. From the end, so that nested lists work."""
+    for index in reversed(range(len(findings) - 1)):
+        if findings[index].is_lead_in and findings[index + 1].topic in SUBJECT_TOPICS:
+            findings[index] = replace(findings[index], topic=findings[index + 1].topic)
 
 
 def _without_title(sentences: Sequence[Sentence]) -> list[Sentence]:
@@ -88,6 +96,7 @@ def _fair(document: Document, sentence: Sentence) -> Finding:
         heading=sentence.heading,
         page=sentence.page,
         lead_in=sentence.lead_in,
+        is_lead_in=sentence.is_lead_in,
     )
 
 
