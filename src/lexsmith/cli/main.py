@@ -37,6 +37,8 @@ def _show_notices() -> None:
     log.handlers = [logging.StreamHandler(sys.stderr)]
     log.setLevel(logging.INFO)
     log.propagate = False
+    # Or an unreachable hub prints a dozen lines of retries before our one.
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """Criminal cases in the record formats of CAIL2018 and TWLJP."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -18,7 +19,7 @@ def with_case_columns(table: Table) -> Table:
     derived: dict[str, list[Any]] = {"text": table.columns["fact"]}
     metas = [meta if isinstance(meta, dict) else {} for meta in table.columns.get("meta", ())]
     articles = [meta.get("relevant_articles") for meta in metas]
-    columns = {
+    columns: dict[str, list[Any]] = {
         CHARGE: [_charges(meta.get("accusation")) for meta in metas],
         ARTICLE: [_each(cited, _article) for cited in articles],
         LAW: [_each(cited, _law) or None for cited in articles],
@@ -49,7 +50,7 @@ def _law(cited: Any) -> str:
     return cell_text(cited[0]) if isinstance(cited, list) and cited else ""
 
 
-def _each(values: Any, name: Any) -> list[str] | None:
+def _each(values: Any, name: Callable[[Any], str]) -> list[str] | None:
     if values is None:
         return None
     return list(dict.fromkeys(filter(None, map(name, values if isinstance(values, list) else [values]))))

@@ -40,7 +40,7 @@ class Bootstrap:
 
     def sums(self, values: Flags | Floats) -> Floats:
         """Column sums of rows by columns: first of the data as it is, then of each resample."""
-        by_group = self._members @ values.astype(float)
+        by_group = self._members @ values.astype(float, copy=False)
         groups = len(by_group)
         random = np.random.default_rng(self._seed)
         sums = [by_group.sum(0, keepdims=True)]
@@ -52,4 +52,6 @@ class Bootstrap:
         return np.concatenate(sums)
 
     def counts(self, truth: Flags, chosen: Flags | Floats) -> Counts:
-        return Counts(*np.split(self.sums(np.hstack([truth * chosen, chosen, truth])), 3, axis=1))
+        return Counts(
+            *np.split(self.sums(np.hstack([truth * chosen, chosen, truth]).astype(float)), 3, axis=1)
+        )

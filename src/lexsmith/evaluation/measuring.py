@@ -99,7 +99,7 @@ def _head_report(
     # How sure the model was of what it got wrong.
     wrongness = np.where(chosen, probabilities, 1 - probabilities) * (truth != chosen)
     wrongness = (wrongness if head.multi_label else wrongness * chosen).max(axis=1)
-    worst = [] if entrant.is_baseline else np.lexsort((-wrongness, right))[: min(_MISTAKES, (~right).sum())]
+    worst = np.lexsort((-wrongness, right))[: 0 if entrant.is_baseline else min(_MISTAKES, (~right).sum())]
     report = HeadReport(
         rows=len(examples),
         unanswered=int(answers.abstained[labelled.known].sum()),

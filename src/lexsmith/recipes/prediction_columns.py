@@ -41,7 +41,7 @@ def details(
 def nested_columns(predictions: Predictions, extras: Details) -> Columns:
     decisions = {name: answers.decisions() for name, answers in predictions.items()}
     probabilities = {name: _by_label(answers) for name, answers in predictions.items()}
-    kinds: Details = {"predicted": decisions, "probabilities": probabilities} | extras
+    kinds: Details = {"predicted": decisions, "probabilities": probabilities, **extras}
     return {kind: list(records(by_head)) for kind, by_head in kinds.items()}
 
 

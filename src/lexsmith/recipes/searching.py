@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 
 import optuna
 
@@ -12,7 +13,6 @@ from lexsmith.training.neural import NeuralLearner
 from lexsmith.training.students import Shape, StudentBuilder
 
 _MOST_TRIALS = 60
-_SIZES = {"low": 32, "high": 512, "step": 32}
 
 
 def search(
@@ -55,12 +55,12 @@ def _suggested(learner: NeuralLearner, trial: optuna.Trial) -> NeuralLearner:
     rate = trial.suggest_float("rate", learner.learning_rate / 10, learner.learning_rate * 5, log=True)
     if not isinstance(learner.build, StudentBuilder):
         return replace(learner, learning_rate=rate)
-    usual = learner.build.shape
+    usual, size = learner.build.shape, partial(trial.suggest_int, low=32, high=512, step=32)
     shape = replace(
         usual,
-        embedding=trial.suggest_int("embedding", **_SIZES),
-        filters=usual.filters and trial.suggest_int("filters", **_SIZES),
-        recurrent=tuple(trial.suggest_int(f"layer {i}", **_SIZES) for i in range(len(usual.recurrent))),
+        embedding=size("embedding"),
+        filters=usual.filters and size("filters"),
+        recurrent=tuple(size(f"layer {i}") for i in range(len(usual.recurrent))),
     )
     return replace(learner, learning_rate=rate, build=replace(learner.build, shape=shape))
 

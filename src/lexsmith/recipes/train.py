@@ -47,7 +47,9 @@ def train(
     from lexsmith.recipes.training_run import run_selection
 
     asked_teacher = settings.pop("teacher") if is_language_model(settings.get("teacher")) else None
-    shape = Settings(**settings | {name: as_list(settings.get(name, ())) for name in ("augment", "protect")})
+    for name in ("augment", "protect"):
+        settings[name] = as_list(settings.get(name, ()))
+    shape = Settings(**settings)
     out, pool_paths = Path(out), as_paths(unlabeled)
     files = [Path(source) for source in (data, dev, task) if isinstance(source, str | Path)]
     _check_destination(out, overwrite, files + pool_paths)

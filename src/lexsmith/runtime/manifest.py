@@ -99,11 +99,12 @@ def _parse(content: dict[str, Any]) -> Manifest:
             raise ValueError(f'the rule of "{head.name}" does not fit its labels')
     if not 0 < windowing.window <= windowing.limit or windowing.script not in (None, *SCRIPTS):
         raise ValueError("the window size or the script is out of range")
-    stored = content.get("agreement", {"weight": 0, "pairs": []})
+    stored = content["agreement"]
     agreement = Agreement(
         float(stored["weight"]), tuple((first, second) for first, second in stored["pairs"])
     )
     if not all(column in range(task.width) for pair in agreement.pairs for column in pair):
         raise ValueError("the agreement names labels that there are not")
-    parsed = {"task": task, "rules": rules, "windowing": windowing, "agreement": agreement}
-    return Manifest(**content | parsed | {"checksums": dict(content["checksums"])})
+    parsed: dict[str, Any] = {"task": task, "rules": rules, "windowing": windowing, "agreement": agreement}
+    parsed["checksums"] = dict(content["checksums"])
+    return Manifest(**content | parsed)

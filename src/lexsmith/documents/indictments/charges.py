@@ -237,7 +237,7 @@ def _role_after_verb(verb: str, lead: str, after: str, voice: _Voice) -> _Role:
             or says_is
             or is_suspected
             or "罪" in _clause(after)
-            or _BREACH_PUNISHED.search(rest)
+            or bool(_BREACH_PUNISHED.search(rest))
         )
         return _Role.VIOLATED if is_charge else _Role.APPLIED
     if verb == "amounts_to":
