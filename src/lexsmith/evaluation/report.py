@@ -82,6 +82,8 @@ class Comparison:
 class Tried:
     name: str
     macro_f1: Estimate
+    expected_f1: float
+    """Macro F1 with each decision counted by its probability: what the choice is made by."""
     size_bytes: int
     chosen: bool
 

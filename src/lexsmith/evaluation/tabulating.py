@@ -110,9 +110,15 @@ def costs(report: Report) -> Grid:
 
 def tried(training: Training) -> Grid:
     rows = [
-        ["saved" * t.chosen, t.name, interval(t.macro_f1), megabytes(t.size_bytes)] for t in training.tried
+        ["saved" * t.chosen, t.name, interval(t.macro_f1), f"{t.expected_f1:.3f}", megabytes(t.size_bytes)]
+        for t in training.tried
     ]
-    return Grid(f"Models tried, in {training.seconds:,.0f} s", ["", "model", "macro F1", "weights"], rows, 2)
+    return Grid(
+        f"Models tried, in {training.seconds:,.0f} s",
+        ["", "model", "macro F1", "expected", "weights"],
+        rows,
+        2,
+    )
 
 
 def effort(training: Training) -> Grid:

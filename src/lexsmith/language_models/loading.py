@@ -8,6 +8,7 @@ import transformers
 from safetensors import SafetensorError
 
 from lexsmith.core.errors import InputError, first_line
+from lexsmith.core.hub import must_use_cache
 from lexsmith.language_models.network import Network
 from lexsmith.language_models.source import Source
 
@@ -18,7 +19,11 @@ def load_network(source: Source, adapter: Path | None = None) -> Network:
     """Always in fp32: half precision moves log-odds by more than identities do."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    options = {"revision": source.revision, "trust_remote_code": False}
+    options = {
+        "revision": source.revision,
+        "trust_remote_code": False,
+        "local_files_only": must_use_cache(source.name),
+    }
     not_generative = InputError(
         f"hf:{source} does not write text. Name a causal or sequence-to-sequence language model."
     )

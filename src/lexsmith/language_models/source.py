@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from lexsmith.core.errors import InputError, first_line
+from lexsmith.core.hub import must_use_cache
 
 ADAPTER_CONFIG = "adapter_config.json"
 ADAPTER_WEIGHTS = "adapter_model.safetensors"
@@ -66,7 +67,14 @@ class Source:
         from huggingface_hub import hf_hub_download
 
         try:
-            return Path(hf_hub_download(self.name, "config.json", revision=self.revision))
+            return Path(
+                hf_hub_download(
+                    self.name,
+                    "config.json",
+                    revision=self.revision,
+                    local_files_only=must_use_cache(self.name),
+                )
+            )
         except (OSError, ValueError) as error:
             raise InputError(
                 f"hf:{self} is not a folder, and the Hugging Face Hub did not supply it "

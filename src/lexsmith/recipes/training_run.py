@@ -63,7 +63,13 @@ def report_on(run: TrainingRun, model: SavedModel, name: str) -> Report:
         majority_entrant(model.task, model.manifest.label_counts, len(validation.examples)),
     ]
     tried = [
-        Tried(candidate.name, estimate(candidate.macro_f1), candidate.size_bytes, candidate is run.chosen)
+        Tried(
+            candidate.name,
+            estimate(candidate.macro_f1),
+            candidate.merit,
+            candidate.size_bytes,
+            candidate is run.chosen,
+        )
         for candidate in run.selection.tried
     ]
     training = Training(

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexsmith.core.errors import InputError, first_line
+from lexsmith.core.hub import must_use_cache
 
 INPUT_PREFIX = "base/"
 """A graph input of this name, followed by a tensor's, is fed from the base's weights."""
@@ -32,9 +33,9 @@ def base_weights(name: str) -> BaseWeights:
     from safetensors.numpy import load_file
 
     try:
-        path = (
-            Path(name, _WEIGHTS_FILE) if Path(name).is_dir() else Path(hf_hub_download(name, _WEIGHTS_FILE))
-        ).resolve()
+        path = Path(name, _WEIGHTS_FILE).resolve()
+        if not Path(name).is_dir():
+            path = Path(hf_hub_download(name, _WEIGHTS_FILE, local_files_only=must_use_cache(name))).resolve()
         if (weights := _loaded.get(path)) is None:
             with path.open("rb") as file:
                 checksum = hashlib.file_digest(file, "sha256").hexdigest()
