@@ -1,4 +1,4 @@
-"""Where the public data sets are; docs/benchmarks.md says where each is published."""
+"""Where the public data sets are; docs/development.md says where each is published."""
 
 import os
 from pathlib import Path

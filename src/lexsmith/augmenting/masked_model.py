@@ -15,7 +15,7 @@ from lexsmith.augmenting.protection import Slot
 from lexsmith.augmenting.substitution import Substitute, Suggestions
 from lexsmith.augmenting.word_vectors import WordVectors
 from lexsmith.core.errors import InputError, first_line
-from lexsmith.core.hub import must_use_cache
+from lexsmith.core.hub import loading_options
 from lexsmith.data.languages import is_chinese
 from lexsmith.language_models.loading import LOADING_ERRORS
 from lexsmith.language_models.source import Source
@@ -134,13 +134,7 @@ class MaskedModel:
 
 
 def _load(source: Source) -> tuple[Any, Any]:
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    options = {
-        "revision": source.revision,
-        "trust_remote_code": False,
-        "local_files_only": must_use_cache(source.name),
-    }
+    options = loading_options(source.name, source.revision)
     remedy = "Name a BERT, RoBERTa or DistilBERT model or folder with --masked-model"
     try:
         wrapper = transformers.AutoTokenizer.from_pretrained(source.name, **options)

@@ -1,7 +1,8 @@
-"""Whether to ask the model hub, or use only what is cached."""
+"""How models are fetched from the Hugging Face Hub, or from its cache."""
 
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 _SECONDS_TO_WAIT = 15
 
@@ -22,3 +23,12 @@ def must_use_cache(name: str) -> bool:
     except Exception:  # The HTTP library's errors, whose classes differ between the client's versions.
         return True
     return False
+
+
+def loading_options(name: str, revision: str | None = None) -> dict[str, Any]:
+    """For every `from_pretrained`: no code from the repository runs, and transformers keeps quiet."""
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    return {"revision": revision, "trust_remote_code": False, "local_files_only": must_use_cache(name)}

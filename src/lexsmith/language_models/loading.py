@@ -8,7 +8,7 @@ import transformers
 from safetensors import SafetensorError
 
 from lexsmith.core.errors import InputError, first_line
-from lexsmith.core.hub import must_use_cache
+from lexsmith.core.hub import loading_options
 from lexsmith.language_models.network import Network
 from lexsmith.language_models.source import Source
 
@@ -17,13 +17,7 @@ LOADING_ERRORS = (OSError, ValueError, KeyError, TypeError, RuntimeError, Import
 
 def load_network(source: Source, adapter: Path | None = None) -> Network:
     """Always in fp32: half precision moves log-odds by more than identities do."""
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    options = {
-        "revision": source.revision,
-        "trust_remote_code": False,
-        "local_files_only": must_use_cache(source.name),
-    }
+    options = loading_options(source.name, source.revision)
     not_generative = InputError(
         f"hf:{source} does not write text. Name a causal or sequence-to-sequence language model."
     )

@@ -10,7 +10,7 @@ from safetensors import SafetensorError
 from tokenizers import Tokenizer
 
 from lexsmith.core.errors import InputError, first_line
-from lexsmith.core.hub import must_use_cache
+from lexsmith.core.hub import loading_options
 from lexsmith.runtime.tokens import Reader, Windowing
 from lexsmith.training.vocabulary import window_sizes
 
@@ -19,8 +19,6 @@ _MAX_PARAMETERS = 500_000_000
 
 @contextmanager
 def _loading(name: str) -> Iterator[None]:
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
     try:
         yield
     except (OSError, ValueError, KeyError, RuntimeError, ImportError, SafetensorError) as error:
@@ -32,9 +30,7 @@ def _loading(name: str) -> Iterator[None]:
 
 def _config(name: str) -> Any:
     with _loading(name):
-        return transformers.AutoConfig.from_pretrained(
-            name, trust_remote_code=False, local_files_only=must_use_cache(name)
-        )
+        return transformers.AutoConfig.from_pretrained(name, **loading_options(name))
 
 
 def writes_text(name: str) -> bool:
@@ -55,12 +51,7 @@ def encoder_config(name: str) -> Any:
 def load_encoder(name: str, config: Any) -> torch.nn.Module:
     with _loading(name):
         encoder = transformers.AutoModel.from_pretrained(
-            name,
-            config=config,
-            dtype=torch.float32,
-            attn_implementation="eager",
-            trust_remote_code=False,
-            local_files_only=must_use_cache(name),
+            name, config=config, dtype=torch.float32, attn_implementation="eager", **loading_options(name)
         )
     if encoder.num_parameters() > _MAX_PARAMETERS:
         raise InputError(f"{name} has over 500 million parameters, more than one ONNX file holds.")
@@ -71,9 +62,7 @@ def encoder_reader(
     name: str, config: Any, texts: Sequence[str], max_length: int | None, script: str | None
 ) -> Reader:
     with _loading(name):
-        wrapper = transformers.AutoTokenizer.from_pretrained(
-            name, trust_remote_code=False, local_files_only=must_use_cache(name)
-        )
+        wrapper = transformers.AutoTokenizer.from_pretrained(name, **loading_options(name))
     if not wrapper.is_fast:
         raise InputError(f"{name} has no tokenizer.json, which prediction needs. Choose another encoder.")
     tokenizer = Tokenizer.from_str(wrapper.backend_tokenizer.to_str())
