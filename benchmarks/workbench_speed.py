@@ -4,6 +4,7 @@ It starts its own server on loopback, and drives headless Chromium.
 """
 
 import statistics
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -12,7 +13,10 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.public_data import DATA
 from lexsmith.documents.read import read_documents
-from tests.running_workbench import CHROMIUM, Server, add_document, add_task, answer, keep_busy, label_next
+
+# By its folder, since a dependency installs a package that is also called `tests`.
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from running_workbench import CHROMIUM, Server, add_document, add_task, answer, keep_busy, label_next
 
 CONTRACTS = DATA / "contracts"
 WORDS_ON_300_PAGES = 150_000

@@ -19,6 +19,17 @@ export function fill(element, ...children) {
   return element;
 }
 
+// Like `fill`, but children that stay are not touched, and so need no new layout.
+export function arrange(element, children) {
+  const wanted = new Set(children);
+  for (const child of [...element.children]) if (!wanted.has(child)) child.remove();
+  let next = element.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = next.nextElementSibling;
+    else element.insertBefore(child, next);
+  }
+}
+
 // The first child may be an object of attributes and `on…` listeners.
 function dressed(element, children) {
   const attributes = children[0]?.constructor === Object ? children.shift() : {};

@@ -1,6 +1,6 @@
 // Reading one document, and correcting its flags.
 
-import { counted, fill, h, number } from "../dom.js";
+import { arrange, counted, fill, h, number } from "../dom.js";
 import { complain } from "../feedback.js";
 import { LABEL_KEYS, legend, onKeys } from "../keys.js";
 import { ask, get, inOrder } from "../server.js";
@@ -72,10 +72,11 @@ export async function review({ id, signal, redraw }) {
     const isShown = new Set(shown);
     for (const note of notes.values()) {
       const span = text.spans[note.sentence];
-      span.className = isShown.has(note) ? `marked ${note.tone}` : "";
-      span.dataset.sign = signOf(note, kinds);
+      const [className, mark] = [isShown.has(note) ? `marked ${note.tone}` : "", signOf(note, kinds)];
+      if (span.className !== className) span.className = className;
+      if (span.dataset.sign !== mark) span.dataset.sign = mark;
     }
-    fill(list, shown.map(rowOf));
+    arrange(list, shown.map(rowOf));
     filtering.offer(marked);
     panel.offerTopics([...new Set(marked.map((note) => note.tags.Topic))].filter(Boolean).sort());
     const flags = marked.filter(isFlag);
