@@ -190,7 +190,7 @@ def _classifiers(
 ) -> dict[str, Classifier]:
     """A language model is prompted for the labels of `task`, or else for those in the file."""
     if any(hasattr(model, "generate") for model in models):
-        raise InputError("With data, name a language model as hf:NAME or openai:NAME.")
+        raise InputError("With --data, name a language model as hf:NAME or openai:NAME. Or use --cases.")
     opened = [
         open_classifier(m, task, base_url, encoding=source.encoding, default_task=source.task) for m in models
     ]
