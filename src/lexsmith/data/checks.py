@@ -98,7 +98,8 @@ def refuse_unknown_labels(examples: Sequence[Example], heads: Sequence[Head], fi
                 if label not in known:
                     hint = did_you_mean(label, head.labels) or f" They are {', '.join(head.labels[:12])}."
                     raise InputError(
-                        f'{file}, row {example.row}: "{label[:60]}" is not among the training labels.{hint}'
+                        f'{file}, row {example.row}: "{label[:60]}" is not among the training labels.{hint} '
+                        "Fix or remove the row."
                     )
 
 

@@ -62,18 +62,16 @@ class Selection:
         # Unlabelled text teaches more than variants do, and --encoder may mean being offline.
         worth_trying = has_room and not self.pool and len(self.train) <= _FEW_ROWS and not settings.encoder
         if settings.augment or worth_trying:
-            finalists += [
-                c
-                for c in self._with_augmentation(teacher)
-                if beyond_noise(c.expected_f1 - linear.expected_f1)
-            ]
+            augmented = self._with_augmentation(teacher)
+            if augmented and beyond_noise(augmented.expected_f1 - linear.expected_f1):
+                finalists.append(augmented)
         if settings.search:
             finalists.append(self._distilled("cnn", teacher) if self.pool else self._supervised("cnn"))
         return smallest_within_noise(
             [each for each in finalists if each.size_bytes <= max_bytes or each is linear]
         )
 
-    def _with_augmentation(self, judge: Candidate) -> list[Candidate]:
+    def _with_augmentation(self, judge: Candidate) -> Candidate | None:
         asked_for = self.architectures.settings.augment
         try:
             plan = self._augmented(judge, asked_for or ["masked"])
@@ -81,8 +79,8 @@ class Selection:
             if asked_for:
                 raise
             self._note(f"Augmentation was not tried. {error}")
-            return []
-        return [self._tried(Candidate("linear", self.architectures.learner("linear"), plan))]
+            return None
+        return self._tried(Candidate("linear", self.architectures.learner("linear"), plan))
 
     def _augmented(self, judge: Candidate, methods: Sequence[str]) -> Validation:
         from lexsmith.augmenting.making import make_examples
