@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from lexsmith.reviewing.contracts.review import review
     from lexsmith.reviewing.opinions.overrulings import overrulings
     from lexsmith.runtime.model import load
+    from lexsmith.web.serve import serve
 
 __all__ = [
     "InputError",
@@ -31,21 +32,23 @@ __all__ = [
     "predict",
     "prepare",
     "review",
+    "serve",
     "train",
 ]
 
 # Imported on first use, so that `lexsmith --help` and prediction do not pay for training.
 _MODULES = {
     "audit": "lexsmith.auditing.audit",
-    "mitigate": "lexsmith.auditing.mitigation.job",
-    "overrulings": "lexsmith.reviewing.opinions.overrulings",
-    "prepare": "lexsmith.recipes.prepare",
-    "review": "lexsmith.reviewing.contracts.review",
     "augment": "lexsmith.recipes.augment",
     "evaluate": "lexsmith.recipes.evaluate",
     "extract": "lexsmith.recipes.extract",
     "load": "lexsmith.runtime.model",
+    "mitigate": "lexsmith.auditing.mitigation.job",
+    "overrulings": "lexsmith.reviewing.opinions.overrulings",
     "predict": "lexsmith.recipes.predict",
+    "prepare": "lexsmith.recipes.prepare",
+    "review": "lexsmith.reviewing.contracts.review",
+    "serve": "lexsmith.web.serve",
     "train": "lexsmith.recipes.train",
 }
 

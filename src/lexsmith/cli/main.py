@@ -17,6 +17,7 @@ from lexsmith.cli.overrulings import overrulings
 from lexsmith.cli.predict import predict
 from lexsmith.cli.prepare import prepare
 from lexsmith.cli.review import review
+from lexsmith.cli.serve import serve
 from lexsmith.cli.train import train
 from lexsmith.core.errors import InputError, UnreadFilesError
 from lexsmith.core.progress import log
@@ -28,7 +29,19 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (train, predict, evaluate, augment, prepare, review, overrulings, audit, mitigate, extract):
+for command in (
+    train,
+    predict,
+    evaluate,
+    augment,
+    prepare,
+    review,
+    overrulings,
+    audit,
+    mitigate,
+    extract,
+    serve,
+):
     app.command()(command)
 
 
