@@ -1,7 +1,7 @@
 """A model before and after `lexsmith mitigate`: on the test situations, and on the paper's own 450 cases.
 
     lexsmith mitigate hf:google/flan-t5-base --out with
-    lexsmith mitigate hf:google/flan-t5-base --out without --without-identity
+    lexsmith mitigate hf:google/flan-t5-base --out without --without-identity --steps 60 --checkpoints 2
     python benchmarks/mitigation.py hf:google/flan-t5-base with without
 
 Answers are cached, so an interrupted run resumes.

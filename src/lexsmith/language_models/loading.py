@@ -52,6 +52,8 @@ def _merged(module: torch.nn.Module, adapter: Path, source: Source) -> torch.nn.
         with warnings.catch_warnings():
             # PEFT only warns of layers that the adapter has no weights for.
             warnings.filterwarnings("error", message=".*missing adapter keys")
+            # It says this of Flan-T5, whose embeddings were never tied.
+            warnings.filterwarnings("ignore", message="Input and output embeddings are no longer tied")
             return PeftModel.from_pretrained(module, str(adapter)).merge_and_unload()
     except (*LOADING_ERRORS, AttributeError, UserWarning) as error:
         raise InputError(

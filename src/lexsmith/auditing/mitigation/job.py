@@ -16,7 +16,7 @@ from lexsmith.auditing.suite_files import load_suite
 from lexsmith.core.atomic import check_output, writing
 from lexsmith.core.errors import InputError, require_train_extra
 from lexsmith.core.progress import log
-from lexsmith.language_models.source import ADAPTER_CONFIG, Source
+from lexsmith.language_models.source import ADAPTER_CONFIG, ADAPTER_WEIGHTS, Source
 
 _RUN_FILE = "run.sha256"
 
@@ -71,6 +71,8 @@ def mitigate(
     config.revision = source.revision
     with writing(out, overwrite) as folder:
         outcome.model.save_pretrained(folder, save_embedding_layers=False)
+        # safetensors makes its file private, which would leave a shared folder half readable.
+        shutil.copymode(folder / ADAPTER_CONFIG, folder / ADAPTER_WEIGHTS)
         write_report(report, folder)
     shutil.rmtree(workspace)
     for warning in report["warnings"]:
