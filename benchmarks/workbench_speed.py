@@ -3,6 +3,7 @@
 It starts its own server on loopback, and drives headless Chromium.
 """
 
+import itertools
 import statistics
 import sys
 import tempfile
@@ -36,15 +37,15 @@ PRESS = """async ([key, selector, text]) => {
 
 
 def long_contract():
-    """No public contract is that long, so this joins several."""
+    """No public contract is that long, so this joins them all, and repeats some."""
     paragraphs, words = [], 0
-    for document in read_documents([CONTRACTS], []):
+    for document in itertools.cycle(read_documents([CONTRACTS], [])):
         for paragraph in document.paragraphs:
             text = document.text[paragraph.start : paragraph.end].split()
             paragraphs.append(" ".join(text))
             if (words := words + len(text)) >= WORDS_ON_300_PAGES:
                 return "\n\n".join(paragraphs)
-    raise SystemExit("The public contracts are too short.")
+    raise SystemExit(f"There are no contracts in {CONTRACTS}.")
 
 
 def print_page_times(server, task):
