@@ -14,14 +14,15 @@ import psutil
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 
-_SERVE = "import sys; from lexsmith.web.serve import serve; serve(sys.argv[1], port=0, browser=False)"
+_SERVE = "from lexsmith.cli.main import main; main()"
 
 
 class Server:
     def __init__(self, workspace, token="", prelude=""):
         self.workspace, self.token = workspace, token
+        options = ["--workspace", str(workspace), "--port", "0", "--no-browser"]
         self.process = subprocess.Popen(
-            [sys.executable, "-c", f"{prelude}\n{_SERVE}", str(workspace)],
+            [sys.executable, "-c", f"{prelude}\n{_SERVE}", "serve", *options],
             stdout=subprocess.PIPE,
             text=True,
             env=os.environ | {"LEXSMITH_TOKEN": token},
