@@ -131,6 +131,16 @@ def test_auto_distils_and_saves_the_small_model(tmp_path, tiny_encoder, pool):
     assert accuracy(tmp_path / "m") >= 0.9
 
 
+def test_auto_also_tries_the_whole_encoder_on_several_classes(tmp_path, tiny_encoder, pool):
+    options = {"label": "body", "unlabeled": pool, "encoder": tiny_encoder, "rounds": 0}
+    tried = {
+        each.name: each
+        for each in lexsmith.train(toy_data.rows(40), tmp_path / "m", **options).training.tried
+    }
+    assert tried["deep-hybrid"].size_bytes > tried["hybrid"].size_bytes
+    assert accuracy(tmp_path / "m", "body") >= 0.9
+
+
 def test_a_student_network_learns_from_a_teacher(tmp_path, pool):
     options = {"model": "cnn", "teacher": "linear", "rounds": 0, "epochs": 8}
     report = lexsmith.train(toy_data.rows(40), tmp_path / "m", unlabeled=pool, **options)

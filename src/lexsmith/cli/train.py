@@ -17,9 +17,7 @@ from lexsmith.cli.options import (
 )
 from lexsmith.core.progress import log
 
-_MODELS = (
-    "auto, linear, tfidf, hybrid, cnn, gru, bilstm, bigru, convbilstm, or an encoder as hf:NAME or hf:auto."
-)
+_MODELS = "auto, linear, tfidf, hybrid, deep-hybrid, cnn, gru, bilstm, bigru, convbilstm, hf:NAME or hf:auto."
 
 
 def train(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from lexsmith.core.task import Task
 from lexsmith.data.languages import is_chinese
-from lexsmith.recipes.settings import STUDENTS, Settings
+from lexsmith.recipes.settings import HYBRIDS, STUDENTS, Settings
 from lexsmith.runtime.shared_weights import base_weights
 from lexsmith.runtime.tokens import Reader
 from lexsmith.training.export import checked_graph
@@ -50,8 +50,8 @@ class Architectures:
             return LinearLearner(
                 name, self.task, self._words, self.settings.seed, plain=plain, max_ngrams=ngrams
             )
-        if name == "hybrid":
-            return self._hybrid()
+        if name in HYBRIDS:
+            return self._hybrid(name)
         if name == "hf:auto":
             name = self._default_encoder
         return self._student(name) if name in STUDENTS else self._tuned_encoder(_located(name), is_saved)
@@ -82,14 +82,14 @@ class Architectures:
             return most
         return max(1, min(most, int(share * self.settings.max_size * 1e6 / bytes_per_ngram(self.task))))
 
-    def _hybrid(self) -> Learner:
+    def _hybrid(self, kind: str) -> Learner:
         from lexsmith.training.frozen import FrozenEncoder
 
         name = _located(self.settings.encoder or self._default_encoder)
-        encoder = FrozenEncoder(name, self.texts, self.settings.max_length, self._script)
-        return LinearLearner(
-            "hybrid", self.task, encoder.reader, self.settings.seed, encoder, base_model=name
+        encoder = FrozenEncoder(
+            name, self.texts, self.settings.max_length, self._script, kind == "deep-hybrid"
         )
+        return LinearLearner(kind, self.task, encoder.reader, self.settings.seed, encoder, base_model=name)
 
     def _student(self, name: str) -> Learner:
         from lexsmith.training.neural import NeuralLearner

@@ -10,6 +10,7 @@ from lexsmith.core.task import Example
 from lexsmith.recipes.architectures import Architectures
 from lexsmith.recipes.augmented import with_variants
 from lexsmith.recipes.candidates import Candidate, beyond_noise, smallest_within_noise
+from lexsmith.recipes.settings import HYBRIDS
 from lexsmith.recipes.teaching import distil, self_train, soft_labelled
 from lexsmith.recipes.validation import Split, Validation
 from lexsmith.training.learner import Learner, Rows
@@ -22,6 +23,7 @@ _LABELLED_BYTES = 2_000_000
 _UNLABELLED_BYTES = 2_000_000
 _GPU_FACTOR = 30
 _FEW_ROWS = 500
+_FEW_BYTES = 200_000
 _VARIANTS = 4
 
 
@@ -55,7 +57,7 @@ class Selection:
         finalists, teacher = [linear], linear
         has_room = linear.macro_f1[0] < 1
         if (self.pool or has_room) and self._fit_within_budget():
-            teacher = self._self_trained(self._supervised("hybrid"))
+            teacher = self._self_trained(self._best_hybrid())
             finalists += [teacher, self._distilled("linear", teacher)] if self.pool else [teacher]
         else:
             finalists.append(self._self_trained(linear))
@@ -70,6 +72,16 @@ class Selection:
         return smallest_within_noise(
             [each for each in finalists if each.size_bytes <= max_bytes or each is linear]
         )
+
+    def _best_hybrid(self) -> Candidate:
+        """Many classes are often subjects, which the whole encoder tells apart best when rows are few."""
+        may_be_subjects = any(len(head.labels) > 2 for head in self.validation.task.heads)
+        names = HYBRIDS if may_be_subjects and self._labelled_bytes() <= _FEW_BYTES else HYBRIDS[:1]
+        return max(map(self._supervised, names), key=lambda candidate: candidate.merit)
+
+    def _labelled_bytes(self) -> int:
+        texts = {*self.validation.final.train.texts, *(example.text for example in self.validation.examples)}
+        return sum(map(_size, texts))
 
     def _with_augmentation(self, judge: Candidate) -> Candidate | None:
         asked_for = self.architectures.settings.augment
@@ -106,8 +118,7 @@ class Selection:
         from lexsmith.training.loop import best_device
 
         factor = 1 if best_device().type == "cpu" else _GPU_FACTOR
-        texts = {*self.validation.final.train.texts, *(example.text for example in self.validation.examples)}
-        if sum(map(_size, texts)) > factor * _LABELLED_BYTES:
+        if self._labelled_bytes() > factor * _LABELLED_BYTES:
             self._note("With this much text, the encoder was not tried. To try it, pass --model hybrid.")
             return False
         share = factor * _UNLABELLED_BYTES / max(1, sum(_size(example.text) for example in self.pool))

@@ -8,7 +8,8 @@ from lexsmith.augmenting.options import checked_methods
 from lexsmith.core.errors import InputError, did_you_mean
 from lexsmith.runtime.tokens import SCRIPTS
 
-LINEAR_FITS = ("auto", "linear", "tfidf", "hybrid")
+HYBRIDS = ("hybrid", "deep-hybrid")
+LINEAR_FITS = ("auto", "linear", "tfidf", *HYBRIDS)
 STUDENTS = ("cnn", "gru", "bilstm", "bigru", "convbilstm")
 
 
@@ -47,7 +48,7 @@ class Settings:
             raise InputError("--lora tunes an encoder. Name one, as in --model hf:auto.")
         if (self.epochs or self.learning_rate) and self.is_linear:
             raise InputError(f"--epochs and --learning-rate are for networks, not --model {self.model}.")
-        if self.encoder and not {"auto", "hybrid"} & set(self.names):
+        if self.encoder and not {"auto", *HYBRIDS} & set(self.names):
             raise InputError(f"--encoder is for auto and hybrid. To tune it, pass --model hf:{self.encoder}.")
         if self.adapter_only and not (self.lora and is_encoder(self.model)):
             raise InputError("--adapter-only needs --model hf:NAME and --lora.")

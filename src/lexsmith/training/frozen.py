@@ -21,15 +21,18 @@ Standard = tuple[Floats, Floats]
 
 
 class FrozenEncoder:
-    """The lower half of an encoder.
+    """An encoder, or its lower half. Each window is read once in a run.
 
-    Middle layers still say how a text is worded, where the last ones say only what it is about, so for
-    legal labels they are the better features, at half the cost. Each window is read once in a run.
+    Middle layers still say how a text is worded, where the last ones say only what it is about. So the
+    lower half is better for labels such as unfair or overruling, and the whole for kinds of clause.
     """
 
-    def __init__(self, name: str, texts: Sequence[str], max_length: int | None, script: str | None) -> None:
+    def __init__(
+        self, name: str, texts: Sequence[str], max_length: int | None, script: str | None, whole: bool
+    ) -> None:
         config = encoder_config(name)
-        config.num_hidden_layers = max(1, config.num_hidden_layers // 2)
+        if not whole:
+            config.num_hidden_layers = max(1, config.num_hidden_layers // 2)
         self.reader = encoder_reader(name, config, texts, max_length, script)
         self.network = load_encoder(name, config).eval()
         round_to_half(self.network)
