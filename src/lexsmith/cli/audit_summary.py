@@ -9,7 +9,7 @@ from rich.table import Table
 from lexsmith.auditing.findings import axis_sentence, coverage_sentences, shown
 from lexsmith.auditing.report import Report
 from lexsmith.auditing.scores import METRICS
-from lexsmith.cli.options import printable
+from lexsmith.core.printable import printable
 
 
 def print_reports(reports: Sequence[Report], console: Console) -> None:

@@ -10,9 +10,12 @@ from lexsmith.cli.options import (
     AsJson,
     BaseUrl,
     Encoding,
+    Generator,
     GroupColumn,
     LabelColumns,
+    MultiLabelColumns,
     Overwrite,
+    Protect,
     Seed,
     TaskFile,
     TextColumn,
@@ -37,9 +40,7 @@ def augment(
     fill_to: Annotated[
         int | None, Option(help="Add rows only to labels with fewer than this, until they have as many.")
     ] = None,
-    protect: Annotated[
-        list[str] | None, Option(help="A term that never changes, or a file with a term a line. Repeatable.")
-    ] = None,
+    protect: Protect = None,
     masked_model: Annotated[
         str | None, Option(help="A BERT, RoBERTa or DistilBERT: a name or folder. Default: by language.")
     ] = None,
@@ -47,9 +48,7 @@ def augment(
         Path | None, Option(help="A word2vec or GloVe file. Default: the masked model's own vectors.")
     ] = None,
     identities: Identities = None,
-    generator: Annotated[
-        str | None, Option(help="The model that writes rows on instruction: hf:NAME or openai:NAME.")
-    ] = None,
+    generator: Generator = None,
     continuer: Annotated[str | None, Option(help="The model that continues text. Default: GPT-2.")] = None,
     scenarios: Annotated[
         Path | None, Option(help="What to write about: a table with the columns label and scenario.")
@@ -65,9 +64,7 @@ def augment(
     timeout: Annotated[float, Option(min=0.001, help="Seconds to wait for a server.")] = 60.0,
     text: TextColumn = "text",
     label: LabelColumns = None,
-    multi_label: Annotated[
-        list[str] | None, Option(help="A label column whose cells list several labels. Repeatable.")
-    ] = None,
+    multi_label: MultiLabelColumns = None,
     group: GroupColumn = None,
     task: TaskFile = None,
     seed: Seed = 0,

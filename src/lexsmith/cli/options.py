@@ -24,6 +24,17 @@ BaseRates = Annotated[
 LabelColumns = Annotated[
     list[str] | None, typer.Option("--label", help="A label column. Repeatable. Default: label.")
 ]
+MultiLabelColumns = Annotated[
+    list[str] | None,
+    typer.Option("--multi-label", help="A label column whose cells list several labels. Repeatable."),
+]
+Protect = Annotated[
+    list[str] | None,
+    typer.Option(help="A term that augmenting never changes, or a file of them. Repeatable."),
+]
+Generator = Annotated[
+    str | None, typer.Option(help="The model that writes rows on instruction: hf:NAME or openai:NAME.")
+]
 TaskFile = Annotated[
     Path | None,
     typer.Option("--task", help="A TOML file that describes the labels, and how to prompt for them."),
@@ -39,11 +50,6 @@ def console() -> "Console":
     from rich.console import Console
 
     return Console(markup=False, emoji=False, highlight=False)
-
-
-def printable(text: str) -> str:
-    """On one line, and without the control characters that would command a terminal."""
-    return "".join(character for character in " ".join(text.split()) if character.isprintable())
 
 
 def print_json(value: Any) -> None:

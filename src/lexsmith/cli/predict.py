@@ -13,9 +13,9 @@ from lexsmith.cli.options import (
     Overwrite,
     TaskFile,
     console,
-    printable,
 )
 from lexsmith.core.errors import UnreadFilesError
+from lexsmith.core.printable import printable
 from lexsmith.core.progress import log
 
 _ROWS_SHOWN = 40

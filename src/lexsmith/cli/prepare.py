@@ -14,8 +14,8 @@ from lexsmith.cli.options import (
     Seed,
     TextColumn,
     print_json,
-    printable,
 )
+from lexsmith.core.printable import printable
 
 
 def prepare(

@@ -5,7 +5,8 @@ from dataclasses import asdict
 from rich import box
 from rich.table import Table
 
-from lexsmith.cli.options import console, print_json, printable
+from lexsmith.cli.options import console, print_json
+from lexsmith.core.printable import printable
 from lexsmith.evaluation import tabulating
 from lexsmith.evaluation.report import Report
 

@@ -8,9 +8,12 @@ from lexsmith.cli.options import (
     AsJson,
     BaseUrl,
     Encoding,
+    Generator,
     GroupColumn,
     LabelColumns,
+    MultiLabelColumns,
     Overwrite,
+    Protect,
     Seed,
     TaskFile,
     TextColumn,
@@ -29,9 +32,7 @@ def train(
     dev: Annotated[Path | None, Option(help="Labelled rows to choose on. Default: cross-validation.")] = None,
     text: TextColumn = "text",
     label: LabelColumns = None,
-    multi_label: Annotated[
-        list[str] | None, Option(help="A label column whose cells list several labels. Repeatable.")
-    ] = None,
+    multi_label: MultiLabelColumns = None,
     group: GroupColumn = None,
     positive: Annotated[str | None, Option(help="The label that is looked for. Default: inferred.")] = None,
     task: TaskFile = None,
@@ -59,12 +60,8 @@ def train(
     augment: Annotated[
         list[str] | None, Option(help="Add rows made by this method of `augment`. Repeatable.")
     ] = None,
-    protect: Annotated[
-        list[str] | None, Option(help="A term, or a file of terms, that --augment keeps.")
-    ] = None,
-    generator: Annotated[
-        str | None, Option(help="The language model that writes rows for --augment.")
-    ] = None,
+    protect: Protect = None,
+    generator: Generator = None,
     base_url: BaseUrl = None,
     search: Annotated[
         bool, Option("--search", help="Tune a network's learning rate and layer sizes.")

@@ -26,14 +26,17 @@ class UnreadFilesError(InputError):
         self.failures, self.result = list(failures), result
 
 
-def require_train_extra(purpose: str) -> None:
-    """Stop with the install command unless the `train` extra is present."""
-    missing = [name for name in ("torch", "transformers", "peft", "onnx") if find_spec(name) is None]
-    if missing:
+def require_extra(extra: str, modules: Sequence[str], purpose: str) -> None:
+    """Stop with the install command unless the extra's modules are present."""
+    if missing := [name for name in modules if find_spec(name) is None]:
         raise InputError(
-            f"{purpose} needs the train extra ({', '.join(missing)} not installed). "
-            'In the lexsmith checkout, run: pip install ".[train]"'
+            f"{purpose} needs the {extra} extra ({', '.join(missing)} not installed). "
+            f'In the lexsmith checkout, run: pip install ".[{extra}]"'
         )
+
+
+def require_train_extra(purpose: str) -> None:
+    require_extra("train", ("torch", "transformers", "peft", "onnx"), purpose)
 
 
 def did_you_mean(value: str, known: Sequence[str]) -> str:

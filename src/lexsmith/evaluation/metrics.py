@@ -49,8 +49,3 @@ def ratio(part: ArrayLike, whole: ArrayLike) -> Floats:
 def count(truth: Flags | Floats, chosen: Flags | Floats) -> Counts:
     """Counts from arrays of rows by labels. Given probabilities in place of choices, expected counts."""
     return Counts((truth * chosen).sum(0, dtype=float), chosen.sum(0, dtype=float), truth.sum(0, dtype=float))
-
-
-def f1_of(truth: ArrayLike, chosen: ArrayLike) -> float:
-    """F1 of one label, from two sequences of booleans."""
-    return float(count(np.asarray(truth, dtype=bool), np.asarray(chosen, dtype=bool)).per_label().f1)

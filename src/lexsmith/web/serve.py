@@ -7,10 +7,9 @@ import threading
 import webbrowser
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from importlib.util import find_spec
 from pathlib import Path
 
-from lexsmith.core.errors import InputError
+from lexsmith.core.errors import InputError, require_extra
 from lexsmith.core.progress import log
 from lexsmith.web.access import Access
 
@@ -29,11 +28,7 @@ def serve(
     """Run the workbench until Ctrl-C. The token defaults to `LEXSMITH_TOKEN`, and port 0 is any free one."""
     names = [allow_host] if isinstance(allow_host, str) else list(allow_host)
     access = Access(host, token or os.environ.get("LEXSMITH_TOKEN") or None, names)
-    if missing := [name for name in ("fastapi", "uvicorn") if find_spec(name) is None]:
-        raise InputError(
-            f"The workbench needs the web extra ({', '.join(missing)} not installed). "
-            'In the lexsmith checkout, run: pip install ".[web]"'
-        )
+    require_extra("web", ("fastapi", "uvicorn"), "The workbench")
     import uvicorn
 
     from lexsmith.web.app import create_app

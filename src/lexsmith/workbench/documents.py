@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from lexsmith.core.errors import InputError
+from lexsmith.core.printable import printable
 from lexsmith.reviewing.outputs.files import write_findings
 from lexsmith.runtime.tokens import well_formed
 from lexsmith.workbench.corrections import Annotator, Correction
@@ -18,7 +19,7 @@ from lexsmith.workbench.database import Database
 from lexsmith.workbench.errors import ConflictError
 from lexsmith.workbench.models import Model
 from lexsmith.workbench.reviews import Reviewed, review_with
-from lexsmith.workbench.uploads import Upload, one_line
+from lexsmith.workbench.uploads import Upload
 
 _KEPT_IN_MEMORY = 4
 STORED_REVIEW = TypeAdapter(Reviewed)
@@ -100,8 +101,8 @@ class Documents:
                 raise ConflictError("This sentence was changed in another tab. Check it, then try again.")
             stored = Correction(
                 correction.verdict,
-                correction.topic and one_line(correction.topic),
-                correction.question and one_line(correction.question),
+                correction.topic and printable(correction.topic),
+                correction.question and printable(correction.question),
                 revision,
             )
             is_flag = None if stored.verdict is None else verdicts[stored.verdict].is_flag

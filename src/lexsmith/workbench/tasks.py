@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lexsmith.core.errors import InputError
+from lexsmith.core.printable import printable
 from lexsmith.core.task import Example
 from lexsmith.data.fingerprints import fingerprints
 from lexsmith.data.labels import label_key, read_cells
@@ -15,7 +16,7 @@ from lexsmith.workbench.database import Database
 from lexsmith.workbench.errors import ConflictError
 from lexsmith.workbench.schemes import scheme_of
 from lexsmith.workbench.task_files import FileOptions, read_rows
-from lexsmith.workbench.uploads import Upload, one_line
+from lexsmith.workbench.uploads import Upload
 
 HEAD = "label"
 ONE_IN = 5
@@ -37,10 +38,10 @@ class Tasks:
         self._database = database
 
     def create(self, name: str, labels: Sequence[str]) -> int:
-        if not one_line(name):
+        if not printable(name):
             raise InputError("The task needs a name.")
         query = "INSERT INTO tasks (name, labels) VALUES (?, ?) RETURNING id"
-        return self._database.column(query, one_line(name), json.dumps(_extended([], labels)))[0]
+        return self._database.column(query, printable(name), json.dumps(_extended([], labels)))[0]
 
     def add_labels(self, task: int, labels: Sequence[str]) -> None:
         with self._database.transaction():
@@ -197,11 +198,11 @@ def _extended(known: Sequence[str], more: Sequence[str]) -> list[str]:
     for label in filter(None, (" ".join(name.split()) for name in more)):
         if (
             len(label) > _LONGEST_LABEL
-            or label != one_line(label)
+            or label != printable(label)
             or read_cells([label], False) != [(label,)]
         ):
             raise InputError(
-                f'"{one_line(label)[:60]}" cannot be a label. Use up to {_LONGEST_LABEL} letters or digits.'
+                f'"{printable(label)[:60]}" cannot be a label. Use up to {_LONGEST_LABEL} letters or digits.'
             )
         labels.setdefault(label_key(label), label)
     if len(labels) > MAX_LABELS:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lexsmith.core.document import Document
 from lexsmith.core.errors import InputError
+from lexsmith.core.printable import printable
 from lexsmith.documents.read import read_documents
 
 _LONGEST_NAME = 150
@@ -24,7 +25,7 @@ class Upload:
 
     @classmethod
     def into(cls, folder: Path, name: str) -> "Upload":
-        name = one_line(re.split(r"[/\\]", name)[-1])[-_LONGEST_NAME:].lstrip(".") or "document"
+        name = printable(re.split(r"[/\\]", name)[-1])[-_LONGEST_NAME:].lstrip(".") or "document"
         suffix = _SUFFIX.search(name.lower())
         return cls(name, folder / f"upload{suffix[0] if suffix else ''}")
 
@@ -46,7 +47,3 @@ class Upload:
         if not documents:
             raise InputError(" ".join(failures))
         return replace(documents[0], file=self.name), failures
-
-
-def one_line(text: str) -> str:
-    return "".join(character for character in " ".join(text.split()) if character.isprintable())
