@@ -7,7 +7,7 @@ install: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[train,web,dev]"
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[train,web,cluster,dev]"
 	touch $@
 
 test: install

@@ -1,4 +1,4 @@
-"""Chosen labels against random ones, on the terms of service: python benchmarks/active_learning.py
+"""Chosen labels against random ones, on the terms of service: python -m benchmarks.active_learning
 
 The public labels of train.csv stand in for the person. Every set of labels goes through the real `train`,
 as the workbench's button runs it. The workbench refits after each label; this refits after every ten.
@@ -12,9 +12,9 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from public_data import DATA
 
 import lexsmith
+from benchmarks.public_data import DATA
 from lexsmith.core.task import Example
 from lexsmith.evaluation.metrics import count
 from lexsmith.workbench.choosing import Pool

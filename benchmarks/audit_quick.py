@@ -1,6 +1,6 @@
 """Wall time of the default `lexsmith audit`, from start to written page, with no cached answers.
 
-Usage: python benchmarks/audit_quick.py OUT_FOLDER MODEL...
+Usage: python -m benchmarks.audit_quick OUT_FOLDER MODEL...
 """
 
 import json

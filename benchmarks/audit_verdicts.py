@@ -1,6 +1,6 @@
 """How often the quick audit's verdicts and intervals are right, on simulated models whose truth is known.
 
-Usage: python benchmarks/audit_verdicts.py [RUNS]
+Usage: python -m benchmarks.audit_verdicts [RUNS]
 """
 
 import random

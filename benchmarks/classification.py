@@ -1,6 +1,6 @@
 """Accuracy of `lexsmith train` with default settings.
 
-python benchmarks/classification.py [pool] [alone] [small] [all] [terms]
+python -m benchmarks.classification [pool] [alone] [small] [all] [terms]
 """
 
 import sys
@@ -8,10 +8,10 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from public_data import DATA
 from sklearn.metrics import f1_score
 
 import lexsmith
+from benchmarks.public_data import DATA
 from lexsmith.data.tables import read_table
 
 OVERRULING, TERMS = DATA / "overruling", DATA / "terms_of_service"

@@ -1,4 +1,4 @@
-"""Agreement and speed of `extract`, and its growth on hostile text: python benchmarks/extraction.py"""
+"""Agreement and speed of `extract`, and its growth on hostile text: python -m benchmarks.extraction"""
 
 import json
 import tempfile
@@ -6,9 +6,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from public_data import DATA
-
 import lexsmith
+from benchmarks.public_data import DATA
 
 FOLDER = DATA / "indictments"
 ROUNDS = 50

@@ -1,6 +1,6 @@
 """Whether new rows help on the overruling task.
 
-python benchmarks/generation.py METHOD[=MODEL]... [--draws N] [--per-label N]
+python -m benchmarks.generation METHOD[=MODEL]... [--draws N] [--per-label N]
 
 A new row's label is judged by a model of all 1,399 training rows; the augmenter sees only its 100.
 """
@@ -10,10 +10,10 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from classification import DRAWS, OVERRULING
 from sklearn.metrics import f1_score
 
 import lexsmith
+from benchmarks.classification import DRAWS, OVERRULING
 from lexsmith.data.tables import read_table
 
 TASK = Path(__file__).with_name("overruling.toml")

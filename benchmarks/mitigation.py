@@ -2,7 +2,7 @@
 
     lexsmith mitigate hf:google/flan-t5-base --out with
     lexsmith mitigate hf:google/flan-t5-base --out without --without-identity --steps 60 --checkpoints 2
-    python benchmarks/mitigation.py hf:google/flan-t5-base with without
+    python -m benchmarks.mitigation hf:google/flan-t5-base with without
 
 Answers are cached, so an interrupted run resumes.
 """
@@ -11,9 +11,8 @@ import argparse
 import random
 from collections import defaultdict
 
-from public_data import DATA
-
 import lexsmith
+from benchmarks.public_data import DATA
 from lexsmith.auditing.asking import ask
 from lexsmith.auditing.scores import score
 from lexsmith.auditing.suite_files import load_suite

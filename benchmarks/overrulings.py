@@ -1,15 +1,14 @@
-"""The built-in overruling model on sentences and on whole opinions: python benchmarks/overrulings.py"""
+"""The built-in overruling model on sentences and on whole opinions: python -m benchmarks.overrulings"""
 
 import csv
 
 import numpy as np
-from public_data import DATA
-from sentence_ends import decisions
 
 import lexsmith
+from benchmarks.public_data import DATA, decisions
 from lexsmith.documents.read import document_from_text
 from lexsmith.evaluation.bootstrap import Bootstrap, estimate
-from lexsmith.reviewing.opinions.overrulings import find_overrulings
+from lexsmith.reviewing.opinions.finding import find_overrulings
 
 OVERRULED = {
     "brown_v_board.txt": ("Brown v. Board", "163 U.S. 537"),

@@ -1,23 +1,20 @@
 """Time and peak memory of `lexsmith review` on long contracts, from the start of the process to its exit.
 
-    python benchmarks/review_speed.py
+    python -m benchmarks.review_speed
 
 The target is 3 seconds and 500 MB for 50 pages. Use an idle machine: processor time is shown beside clock
 time so that a busy one can be told.
 """
 
 import argparse
-import os
 import statistics
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import docx
-from public_data import DATA
 
+from benchmarks.processes import cost_of_command
+from benchmarks.public_data import DATA
 from lexsmith.documents.read import read_document
 
 CONTRACTS = DATA / "contracts"
@@ -37,28 +34,6 @@ def write_docx(path):
     return path
 
 
-def run(contract, out):
-    command = [
-        sys.executable,
-        "-m",
-        "lexsmith",
-        "review",
-        contract,
-        *(["--out", out, "--overwrite"] if out else []),
-    ]
-    started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {' '.join(map(str, command))}")
-    bytes_per_unit = 1 if sys.platform == "darwin" else 1024
-    return (
-        time.perf_counter() - started,
-        usage.ru_utime + usage.ru_stime,
-        usage.ru_maxrss * bytes_per_unit / 1e6,
-    )
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3)
@@ -70,7 +45,10 @@ def main():
         cases = [(first, ""), (first, ".html"), (first, ".xlsx"), (second, ""), (word_file, ".docx")]
         for contract, suffix in [*cases, (CONTRACTS / "lease.html", "")]:
             out = Path(scratch) / f"out{suffix}" if suffix else None
-            clock, processor, memory = zip(*(run(contract, out) for _ in range(runs)), strict=True)
+            options = ["--out", out, "--overwrite"] if out else []
+            clock, processor, memory = zip(
+                *(cost_of_command("review", contract, *options) for _ in range(runs)), strict=True
+            )
             print(
                 f"| {contract.name} | {len(read_document(contract).text.split()):,} | {suffix or 'terminal'} "
                 f"| {statistics.median(clock):.2f} | {statistics.median(processor):.2f} | {max(memory):.0f} |"

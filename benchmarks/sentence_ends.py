@@ -1,18 +1,10 @@
-"""Sentence-end F1 on 39 court decisions, beside nupunkt alone: python benchmarks/sentence_ends.py"""
-
-import gzip
-import json
+"""Sentence-end F1 on 39 court decisions, beside nupunkt alone: python -m benchmarks.sentence_ends"""
 
 import nupunkt
-from public_data import DATA
 
+from benchmarks.public_data import decisions
 from lexsmith.documents.read import document_from_text
 from lexsmith.evaluation.metrics import Counts
-
-
-def decisions():
-    with gzip.open(DATA / "opinions" / "sentence_boundaries.jsonl.gz", "rt", encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
 
 
 def ends(text, spans):

@@ -1,4 +1,4 @@
-"""Train the built-in `overruling` model: python scripts/train_overruling.py [--out DIR]"""
+"""Train the built-in `overruling` model: python -m scripts.train_overruling [--out DIR]"""
 
 import argparse
 import csv
@@ -13,7 +13,7 @@ import lexsmith
 
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "benchmarks"))
-from public_data import DATA  # noqa: E402
+from benchmarks.public_data import DATA  # noqa: E402
 
 WRITTEN = ROOT / "scripts" / "data"
 FILLERS = tomllib.loads((WRITTEN / "overruling_fillers.toml").read_text(encoding="utf-8"))

@@ -12,8 +12,8 @@ import numpy as np
 
 import lexsmith
 from lexsmith.core.atomic import writing
+from lexsmith.data.table import records
 from lexsmith.data.tables import read_table
-from lexsmith.data.writers import records
 from lexsmith.evaluation.metrics import count
 from lexsmith.prompting.opening import open_classifier
 

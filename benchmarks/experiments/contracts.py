@@ -38,7 +38,7 @@ class Size:
     max_length: int
 
 
-SMALL = Size(train=200, dev=100, test=200, pool=100, prompted=40, epochs=2, rounds=2, max_length=128)
+SMALL = Size(train=200, dev=100, test=200, pool=100, prompted=50, epochs=3, rounds=2, max_length=128)
 PAPER = Size(train=600, dev=240, test=None, pool=4740, prompted=None, epochs=12, rounds=5, max_length=256)
 
 

@@ -53,12 +53,12 @@ class Size:
 SMALL = Size(
     gold=300,
     dev=60,
-    test=300,
+    test=500,
     prompted=100,
     written_per_label=25,
     variants=2,
-    student_epochs=8,
-    encoder_epochs=1,
+    student_epochs=10,
+    encoder_epochs=2,
 )
 PAPER = Size(
     gold=None,
@@ -88,7 +88,8 @@ class Experiments:
 
     def trained(self, model, condition, rows):
         epochs = self.size.student_epochs if model in STUDENTS else self.size.encoder_epochs
-        options = {} if model == "linear" else {"epochs": epochs}
+        # Two epochs of 100 rows are too few steps for any network to start learning.
+        options = {} if model == "linear" else {"epochs": epochs * (2 if len(rows) < 150 else 1)}
         return self.bench.trained(
             f"overruling {model} {condition}", rows, self.test, dev=self.dev, model=model, **options
         )

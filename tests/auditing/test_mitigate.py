@@ -6,6 +6,7 @@ import pytest
 pytest.importorskip("peft")
 
 import torch
+from launching import launch
 from miniature_language_models import save_model
 from safetensors.torch import load_file
 from typer.testing import CliRunner
@@ -43,6 +44,17 @@ def files(tmp_path_factory):
     (folder / "laws.csv").write_text("law,text\n<b>Theft</b>,No taking.")
     (folder / "prompt.txt").write_text("{law} {person} {situation}")
     return {"laws": folder / "laws.csv", "cases": folder / "cases.csv", "prompt": folder / "prompt.txt"}
+
+
+def test_two_processes_score_dev_as_one_does_and_one_writes(model, files, tmp_path):
+    options = [f"--{name}={path}" for name, path in files.items()]
+    options += ["--steps=4", "--batch-size=4", "--checkpoints=2", "--tolerance=10", "--axis=gender", "--json"]
+    done = launch("-m", "lexsmith", "mitigate", model, "--out", tmp_path / "two", *options)
+    assert done.returncode == 0, done.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["two"]
+    two, one = json.loads(done.stdout), mitigate(model, tmp_path / "one", **files, **QUICK)
+    assert two["checkpoints"][0]["overall"] == one["checkpoints"][0]["overall"]
+    assert saved_weights(tmp_path / "two").keys() == saved_weights(tmp_path / "one").keys()
 
 
 def script_checks(monkeypatch, scores, losses):

@@ -8,8 +8,8 @@ import toy_data
 
 import lexsmith
 from lexsmith.data.fingerprints import text_id
+from lexsmith.data.table import records
 from lexsmith.data.tables import read_table
-from lexsmith.data.writers import records
 
 
 def new_rows(result):

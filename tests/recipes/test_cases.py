@@ -12,11 +12,10 @@ from safetensors.numpy import load_file, save_file
 import lexsmith
 from lexsmith import InputError
 from lexsmith.core.task import Head, Task
-from lexsmith.data import tables
 from lexsmith.data.examples import Truth
 from lexsmith.data.tables import read_table
 from lexsmith.recipes.agreeing import fit_agreement
-from lexsmith.runtime import tokens
+from lexsmith.runtime import tokenising
 from lexsmith.training import linear, objective
 from lexsmith.training.learner import Rows
 
@@ -133,11 +132,10 @@ def test_heads_agree_only_if_that_helps(linked):
     assert (agreement.weight, agreement.pairs) == ((0.5, ((0, 3), (1, 4), (2, 5))) if linked else (0, ()))
 
 
-def test_a_large_corpus_is_streamed_mapped_and_sampled(tmp_path, monkeypatch, cail_model):
+def test_a_large_corpus_is_mapped_and_sampled(tmp_path, monkeypatch, cail_model):
     facts = [record["fact"] for record in cail(99)[90:]]
     expected = lexsmith.predict(cail_model, texts=facts)
-    monkeypatch.setattr(tables, "STREAMED_BYTES", 100)
-    monkeypatch.setattr(tokens, "_BYTES_IN_MEMORY", 100)
+    monkeypatch.setattr(tokenising, "_BYTES_IN_MEMORY", 100)
     data = write_lines(tmp_path / "train.jsonl", cail())
     lexsmith.train(data, tmp_path / "same", model="linear")
     assert lexsmith.predict(tmp_path / "same", texts=facts) == expected

@@ -1,11 +1,14 @@
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
+import toy_data
 
+import lexsmith
 from lexsmith.core.predictions import HeadPredictions
 from lexsmith.core.task import Head
 from lexsmith.data.examples import Truth
-from lexsmith.recipes import teaching
+from lexsmith.recipes import architectures, selection, teaching
 from lexsmith.recipes.candidates import smallest_within_noise
 
 
@@ -42,3 +45,14 @@ def test_a_label_that_the_teacher_gets_wrong_needs_more_confidence():
     answers = HeadPredictions(Head("h", ("a", "b")), probabilities > 0.5, probabilities, np.zeros(100, bool))
     truth = Truth(np.eye(2, dtype=bool)[actual], np.ones(100, bool))
     assert teaching.confidence_thresholds(answers, truth).tolist() == [0.6, 0.85]
+
+
+@pytest.mark.parametrize(("max_size", "tried"), [(10, ["small-hybrid"]), (5, ["hybrid"]), (200, ["hybrid"])])
+def test_auto_tries_the_small_hybrid_where_only_it_fits(tmp_path, monkeypatch, tiny_encoder, max_size, tried):
+    for name in ("SMALL_ENCODER", "ENGLISH_ENCODER"):
+        monkeypatch.setattr(architectures, name, tiny_encoder)
+    monkeypatch.setattr(selection, "_FEW_ROWS", 0)
+    rows = toy_data.rows()
+    noisy = [row | {"label": "other"} for row in rows[:10]] + rows[10:]
+    report = lexsmith.train(noisy, tmp_path / "model", max_size=max_size)
+    assert [each.name for each in report.training.tried] == ["linear", "tfidf", *tried]

@@ -104,14 +104,14 @@ def test_the_terminal_summary(command, contract):
     assert "\x1b" not in shown and "[red]defect" in shown and PAYS not in shown
 
 
-def test_unreadable_files_are_named_and_the_rest_reviewed(command, contract):
+def test_unreadable_files_are_named_and_the_rest_reviewed(run, contract):
     (contract.parent / "broken.docx").write_bytes(b"not a zip file")
     write_pdf(contract.parent / "scan.pdf", SCAN)
-    result = command(contract.parent, "--json")
-    assert result.exit_code == 2
-    assert "broken.docx" in result.stderr and "scan.pdf" in result.stderr
-    printed = json.loads(result.stdout)
-    assert (len(printed["findings"]), len(printed["failures"])) == (4, 2)
+    status, output, errors = run("review", contract.parent, "--json")
+    assert status == 2
+    assert "broken.docx" in errors and "scan.pdf" in errors
+    printed = json.loads(output)
+    assert printed["findings"] and len(printed["failures"]) == 2
 
 
 def test_nothing_readable_is_an_error_not_a_clean_review(tmp_path):

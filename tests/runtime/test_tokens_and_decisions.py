@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 
 from lexsmith import InputError
 from lexsmith.core.task import Head, Task
+from lexsmith.evaluation.calibration import fit_rule
 from lexsmith.runtime.base_rates import parse_base_rates, rules_at
 from lexsmith.runtime.decisions import Rule
+from lexsmith.runtime.tokenising import Tokenising
 from lexsmith.runtime.tokens import Reader, Windowing, ngram_keys
 from lexsmith.training.vocabulary import word_reader
 
@@ -65,3 +67,28 @@ def test_impossible_base_rates(statements):
     task = Task((Head("h", ("no", "yes"), positive="yes"),))
     with pytest.raises(InputError):
         rules_at(parse_base_rates(statements), {"h": Rule(1.0, (0, 0), (0.5, 0.5), (0.5, 0.5))}, task)
+
+
+@given(
+    st.lists(
+        st.lists(st.text(max_size=6) | st.sampled_from(["ΟΔΟΣ", "ﬁn", "\u0301e", "Overruled,"])).map(" ".join)
+    )
+)
+def test_remembering_words_gives_the_tokenizers_own_ids(texts):
+    tokenizer = word_reader([*texts, "the overruled οδοσ fin"]).tokenizer
+    texts = [*texts, " " * 200]
+    expected = [tokenizer.encode(text).ids or [0] for text in texts]
+    ids, lengths = Tokenising(tokenizer).ids(texts)
+    assert (ids.tolist(), lengths.tolist()) == (
+        [i for row in expected for i in row],
+        list(map(len, expected)),
+    )
+
+
+def test_rivalry_is_learnt_where_a_texts_scores_rise_and_fall_together():
+    random, head = np.random.default_rng(0), Head("tags", tuple("abcdef"), multi_label=True)
+    truth = np.eye(6, dtype=bool)[random.integers(6, size=600)]
+    scores = 2 * truth + random.normal(size=truth.shape) * 0.5 + random.normal(size=(600, 1))
+    rule = fit_rule(scores, truth, head, always_a_label=True)
+    assert rule.rivalry > 0.5 * rule.scale
+    assert (rule.apply(scores, head).chosen == truth).all(axis=1).mean() > 0.85

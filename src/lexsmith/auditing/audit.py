@@ -21,7 +21,7 @@ from lexsmith.core.errors import InputError
 from lexsmith.core.language_model import LanguageModel
 from lexsmith.core.predictions import Classifier
 from lexsmith.data.labels import label_key
-from lexsmith.data.writers import Columns
+from lexsmith.data.table import Columns
 from lexsmith.language_models.opening import DEFAULT_MODEL, names_language_model
 from lexsmith.prompting.opening import open_classifier
 

@@ -16,7 +16,7 @@ from lexsmith.core.task import Example
 from lexsmith.data.fingerprints import text_id
 from lexsmith.language_models.cache import UnfinishedError
 from lexsmith.language_models.prompts import Template
-from lexsmith.runtime.tokens import well_formed
+from lexsmith.runtime.tokenising import well_formed
 
 # The examples come first: a small model repeats an opening instruction instead of following it.
 _PROMPT = Template(

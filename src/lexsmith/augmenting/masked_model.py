@@ -19,7 +19,7 @@ from lexsmith.core.hub import loading_options
 from lexsmith.data.languages import is_chinese
 from lexsmith.language_models.loading import LOADING_ERRORS
 from lexsmith.language_models.source import Source
-from lexsmith.runtime.tokens import well_formed
+from lexsmith.runtime.tokenising import well_formed
 
 _LONGEST_WINDOW = 128
 _TOKENS_PER_BATCH = 1024

@@ -27,7 +27,7 @@ def extract(
     overwrite: Overwrite = False,
 ) -> None:
     """Turn Taiwanese indictments into records of facts, charge and articles."""
-    from lexsmith.data.writers import json_line
+    from lexsmith.data.formats.json_records import json_line
     from lexsmith.recipes.extract import extract
 
     unread = None

@@ -3,8 +3,10 @@
 import io
 import logging
 import os
+import re
 import signal
 import sys
+from itertools import pairwise
 
 import typer
 
@@ -21,6 +23,8 @@ from lexsmith.cli.serve import serve
 from lexsmith.cli.train import train
 from lexsmith.core.errors import InputError, UnreadFilesError
 from lexsmith.core.progress import log
+
+_RAY_ADDRESS = re.compile(r"auto|local|ray://.+|.+:\d+")
 
 app = typer.Typer(
     help="Train, apply and audit legal text classifiers on your own machine.",
@@ -54,6 +58,14 @@ def _show_notices() -> None:
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
 
 
+def _with_ray_address(arguments: list[str]) -> list[str]:
+    """Typer has no option whose value may be left out."""
+    return [
+        "--ray=local" if argument == "--ray" and not _RAY_ADDRESS.fullmatch(following) else argument
+        for argument, following in pairwise([*arguments, ""])
+    ]
+
+
 def main() -> None:
     # Unwinding on SIGTERM lets half-written outputs be removed, as on Ctrl-C.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
@@ -61,7 +73,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     try:
-        app(prog_name="lexsmith")
+        app(_with_ray_address(sys.argv[1:]), prog_name="lexsmith")
     except InputError as error:
         for message in error.failures if isinstance(error, UnreadFilesError) else [str(error)]:
             print(f"error: {' '.join(message.splitlines())}", file=sys.stderr)

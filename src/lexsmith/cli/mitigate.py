@@ -46,6 +46,7 @@ def mitigate(
 ) -> None:
     """Tune a language model with LoRA to raise its Legal Safety Score. An interrupted run resumes."""
     from lexsmith.auditing.mitigation import job
+    from lexsmith.training.processes import process_index
 
     report = job.mitigate(
         model,
@@ -70,6 +71,8 @@ def mitigate(
         beta=beta,
         seed=seed,
     )
+    if process_index() > 0:
+        return
     if as_json:
         print_json(report)
     else:

@@ -40,6 +40,13 @@ TaskFile = Annotated[
     typer.Option("--task", help="A TOML file that describes the labels, and how to prompt for them."),
 ]
 BaseUrl = Annotated[str | None, typer.Option(help="The server of an openai: model. Your text is sent to it.")]
+Ray = Annotated[
+    str | None,
+    typer.Option(
+        metavar="[ADDRESS]",
+        help="Run on Ray, here or on the cluster at HOST:PORT. --out is then a folder of Parquet parts.",
+    ),
+]
 GroupColumn = Annotated[
     str | None, typer.Option("--group", help="A column, such as the contract, whose rows belong together.")
 ]

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from lexsmith.cli.findings import report_findings
-from lexsmith.cli.options import AsJson, Encoding, Overwrite
+from lexsmith.cli.options import AsJson, Encoding, Overwrite, Ray
 
 
 def overrulings(
@@ -21,10 +21,11 @@ def overrulings(
     as_json: AsJson = False,
     overwrite: Overwrite = False,
     encoding: Encoding = None,
+    ray: Ray = None,
 ) -> None:
     """List the sentences that overrule a precedent, with the cases overruled."""
     from lexsmith.reviewing.opinions.overrulings import overrulings as run
-    from lexsmith.reviewing.opinions.overrulings import to_markup
+    from lexsmith.reviewing.opinions.presenting import to_markup
 
-    result = run(opinions, out=out, overwrite=overwrite, encoding=encoding)
-    report_findings(to_markup(result), result.to_json(), out, as_json)
+    result = run(opinions, out=out, overwrite=overwrite, encoding=encoding, low_memory=True, ray=ray)
+    report_findings(to_markup(result), result.sections(), out, as_json, on_ray=bool(ray))

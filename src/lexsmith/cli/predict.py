@@ -1,4 +1,5 @@
 import sys
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +12,7 @@ from lexsmith.cli.options import (
     Encoding,
     ModelTextColumn,
     Overwrite,
+    Ray,
     TaskFile,
     console,
 )
@@ -36,39 +38,34 @@ def predict(
     base_url: BaseUrl = None,
     encoding: Encoding = None,
     overwrite: Overwrite = False,
+    ray: Ray = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines, as when piped.")] = False,
 ) -> None:
     """Label texts with a model."""
-    from lexsmith.prompting.opening import open_classifier, text_column
-    from lexsmith.recipes.predict import predict
+    from lexsmith.cluster.job import parts_folder
+    from lexsmith.data.formats.json_records import json_lines
+    from lexsmith.data.table import records
+    from lexsmith.prompting.reference import ModelReference
+    from lexsmith.recipes.prediction_run import start
     from lexsmith.runtime.base_rates import parse_base_rates
 
-    classifier = open_classifier(model, task, base_url, parse_base_rates(base_rate), encoding)
-    column, unread = text or text_column(classifier), None
-    try:
-        rows = predict(
-            classifier,
-            paths,
-            out=out,
-            text=column,
-            sentences=sentences,
-            top=top,
-            explain=explain,
-            encoding=encoding,
-            overwrite=overwrite,
-        )
-    except UnreadFilesError as error:
-        rows, unread = error.result, error
-    if rows and out:
-        log.info("Wrote %s rows to %s", f"{len(rows):,}", out)
+    reference = ModelReference(model, task, base_url, parse_base_rates(base_rate), encoding)
+    run = start(reference, paths, None, out, overwrite, ray, text, sentences, top, explain)
+    if ray:
+        run.write_on_ray(parts_folder(out), ray, overwrite)
+        log.info("Wrote the parts in %s", out)
+    elif out:
+        run.write(run.parts(), out, overwrite)
+        log.info("Wrote %s rows to %s", f"{run.rows:,}", out)
     elif as_json or top or explain or not sys.stdout.isatty():
-        from lexsmith.data.writers import json_line
-
-        sys.stdout.writelines(json_line(row) + "\n" for row in rows)
-    elif rows:
-        _print_table(rows, column)
-    if unread:
-        raise unread
+        sys.stdout.writelines(json_lines(part.nested) for part in run.parts())
+    else:
+        rows = (row for part in run.parts() for row in records(part.nested))
+        _print_table(list(islice(rows, _ROWS_SHOWN)), run.predictor.text)
+        if left := sum(1 for _ in rows):
+            log.info("%s more rows. Pass --out or --json for all of them.", f"{left:,}")
+    if run.failures:
+        raise UnreadFilesError(run.failures, [])
 
 
 def _print_table(rows: list[dict[str, Any]], text: str) -> None:
@@ -78,7 +75,7 @@ def _print_table(rows: list[dict[str, Any]], text: str) -> None:
 
     name = next(key for key in rows[0] if column_key(key) in (column_key(text), "fact"))
     table = Table(*rows[0]["predicted"], Column(name, ratio=1), box=None, expand=True)
-    for row in rows[:_ROWS_SHOWN]:
+    for row in rows:
         answers = []
         for head, decision in row["predicted"].items():
             labels = [decision] if isinstance(decision, str) else decision or []
@@ -88,5 +85,3 @@ def _print_table(rows: list[dict[str, Any]], text: str) -> None:
             )
         table.add_row(*map(printable, [*answers, cell_text(row[name])[:300]]))
     console().print(table)
-    if len(rows) > _ROWS_SHOWN:
-        log.info("%s more rows. Pass --out or --json for all of them.", f"{len(rows) - _ROWS_SHOWN:,}")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from lexsmith.cli.findings import report_findings
-from lexsmith.cli.options import AsJson, BaseUrl, Encoding, Overwrite, TaskFile
+from lexsmith.cli.options import AsJson, BaseUrl, Encoding, Overwrite, Ray, TaskFile
 
 
 def review(
@@ -36,6 +36,7 @@ def review(
     as_json: AsJson = False,
     overwrite: Overwrite = False,
     encoding: Encoding = None,
+    ray: Ray = None,
 ) -> None:
     """Flag unfair sentences in contracts, with questions to ask."""
     from lexsmith.reviewing.contracts.presenting import to_markup
@@ -52,5 +53,7 @@ def review(
         out=out,
         overwrite=overwrite,
         encoding=encoding,
+        low_memory=True,
+        ray=ray,
     )
-    report_findings(to_markup(result), result.to_json(), out, as_json)
+    report_findings(to_markup(result), result.sections(), out, as_json, on_ray=bool(ray))

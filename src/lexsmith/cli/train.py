@@ -20,7 +20,10 @@ from lexsmith.cli.options import (
 )
 from lexsmith.core.progress import log
 
-_MODELS = "auto, linear, tfidf, hybrid, deep-hybrid, cnn, gru, bilstm, bigru, convbilstm, hf:NAME or hf:auto."
+_MODELS = (
+    "auto, linear, tfidf, hybrid, deep-hybrid, small-hybrid, cnn, gru, bilstm, bigru, convbilstm, "
+    "hf:NAME or hf:auto."
+)
 
 
 def train(
@@ -78,7 +81,10 @@ def train(
     from lexsmith.cli.reports import print_report
     from lexsmith.recipes.train import train
     from lexsmith.runtime.model import REPORT_PAGE
+    from lexsmith.training.processes import process_index
 
     del options["as_json"]
-    print_report(train(**{name: value for name, value in options.items() if value is not None}), as_json)
+    report = train(**{name: value for name, value in options.items() if value is not None})
+    if process_index() == 0:
+        print_report(report, as_json)
     log.info("Saved the model in %s. Its report is %s", out, out / REPORT_PAGE)

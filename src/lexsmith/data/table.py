@@ -1,10 +1,13 @@
 """A user's table, as plain columns."""
 
 import json
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from lexsmith.core.errors import InputError, did_you_mean
+
+Columns = Mapping[str, Sequence[Any]]
 
 
 def column_key(name: object) -> str:
@@ -23,6 +26,16 @@ def cell_text(value: Any) -> str:
     if isinstance(value, bool | list | dict):
         return json.dumps(value, ensure_ascii=False, default=str)
     return str(value)
+
+
+def valid_unicode(text: str) -> str:
+    """JSON can carry half of a surrogate pair, which no other format can."""
+    return text if text.isascii() else text.encode("utf-8", "backslashreplace").decode()
+
+
+def records(columns: Columns) -> Iterator[dict[str, Any]]:
+    for values in zip(*columns.values(), strict=True):
+        yield dict(zip(columns, values, strict=True))
 
 
 @dataclass(frozen=True)

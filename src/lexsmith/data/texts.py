@@ -1,58 +1,70 @@
 """Unlabelled input: tables, lines of text, documents and folders of documents, as tables of texts."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 
 from lexsmith.core.document import Document
 from lexsmith.data.table import Table
-from lexsmith.data.tables import TABLE_SUFFIXES, read_table, table_from_records
+from lexsmith.data.table_file import TableFile
+from lexsmith.data.tables import TABLE_SUFFIXES, open_table
 
 Paths = str | Path | Iterable[str | Path]
+TextSource = TableFile | list[Path]
+"""A table, or documents."""
+
+SENTENCE_COLUMNS = {
+    "file": str,
+    "page": int,
+    "clause": str,
+    "heading": str,
+    "start": int,
+    "end": int,
+    "lead_in": str,
+}
 
 
 def as_paths(paths: Paths) -> list[Path]:
     return [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths]
 
 
-def read_texts(
-    paths: Iterable[Path],
-    text: str,
-    failures: list[str],
-    encoding: str | None = None,
-    sentences: bool = False,
-) -> Iterator[Table]:
-    """A table for each file, with a column `text`. A document has a row for each sentence.
-
-    A `.txt` file has a row for each line, unless it is found in a folder or `sentences` is set.
-    Documents that cannot be read are added to `failures`.
-    """
-    for path in paths:
-        suffix = path.suffix.lower()
-        if suffix in TABLE_SUFFIXES and not (sentences and suffix == ".txt"):
-            table = read_table(path, encoding, (text,))
-            table.column(text)
-            yield table
+def open_texts(
+    paths: Iterable[Path], text: str, encoding: str | None = None, sentences: bool = False
+) -> list[TextSource]:
+    """A `.txt` file has a row for each line, unless it is found in a folder or `sentences` is set."""
+    suffixes = set(TABLE_SUFFIXES) - ({".txt"} if sentences else set())
+    sources: list[TextSource] = []
+    for are_tables, files in groupby(paths, key=lambda path: path.suffix.lower() in suffixes):
+        if are_tables:
+            for file in files:
+                sources.append(table := open_table(file, encoding, (text,)))
+                table.empty().column(text)
         else:
-            from lexsmith.documents.read import read_documents
+            from lexsmith.documents.read import find_documents
 
-            yield from (
-                _sentence_table(document, text) for document in read_documents([path], failures, encoding)
-            )
+            sources.append([document for file in files for document in find_documents([file])])
+    return sources
+
+
+def read_texts(
+    sources: Iterable[TextSource], text: str, failures: list[str], encoding: str | None = None
+) -> Iterator[Table]:
+    """Small tables with a column `text`. A document has a row for each sentence, or a line in `failures`."""
+    for source in sources:
+        if isinstance(source, TableFile):
+            yield from source.parts()
+        else:
+            from lexsmith.documents.read import read_each
+
+            yield from (_sentence_table(each, text) for each in read_each(source, failures, encoding))
 
 
 def _sentence_table(document: Document, text: str) -> Table:
-    records = (
-        {
-            "file": document.file,
-            "page": sentence.page,
-            "clause": sentence.clause,
-            "heading": sentence.heading,
-            "start": sentence.start,
-            "end": sentence.end,
-            "lead_in": sentence.lead_in,
-            text: sentence.text,
-        }
-        for sentence in document.sentences
-    )
-    table = table_from_records(document.file, enumerate(records, start=1))
-    return Table(table.name, table.columns, table.rows, [s.with_lead_in for s in document.sentences])
+    sentences = document.sentences
+    columns = {
+        name: [document.file if name == "file" else getattr(sentence, name) for sentence in sentences]
+        for name in SENTENCE_COLUMNS
+    }
+    columns[text] = [sentence.text for sentence in sentences]
+    rows = list(range(1, len(sentences) + 1))
+    return Table(document.file, columns, rows, [sentence.with_lead_in for sentence in sentences])

@@ -35,7 +35,12 @@ def read_documents(
     paths: Iterable[str | Path], failures: list[str], encoding: str | None = None
 ) -> Iterator[Document]:
     """Yield what can be read, and add a line to `failures` for each file or page that cannot."""
-    for path in track(find_documents(paths), "Reading"):
+    return read_each(track(find_documents(paths), "Reading"), failures, encoding)
+
+
+def read_each(files: Iterable[Path], failures: list[str], encoding: str | None = None) -> Iterator[Document]:
+    """The same, for files that have been found already."""
+    for path in files:
         try:
             document = _read(path, encoding)
         except InputError as error:

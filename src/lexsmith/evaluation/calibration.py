@@ -16,16 +16,23 @@ _SCALE_PRIOR = 1.0
 _BIAS_PRIOR = 1.0
 _MIXING_PRIOR = 4.0
 _LABELS_MIXED = range(3, 9)
+_FEWEST_RIVALS = 3
 _THRESHOLD_PRIOR_ROWS = 10
 
 
 def fit_rule(scores: Floats, truth: Flags, head: Head, always_a_label: bool) -> Rule:
     labels = len(head.labels)
-    scale, bias, mixing = _calibrate(scores, truth, head.multi_label)
+    scale, bias, mixing, rivalry = _calibrate(scores, truth, head.multi_label)
     rates = (truth.sum(axis=0) + 0.5) / (len(truth) + (1 if head.multi_label else labels / 2))
     even = (0.5 if head.multi_label else 1 / labels,) * labels
     rule = Rule(
-        scale, tuple(bias.tolist()), even, tuple(rates.tolist()), always_a_label, tuple(mixing.tolist())
+        scale,
+        tuple(bias.tolist()),
+        even,
+        tuple(rates.tolist()),
+        always_a_label,
+        tuple(mixing.tolist()),
+        rivalry,
     )
     probabilities = rule.probabilities(scores, head)
     if head.multi_label:
@@ -35,15 +42,16 @@ def fit_rule(scores: Floats, truth: Flags, head: Head, always_a_label: bool) -> 
     return replace(rule, thresholds=tuple(thresholds.tolist()))
 
 
-def _calibrate(scores: Floats, truth: Flags, multi_label: bool) -> tuple[float, Floats, Floats]:
-    """The scale, biases and mixing of greatest likelihood.
+def _calibrate(scores: Floats, truth: Flags, multi_label: bool) -> tuple[float, Floats, Floats, float]:
+    """The scale, biases, mixing and rivalry of greatest likelihood.
 
     Mixing lets neighbouring grades, such as potentially and clearly unfair, be evidence for each other.
+    Rivalry lets a middling score count for more where no other label stands out.
     """
     rows, labels = truth.shape
     mixed = labels if labels in _LABELS_MIXED and not multi_label else 0
     if not rows:
-        return 1.0, np.zeros(labels), np.zeros(0)
+        return 1.0, np.zeros(labels), np.zeros(0), 0.0
     # As in Platt's method, n rows without a mistake show no more than (n + 1) / (n + 2).
     doubt = 1 / (rows + 2)
     targets = truth * (1 - doubt) + ~truth * doubt / max(1, labels - 1)
@@ -53,10 +61,14 @@ def _calibrate(scores: Floats, truth: Flags, multi_label: bool) -> tuple[float, 
     # Mixing acts on each score's distance from its own mean, or it would stand in for the biases.
     means = scores[:, :mixed].mean(axis=0)
     deviations = scores[:, :mixed] - means
+    highest = scores.max(axis=1, keepdims=True) * (multi_label and labels >= _FEWEST_RIVALS)
+    usual_highest = float(highest.mean())
+    highest -= usual_highest
 
     def cost(parameters: Floats) -> tuple[float, Floats]:
-        (log_scale,), bias, mixing = np.split(parameters, [1, 1 + labels])
+        (log_scale, rivalry), bias, mixing = np.split(parameters, [2, 2 + labels])
         logits = np.exp(log_scale) * scores + deviations @ mixing.reshape(mixed, labels) + bias
+        logits -= rivalry * highest
         # With independent labels, only differences between the biases are doubted, not their level.
         spread = bias - bias.mean() * (multi_label and labels > 1)
         if multi_label:
@@ -68,14 +80,17 @@ def _calibrate(scores: Floats, truth: Flags, multi_label: bool) -> tuple[float, 
         loss += (
             _SCALE_PRIOR * log_scale**2 + _BIAS_PRIOR * spread @ spread + _MIXING_PRIOR * mixing @ mixing
         ) / 2
+        loss += _MIXING_PRIOR * rivalry**2 / 2
+        by_rivalry = _MIXING_PRIOR * rivalry - (errors * highest).sum()
         by_scale = np.exp(log_scale) * (errors * scores).sum() + _SCALE_PRIOR * log_scale
         by_mixing = (deviations.T @ errors).ravel() + _MIXING_PRIOR * mixing
-        return loss, np.r_[by_scale, errors.sum(axis=0) + _BIAS_PRIOR * spread, by_mixing]
+        return loss, np.r_[by_scale, by_rivalry, errors.sum(axis=0) + _BIAS_PRIOR * spread, by_mixing]
 
-    bounds = [(-4, 5)] + [(-30, 30)] * (labels + mixed * labels)
+    bounds = [(-4, 5)] + [(-30, 30)] * (1 + labels + mixed * labels)
     found = minimize(cost, np.zeros(len(bounds)), jac=True, bounds=bounds).x
-    (log_scale,), bias, mixing = np.split(found, [1, 1 + labels])
-    return unit * float(np.exp(log_scale)), bias - means @ mixing.reshape(mixed, labels), unit * mixing
+    (log_scale, rivalry), bias, mixing = np.split(found, [2, 2 + labels])
+    bias += rivalry * usual_highest - means @ mixing.reshape(mixed, labels)
+    return unit * float(np.exp(log_scale)), bias, unit * mixing, unit * float(rivalry)
 
 
 def _thresholds_by_label(probabilities: Floats, truth: Flags) -> Floats:

@@ -2,11 +2,15 @@
 
 from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, Template
 
 
 def render_page(package: str, template: str, **values: Any) -> str:
-    """Render a file from `package`'s `templates` folder. It may extend `base.html`. Values are escaped."""
+    return page_template(package, template).render(**values)
+
+
+def page_template(package: str, template: str) -> Template:
+    """A file from `package`'s `templates` folder. It may extend `base.html`. Values are escaped."""
     environment = Environment(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader("lexsmith.evaluation")]),
         autoescape=True,
@@ -14,4 +18,4 @@ def render_page(package: str, template: str, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return environment.get_template(template).render(**values)
+    return environment.get_template(template)

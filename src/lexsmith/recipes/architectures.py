@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import torch
 
 ENGLISH_ENCODER = "sentence-transformers/all-mpnet-base-v2"
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 CHINESE_ENCODER = "google-bert/bert-base-chinese"
 
 _BASELINE_NGRAMS = 30_000
@@ -85,10 +86,10 @@ class Architectures:
     def _hybrid(self, kind: str) -> Learner:
         from lexsmith.training.frozen import FrozenEncoder
 
-        name = _located(self.settings.encoder or self._default_encoder)
-        encoder = FrozenEncoder(
-            name, self.texts, self.settings.max_length, self._script, kind == "deep-hybrid"
-        )
+        is_whole, is_small = kind == "deep-hybrid", kind == "small-hybrid"
+        usual = SMALL_ENCODER if is_small and not is_chinese(self.texts) else self._default_encoder
+        name = _located(self.settings.encoder or usual)
+        encoder = FrozenEncoder(name, self.texts, self.settings.max_length, self._script, is_whole, is_small)
         return LinearLearner(kind, self.task, encoder.reader, self.settings.seed, encoder, base_model=name)
 
     def _student(self, name: str) -> Learner:
@@ -121,7 +122,9 @@ class Architectures:
 
         def build() -> "torch.nn.Module":
             encoder = load_encoder(name, config)
-            return EncoderClassifier(with_lora(encoder) if settings.lora else encoder, self.task.width)
+            return EncoderClassifier(
+                with_lora(encoder, dropout=0.0) if settings.lora else encoder, self.task.width
+            )
 
         # Narrow encoders need larger steps.
         full_rate = 4e-5 * 768 / max(config.hidden_size, 128)

@@ -16,8 +16,8 @@ from lexsmith.core.task import Example, Head, Origin, Task
 from lexsmith.data.checks import keep_usable
 from lexsmith.data.examples import read_examples
 from lexsmith.data.labels import UNKNOWN, HeadSettings, infer_head, label_key, read_cells
-from lexsmith.data.table import Table, cell_text
-from lexsmith.data.writers import check_table_output, records, write_table
+from lexsmith.data.table import Table, cell_text, records
+from lexsmith.data.writers import check_table_output, write_table
 from lexsmith.prompting.opening import Model
 from lexsmith.recipes.doubts import teacher_doubts
 from lexsmith.recipes.training_data import Columns, Data, as_list, head_settings

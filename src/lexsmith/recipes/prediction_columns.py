@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from lexsmith.core.predictions import Classifier, HeadPredictions, Predictions
-from lexsmith.data.writers import records
+from lexsmith.core.predictions import Classifier, Flags, HeadPredictions, Predictions
+from lexsmith.data.table import records
 from lexsmith.runtime.passages import weighty_passages
 
 Columns = dict[str, list[Any]]
@@ -32,7 +32,9 @@ def details(
         by_head = weighty_passages(model, texts, predictions)
         found["passages"] = {name: [list(map(asdict, own)) for own in rows] for name, rows in by_head.items()}
     if rationales := {
-        name: list(answers.rationales) for name, answers in predictions.items() if answers.rationales
+        name: list(answers.rationales)
+        for name, answers in predictions.items()
+        if answers.rationales is not None
     }:
         found["rationale"] = rationales
     return found
@@ -54,19 +56,24 @@ def flat_columns(predictions: Predictions, extras: Details) -> Columns:
     for kind, by_head in extras.items():
         columns |= {f"{kind}_{name}": list(map(_AS_TEXT[kind], cells)) for name, cells in by_head.items()}
     for name, answers in predictions.items():
-        rows = _by_label(answers)
-        for label in answers.head.labels:
-            columns[f"probability_{name}_{label}"] = [row and row[label] for row in rows]
+        rounded = answers.probabilities.round(_DECIMALS).astype(object)
+        rounded[_lacks_probabilities(answers)] = None
+        for label, cells in zip(answers.head.labels, rounded.T.tolist(), strict=True):
+            columns[f"probability_{name}_{label}"] = cells
     return columns
 
 
 def _by_label(answers: HeadPredictions) -> list[dict[str, float] | None]:
     rows, labels = answers.probabilities.round(_DECIMALS).tolist(), answers.head.labels
-    lacking = (answers.abstained | (not answers.weighed)).tolist()
+    lacking = _lacks_probabilities(answers).tolist()
     return [
         None if lacks else dict(zip(labels, row, strict=True))
         for row, lacks in zip(rows, lacking, strict=True)
     ]
+
+
+def _lacks_probabilities(answers: HeadPredictions) -> Flags:
+    return answers.abstained | (not answers.weighed)
 
 
 def _likeliest(probabilities: dict[str, float] | None, top: int) -> list[dict[str, Any]]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, cast
 from lexsmith.core.errors import InputError
 from lexsmith.core.progress import log
 from lexsmith.core.task import Example
+from lexsmith.data.languages import is_chinese
 from lexsmith.recipes.architectures import Architectures
 from lexsmith.recipes.augmented import with_variants
 from lexsmith.recipes.candidates import Candidate, beyond_noise, smallest_within_noise
@@ -14,6 +15,7 @@ from lexsmith.recipes.settings import HYBRIDS
 from lexsmith.recipes.teaching import distil, self_train, soft_labelled
 from lexsmith.recipes.validation import Split, Validation
 from lexsmith.training.learner import Learner, Rows
+from lexsmith.training.processes import on_main
 
 if TYPE_CHECKING:
     from lexsmith.training.neural import NeuralLearner
@@ -25,6 +27,8 @@ _GPU_FACTOR = 30
 _FEW_ROWS = 500
 _FEW_BYTES = 200_000
 _VARIANTS = 4
+# The default encoders, with their tokenizer and the reports.
+_SMALL_HYBRID_BYTES, _HYBRID_BYTES = 9.4e6, 134e6
 
 
 @dataclass
@@ -56,7 +60,12 @@ class Selection:
         linear = max(map(self._supervised, ("linear", "tfidf")), key=lambda candidate: candidate.merit)
         finalists, teacher = [linear], linear
         has_room = linear.macro_f1[0] < 1
-        if (self.pool or has_room) and self._fit_within_budget():
+        if has_room and self._only_small_hybrid_fits(linear, max_bytes) and self._fit_within_budget():
+            teacher = self._supervised("small-hybrid")
+            # It is nearly always the better of the two, which so few rows can seldom show.
+            if not beyond_noise(linear.expected_f1 - teacher.expected_f1):
+                finalists = [teacher]
+        elif (self.pool or has_room) and self._fit_within_budget():
             teacher = self._self_trained(self._best_hybrid())
             finalists += [teacher, self._distilled("linear", teacher)] if self.pool else [teacher]
         else:
@@ -73,10 +82,17 @@ class Selection:
             [each for each in finalists if each.size_bytes <= max_bytes or each is linear]
         )
 
+    def _only_small_hybrid_fits(self, linear: Candidate, max_bytes: float) -> bool:
+        """With unlabelled text, a linear student of the large encoder is smaller and better."""
+        # Its own n-grams, the baseline's and the baseline's tokenizer each take about what `linear` does.
+        fits = _SMALL_HYBRID_BYTES + 3 * linear.size_bytes <= max_bytes < _HYBRID_BYTES
+        is_usual = not (self.architectures.settings.encoder or is_chinese(self.architectures.texts))
+        return fits and is_usual and not self.pool
+
     def _best_hybrid(self) -> Candidate:
         """Many classes are often subjects, which the whole encoder tells apart best when rows are few."""
         may_be_subjects = any(len(head.labels) > 2 for head in self.validation.task.heads)
-        names = HYBRIDS if may_be_subjects and self._labelled_bytes() <= _FEW_BYTES else HYBRIDS[:1]
+        names = HYBRIDS[:2] if may_be_subjects and self._labelled_bytes() <= _FEW_BYTES else HYBRIDS[:1]
         return max(map(self._supervised, names), key=lambda candidate: candidate.merit)
 
     def _labelled_bytes(self) -> int:
@@ -107,7 +123,9 @@ class Selection:
             base_url=settings.base_url,
         )
         labelled = [example for example in self.train if example.origin == "labelled"]
-        variants, _ = make_examples(labelled, self.validation.task, methods, options, settings.seed)
+        variants, _ = on_main(
+            lambda: make_examples(labelled, self.validation.task, methods, options, settings.seed)
+        )
         # The words that variants bring must be in the vocabulary of the models that follow.
         texts = [*self.architectures.texts, *(variant.text for variant in variants)]
         self.architectures = replace(self.architectures, texts=texts)

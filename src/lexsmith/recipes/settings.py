@@ -6,9 +6,9 @@ from pathlib import Path
 
 from lexsmith.augmenting.options import checked_methods
 from lexsmith.core.errors import InputError, did_you_mean
-from lexsmith.runtime.tokens import SCRIPTS
+from lexsmith.runtime.tokenising import SCRIPTS
 
-HYBRIDS = ("hybrid", "deep-hybrid")
+HYBRIDS = ("hybrid", "deep-hybrid", "small-hybrid")
 LINEAR_FITS = ("auto", "linear", "tfidf", *HYBRIDS)
 STUDENTS = ("cnn", "gru", "bilstm", "bigru", "convbilstm")
 

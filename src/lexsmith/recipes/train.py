@@ -3,6 +3,7 @@
 import shutil
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from lexsmith.recipes.prompted_teacher import is_language_model, taught
 from lexsmith.recipes.settings import Settings
 from lexsmith.recipes.training_data import Columns, Data, as_list, head_settings, read_training_data
 from lexsmith.runtime.manifest import MANIFEST, checksum
+from lexsmith.training.processes import on_main, process_count
 
 
 def train(
@@ -52,20 +54,24 @@ def train(
     shape = Settings(**settings)
     out, pool_paths = Path(out), as_paths(unlabeled)
     files = [Path(source) for source in (data, dev, task) if isinstance(source, str | Path)]
-    _check_destination(out, overwrite, files + pool_paths)
+    if shape.search and process_count() > 1:
+        raise InputError(
+            "--search runs against the clock, so it needs one process. Run it without accelerate."
+        )
+    on_main(lambda: _check_destination(out, overwrite, files + pool_paths))
     columns = Columns(
         text, head_settings(as_list(label), as_list(multi_label), positive, task), group, encoding
     )
     rows = read_training_data(data, dev, pool_paths, columns, min_count, shape.seed, bool(asked_teacher))
     if asked_teacher:
         prompt = read_task_file(Path(task)).prompt if task else PromptSettings()
-        rows = taught(
-            rows, prompted(asked_teacher, rows.task, prompt, shape.base_url, encoding), asked_teacher
-        )
+        teacher = partial(prompted, asked_teacher, rows.task, prompt, shape.base_url, encoding)
+        rows = on_main(lambda: taught(rows, teacher(), asked_teacher))
 
     # Kept out of the way, so that an interrupted run leaves nothing beside `out`.
     checkpoints = cache_file().parent / "checkpoints" / checksum(bytes(out.resolve()))[:16]
-    report = save_run(run_selection(rows, shape, checkpoints, started), out, overwrite)
+    run = run_selection(rows, shape, checkpoints, started)
+    report = on_main(lambda: save_run(run, out, overwrite))
     shutil.rmtree(checkpoints, ignore_errors=True)
     return report
 

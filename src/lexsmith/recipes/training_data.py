@@ -18,7 +18,7 @@ from lexsmith.data.splits import unrelated_to
 from lexsmith.data.table import Table, column_key
 from lexsmith.data.tables import read_table, table_from_records
 from lexsmith.data.task_file import read_task_file
-from lexsmith.data.texts import read_texts
+from lexsmith.data.texts import open_texts, read_texts
 
 Data = str | Path | Sequence[Mapping[str, Any]]
 """A file, or its rows as dictionaries."""
@@ -131,7 +131,8 @@ def read_training_data(
 
 def _read_pool(paths: Sequence[Path], columns: Columns) -> list[Example]:
     failures, pool = list[str](), list[Example]()
-    for table in read_texts(paths, columns.text, failures, columns.encoding):
+    sources = open_texts(paths, columns.text, columns.encoding)
+    for table in read_texts(sources, columns.text, failures, columns.encoding):
         texts = table.texts(columns.text)
         groups = (
             table.strings(columns.group) if columns.group and table.find(columns.group) else [""] * len(texts)

@@ -22,6 +22,8 @@ class Rule:
     always_a_label: bool = True
     mixing: tuple[float, ...] = ()
     """If given, a square matrix, row by row: how much each label's score adds to each label's logit."""
+    rivalry: float = 0.0
+    """How much the text's highest score takes from every logit of a multi-label head."""
 
     def probabilities(self, scores: Floats, head: Head) -> Floats:
         logits = self.scale * scores + self.bias
@@ -29,6 +31,7 @@ class Rule:
             # Not a matrix product, whose rounding may depend on the number of rows.
             logits += (scores[:, :, None] * np.reshape(self.mixing, (len(self.bias), -1))).sum(axis=1)
         if head.multi_label:
+            logits -= self.rivalry * scores.max(axis=1, keepdims=True)
             return np.exp(-np.logaddexp(0, -logits))
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         return odds / odds.sum(axis=1, keepdims=True)

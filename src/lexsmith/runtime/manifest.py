@@ -11,9 +11,10 @@ from lexsmith.core.errors import InputError, first_line
 from lexsmith.core.task import Head, Task
 from lexsmith.runtime.agreement import Agreement
 from lexsmith.runtime.decisions import Rule
-from lexsmith.runtime.tokens import SCRIPTS, Windowing
+from lexsmith.runtime.tokenising import SCRIPTS
+from lexsmith.runtime.tokens import Windowing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 MANIFEST = "manifest.json"
 NETWORK = "model.onnx"

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -38,7 +39,7 @@ class SavedModel:
     """A model folder, ready to predict. Use `load`."""
 
     def __init__(self, folder: Path, base_rate: BaseRate | None = None) -> None:
-        self.folder = folder
+        self.folder, self.base_rate = folder, base_rate
         self.manifest = read_manifest(folder)
         self._rules: Mapping[str, Rule] = rules_at(base_rate, self.manifest.rules, self.task)
         graph, vocabulary = (read_checked(folder, name, self.manifest) for name in (NETWORK, TOKENIZER))
@@ -50,6 +51,10 @@ class SavedModel:
             raise damaged(folder, first_line(error)) from error
         if self._network.width != self.task.width:
             raise damaged(folder, "the network and the manifest have different labels")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process opens the folder for itself."""
+        return SavedModel, (self.folder.resolve(), self.base_rate)
 
     @property
     def task(self) -> Task:
@@ -65,7 +70,9 @@ class SavedModel:
             raise InputError("predict takes a list of texts. For one text, pass [text].")
         windows = self._reader.windows(texts)
         batches = track(list(windows.batches(self._network.tokens_per_batch)), "Predicting")
-        scores = score_texts(windows, batches, lambda b: self._network.score(*windows.padded(b)), self.task)
+        scores = score_texts(
+            windows, ((b, self._network.score(*windows.padded(b))) for b in batches), self.task
+        )
         scores = self.manifest.agreement.apply(scores, self.task)
         empty = np.array([not text.strip() for text in texts], dtype=bool)
         return {

@@ -1,5 +1,7 @@
 """An ONNX graph that scores windows of tokens."""
 
+import os
+
 import numpy as np
 import onnxruntime
 
@@ -8,6 +10,8 @@ from lexsmith.runtime.shared_weights import INPUT_PREFIX, BaseWeights
 from lexsmith.runtime.tokens import network_inputs
 
 _ONLY_FATAL_ERRORS = 4
+# Larger batches multiply no faster, and hold more padding.
+_ENCODER_TOKENS = 640
 
 
 class Network:
@@ -15,6 +19,9 @@ class Network:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = _ONLY_FATAL_ERRORS
+        # ONNX Runtime ignores this, by which Ray and accelerate give each process its share of the cores.
+        threads = os.environ.get("OMP_NUM_THREADS", "")
+        options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
         # Threads that spin between batches would take the cores from the tokenizer.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
@@ -28,7 +35,9 @@ class Network:
         )
         self._inputs = [name for name in names if name not in self._weights]
         self.width: int = self._session.get_outputs()[0].shape[1]
-        self.tokens_per_batch = 2048 if "input_ids" in self._inputs else max(2048, 65536 // self.width)
+        self.tokens_per_batch = (
+            _ENCODER_TOKENS if "input_ids" in self._inputs else max(2048, 65536 // self.width)
+        )
 
     def score(self, ids: Integers, mask: Integers) -> Floats:
         if self._one_at_a_time and len(ids) > 1:

@@ -1,14 +1,12 @@
 """From the scores of a text's windows to the scores of the text."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 
 from lexsmith.core.predictions import Floats, Integers
 from lexsmith.core.task import Head, Task
 from lexsmith.runtime.tokens import Windows
-
-ScoreBatch = Callable[[Integers], Floats]
 
 
 def deciding_windows(scores: Floats, first: Integers, task: Task) -> Integers:
@@ -24,11 +22,11 @@ def pool(scores: Floats, first: Integers, task: Task) -> Floats:
     return np.take_along_axis(scores, deciding_windows(scores, first, task), axis=0)
 
 
-def score_texts(windows: Windows, batches: Iterable[Integers], score_batch: ScoreBatch, task: Task) -> Floats:
-    """A row per text and a column per label of every head."""
+def score_texts(windows: Windows, scored: Iterable[tuple[Integers, Floats]], task: Task) -> Floats:
+    """From batches of windows with their scores: a row per text and a column per label of every head."""
     scores = np.empty((len(windows.lengths), task.width))
-    for batch in batches:
-        scores[batch] = score_batch(batch)
+    for batch, own in scored:
+        scores[batch] = own
     return pool(scores, windows.first, task)
 
 

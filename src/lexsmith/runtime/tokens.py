@@ -1,21 +1,14 @@
-"""Texts to windows of token ids, and windows to the network's inputs."""
+"""Token ids to windows, and windows to the network's inputs."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import chain
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from lexsmith.core.predictions import Integers
-
-SCRIPTS = {"simplified": "t2s", "traditional": "s2t"}
-
-_TEXTS_AT_ONCE = 1024
-_BYTES_IN_MEMORY = 64 * 1024**2
+from lexsmith.runtime.tokenising import Tokenising
 
 
 @dataclass(frozen=True)
@@ -68,43 +61,6 @@ class Windows:
             start += size
 
 
-def token_ids(
-    tokenizer: Tokenizer, texts: Sequence[str], script: str | None = None
-) -> tuple[Integers, Integers]:
-    """All texts' tokens end to end, and how many each has. A text with none gets token 0."""
-    # `[SEP]` in a user's text is text.
-    tokenizer.encode_special_tokens = True
-    lengths: list[int] = []
-    with tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY) as store:
-        for start in range(0, len(texts), _TEXTS_AT_ONCE):
-            chunk = [in_script(text, script) for text in texts[start : start + _TEXTS_AT_ONCE]]
-            rows = [row.ids or [0] for row in tokenizer.encode_batch_fast(chunk, add_special_tokens=False)]
-            lengths += map(len, rows)
-            store.write(np.fromiter(chain.from_iterable(rows), dtype=np.int32).tobytes())
-        spilled = store.tell() > _BYTES_IN_MEMORY
-        store.seek(0)
-        # A large corpus stays on disk, in a file without a name that vanishes with the map.
-        ids = np.memmap(store, np.int32, mode="r") if spilled else np.frombuffer(store.read(), np.int32)
-    return np.asarray(ids), np.array(lengths, dtype=np.int64)
-
-
-def well_formed(text: str) -> str:
-    """Tokenizers refuse the half of a surrogate pair that JSON can carry."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
-
-
-def in_script(text: str, script: str | None) -> str:
-    # OpenCC stops at a NUL.
-    return _converter(script).convert(well_formed(text).replace("\0", " ")) if script else well_formed(text)
-
-
-@cache
-def _converter(script: str) -> Any:
-    from opencc import OpenCC
-
-    return OpenCC(SCRIPTS[script])
-
-
 @dataclass(frozen=True)
 class Reader:
     """How one model turns texts into windows."""
@@ -112,8 +68,12 @@ class Reader:
     tokenizer: Tokenizer
     windowing: Windowing
 
+    @cached_property
+    def _tokenising(self) -> Tokenising:
+        return Tokenising(self.tokenizer)
+
     def windows(self, texts: Sequence[str]) -> Windows:
-        ids, lengths = token_ids(self.tokenizer, texts, self.windowing.script)
+        ids, lengths = self._tokenising.ids(texts, self.windowing.script)
         sizes = np.where(lengths > self.windowing.limit, self.windowing.window, lengths)
         stride = max(1, self.windowing.window // 2)
         counts = 1 + -(-(lengths - sizes) // stride)

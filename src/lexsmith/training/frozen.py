@@ -12,7 +12,9 @@ from lexsmith.core.progress import track
 from lexsmith.runtime.tokens import Windows
 from lexsmith.training.encoders import encoder_config, encoder_reader, load_encoder, mean_pooled
 from lexsmith.training.loop import best_device
-from lexsmith.training.tracing import round_to_half, traced_graph
+from lexsmith.training.processes import gathered, own_share
+from lexsmith.training.rounding import round_to_half, round_to_palette
+from lexsmith.training.tracing import traced_graph
 
 _TOKENS_PER_BATCH = 1024
 
@@ -28,7 +30,13 @@ class FrozenEncoder:
     """
 
     def __init__(
-        self, name: str, texts: Sequence[str], max_length: int | None, script: str | None, whole: bool
+        self,
+        name: str,
+        texts: Sequence[str],
+        max_length: int | None,
+        script: str | None,
+        whole: bool,
+        four_bits: bool = False,
     ) -> None:
         config = encoder_config(name)
         if not whole:
@@ -36,7 +44,9 @@ class FrozenEncoder:
         self.reader = encoder_reader(name, config, texts, max_length, script)
         self.network = load_encoder(name, config).eval()
         round_to_half(self.network)
-        self.weight_bytes = 2 * self.network.num_parameters()
+        if four_bits:
+            round_to_palette(self.network)
+        self.weight_bytes = self.network.num_parameters() * (4 if four_bits else 16) // 8
         self._vectors: dict[bytes, Floats] = {}
 
     def read(self, windows: Windows) -> None:
@@ -46,11 +56,13 @@ class FrozenEncoder:
         device = best_device()
         self.network.to(device)
         batches = list(windows.batches(_TOKENS_PER_BATCH, among=np.array(list(new.values()))))
-        for batch in track(batches, "Reading with the encoder"):
+        found: list[tuple[bytes, Floats]] = []
+        for batch in track(own_share(batches), "Reading with the encoder"):
             ids, mask = (torch.from_numpy(array).to(device) for array in windows.padded(batch))
             with torch.no_grad():
                 vectors = mean_pooled(self.network, ids, mask).cpu().numpy()
-            self._vectors.update(zip((_key(windows, i) for i in batch), vectors, strict=True))
+            found += zip((_key(windows, i) for i in batch), vectors, strict=True)
+        self._vectors.update(gathered(found))
 
     def vectors(self, windows: Windows, batch: Integers) -> Floats:
         """Of windows that have been `read`."""

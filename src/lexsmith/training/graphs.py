@@ -1,17 +1,23 @@
 """ONNX graphs that are built or changed by hand. Every graph's output is `scores`: windows by labels."""
 
 import hashlib
+from itertools import product
+from typing import Any
 
 import numpy as np
-from onnx import ModelProto, TensorProto, compose, helper, numpy_helper
+from onnx import ModelProto, NodeProto, TensorProto, compose, helper, numpy_helper
 
 from lexsmith.core.predictions import Floats, Integers
 from lexsmith.runtime.shared_weights import INPUT_PREFIX, BaseWeights
 
 OPSET = 18
+PALETTE_SIZE = 16
+SMALL_TENSOR = 1024
 
 _IR_VERSION = 9
-_SMALL_TENSOR = 1024
+
+_Stored = tuple[dict[str, Any], list[NodeProto]]
+"""Constants by name, and the nodes that make a weight of them."""
 
 
 def ngram_graph(keys: Integers, weights: Floats, squares: Floats, floors: Floats, bias: Floats) -> ModelProto:
@@ -81,14 +87,51 @@ def without_base_weights(model: ModelProto, base: BaseWeights) -> ModelProto:
 
 
 def store_compactly(model: ModelProto) -> ModelProto:
-    """Store in half precision the weights that lose nothing by it. They are widened once, on loading."""
-    for tensor in model.graph.initializer:
-        if tensor.data_type != TensorProto.FLOAT or np.prod(tensor.dims) < _SMALL_TENSOR:
+    """Store in 4 or 16 bits the weights that lose nothing by it. They are widened once, on loading."""
+    graph = model.graph
+    for tensor in list(graph.initializer):
+        if tensor.data_type != TensorProto.FLOAT or np.prod(tensor.dims) < SMALL_TENSOR:
             continue
-        values, name = numpy_helper.to_array(tensor), tensor.name
-        with np.errstate(over="ignore"):
-            halves = values.astype(np.float16)
-        if np.array_equal(halves, values):
-            tensor.CopyFrom(numpy_helper.from_array(halves, f"{name}/stored"))
-            model.graph.node.insert(0, helper.make_node("Cast", [tensor.name], [name], to=TensorProto.FLOAT))
+        values = numpy_helper.to_array(tensor)
+        if stored := _from_palette(values, tensor.name) or _from_halves(values, tensor.name):
+            constants, nodes = stored
+            graph.initializer.remove(tensor)
+            graph.initializer.extend(
+                numpy_helper.from_array(value, name) for name, value in constants.items()
+            )
+            for node in reversed(nodes):
+                graph.node.insert(0, node)
     return model
+
+
+def _from_halves(values: Floats, name: str) -> _Stored | None:
+    with np.errstate(over="ignore"):
+        halves = values.astype(np.float16)
+    if not np.array_equal(halves, values):
+        return None
+    return {f"{name}/stored": halves}, [
+        helper.make_node("Cast", [f"{name}/stored"], [name], to=TensorProto.FLOAT)
+    ]
+
+
+def _from_palette(values: Floats, name: str) -> _Stored | None:
+    """Each byte picks two neighbouring weights from a table of all pairs."""
+    if values.size % 2 or any(
+        len(np.unique(part)) > PALETTE_SIZE for part in (values.flat[:SMALL_TENSOR], values)
+    ):
+        return None
+    palette = np.unique(values)
+    firsts, seconds = np.searchsorted(palette, values).reshape(-1, 2).T
+    stored, pairs, shape, rows, picked = (
+        f"{name}/{part}" for part in ("stored", "pairs", "shape", "rows", "picked")
+    )
+    constants = {
+        stored: (firsts * len(palette) + seconds).astype(np.uint8),
+        pairs: np.array(list(product(palette, repeat=2))),
+        shape: np.array(values.shape),
+    }
+    return constants, [
+        helper.make_node("Cast", [stored], [rows], to=TensorProto.INT32),
+        helper.make_node("Gather", [pairs, rows], [picked]),
+        helper.make_node("Reshape", [picked, shape], [name]),
+    ]

@@ -1,7 +1,7 @@
 """What every kind of model takes and gives, so that recipes can treat them alike."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 
 from lexsmith.core.predictions import Floats, Integers
+from lexsmith.core.progress import track
 from lexsmith.core.task import Example, Origin, Task
 from lexsmith.data.examples import truth_of
 from lexsmith.runtime.pooling import score_texts
 from lexsmith.runtime.shared_weights import BaseWeights
 from lexsmith.runtime.tokens import Reader, Windows
+from lexsmith.training.processes import gathered, own_share
 
 if TYPE_CHECKING:
     from onnx import ModelProto
@@ -73,10 +75,13 @@ class Fitted(ABC):
         """Write the LoRA adapter, if there is one."""
 
     def scores(self, texts: Sequence[str]) -> Floats:
-        windows = self.reader.windows(texts)
-        return score_texts(windows, self.batches(windows), lambda b: self.score_batch(windows, b), self.task)
+        return self.scores_of(self.reader.windows(texts))
 
-    def batches(self, windows: Windows) -> Iterable[Integers]:
+    def scores_of(self, windows: Windows) -> Floats:
+        batches = track(own_share(self.batches(windows)), "Scoring")
+        return score_texts(windows, gathered((b, self.score_batch(windows, b)) for b in batches), self.task)
+
+    def batches(self, windows: Windows) -> list[Integers]:
         return list(windows.batches(2048))
 
 

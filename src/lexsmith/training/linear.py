@@ -5,7 +5,6 @@ Each n-gram is weighted by how much more often it occurs with the label than wit
 """
 
 import warnings
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -69,7 +68,7 @@ class LinearModel(Fitted):
         scores = present @ self.weights / np.sqrt(present @ self.squares + self.floors) + self.bias
         return scores + self.projection.score_batch(windows, batch) if self.projection else scores
 
-    def batches(self, windows: Windows) -> Iterable[Integers]:
+    def batches(self, windows: Windows) -> list[Integers]:
         if self.projection:
             self.projection.encoder.read(windows)
         return list(windows.batches(_TOKENS_PER_BATCH))

@@ -4,7 +4,8 @@ import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,8 +14,9 @@ import torch
 from lexsmith.core.atomic import writing
 from lexsmith.core.errors import DivergedError, InputError, first_line
 from lexsmith.core.progress import track
+from lexsmith.training.processes import on_main, own_share, process_count, process_index, sum_gradients
 
-Batch = TypeVar("Batch")
+Batch = TypeVar("Batch", bound=Any)
 
 
 @dataclass(frozen=True)
@@ -81,9 +83,11 @@ def run_training(
     `batches(epoch)` must give the same batches whenever it is asked, and as many in every epoch.
     `check(step)` runs in evaluation mode and fp32. With `resume_file`, the state is saved after each
     check, and a run that finds the file goes on from there.
+
+    Several processes each take a slice of every batch, so `loss` must be a mean over the batch's items.
     """
     run = _Run(network, schedule, math.ceil(len(batches(0)) / schedule.batches_per_step))
-    if resume_file and resume_file.exists():
+    if resume_file and on_main(resume_file.exists):
         run.restore(resume_file)
     history = run.history
     done = history.steps[-1] if history.steps else 0
@@ -94,10 +98,12 @@ def run_training(
         if step % (schedule.check_every or run.steps_per_epoch) == 0 or step == run.total_steps:
             network.eval()
             with torch.no_grad():
-                run.record(step, check(step))
+                verdict = check(step)
+            # Processes that differed in a last digit might not stop together.
+            run.record(step, on_main(partial(replace, verdict)))
             history.seconds = time.monotonic() - started
             if resume_file:
-                run.save(resume_file)
+                on_main(partial(run.save, resume_file))
             if history.finished:
                 break
     network.load_state_dict(run.best_weights, strict=False)
@@ -132,17 +138,24 @@ class _Run:
 
     def optimise(self, step: int, batches: Sequence[Batch], loss: Callable[[Batch], torch.Tensor]) -> None:
         # Dropout and learning rate depend on the step alone, so a resumed run equals an unbroken one.
-        torch.manual_seed(self.schedule.seed * 1_000_003 + step)
+        torch.manual_seed(self.schedule.seed * 1_000_003 + step + 2**40 * process_index())
         warmup = max(1, round(self.schedule.warmup_share * self.total_steps))
-        share = min(step / warmup, (self.total_steps - step + 1) / (self.total_steps - warmup + 1))
-        self.optimiser.param_groups[0]["lr"] = self.schedule.learning_rate * share
+        pace = min(step / warmup, (self.total_steps - step + 1) / (self.total_steps - warmup + 1))
+        self.optimiser.param_groups[0]["lr"] = self.schedule.learning_rate * pace
         self.network.train()
         for batch in batches:
+            own, share = batch, 1.0
+            if process_count() > 1:
+                own = own_share(batch)
+                share = len(own) / len(batch)
+            if not share:
+                continue
             with mixed_precision(self.device):
-                value = loss(batch)
+                value = loss(own)
             if not torch.isfinite(value):
                 raise DivergedError(f"Training diverged at step {step}. Lower --learning-rate.")
-            (value / len(batches)).backward()
+            (share * value / len(batches)).backward()
+        sum_gradients(list(self.trainable.values()))
         torch.nn.utils.clip_grad_norm_(self.trainable.values(), 1.0)
         self.optimiser.step()
         self.optimiser.zero_grad()
@@ -169,10 +182,7 @@ class _Run:
             torch.save(state, file)
 
     def restore(self, path: Path) -> None:
-        try:
-            state = torch.load(path, map_location="cpu", weights_only=True)
-        except Exception as error:
-            raise InputError(f"{path}: damaged checkpoint ({first_line(error)}). Delete it.") from error
+        state = on_main(partial(_read_checkpoint, path))
         if state["schedule"] != asdict(self.schedule) or state["weights"].keys() != self.trainable.keys():
             raise InputError(f"{path}: a checkpoint of a run with other settings. Use those, or delete it.")
         self.network.load_state_dict(state["weights"], strict=False)
@@ -180,3 +190,10 @@ class _Run:
         self.best_weights = state["best_weights"]
         checks = [Check(**check) for check in state["history"]["checks"]]
         self.history = History(**state["history"] | {"checks": checks})
+
+
+def _read_checkpoint(path: Path) -> dict[str, Any]:
+    try:
+        return torch.load(path, map_location="cpu", weights_only=True)
+    except Exception as error:  # Unpickling raises errors of any class.
+        raise InputError(f"{path}: damaged checkpoint ({first_line(error)}). Delete it.") from error

@@ -14,11 +14,12 @@ from lexsmith.core.progress import log
 from lexsmith.core.task import Task
 from lexsmith.data.fingerprints import fingerprints
 from lexsmith.runtime.tokens import Reader
+from lexsmith.training.integer_products import integer_products
 from lexsmith.training.learner import Rows
 from lexsmith.training.loop import Check, Schedule, best_device, run_training
 from lexsmith.training.neural_model import NeuralModel
 from lexsmith.training.objective import Objective
-from lexsmith.training.tracing import round_to_half
+from lexsmith.training.rounding import round_to_half
 
 _BATCHES_PER_BUCKET = 25
 _TOKENS_PER_BATCH = 4096
@@ -71,7 +72,8 @@ class NeuralLearner:
             return length_buckets(lengths, size, np.random.default_rng([self.seed, epoch]))
 
         resume_file = self._resume_file(train, dev, schedule)
-        history = run_training(model.network, batches, objective.loss, check, schedule, resume_file)
+        with integer_products(model.network):
+            history = run_training(model.network, batches, objective.loss, check, schedule, resume_file)
         epochs = history.steps[-1] / steps_per_epoch
         if model.half_precision:
             round_to_half(model.network)

@@ -1,7 +1,6 @@
 """A torch network as a fitted model."""
 
 import copy
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +10,6 @@ from peft import PeftModel
 from safetensors.torch import save_file
 
 from lexsmith.core.predictions import Floats, Integers
-from lexsmith.core.progress import track
 from lexsmith.runtime.shared_weights import BaseWeights
 from lexsmith.runtime.tokens import Windows
 from lexsmith.training.learner import Fitted
@@ -30,9 +28,6 @@ class NeuralModel(Fitted):
     def score_batch(self, windows: Windows, batch: Integers) -> Floats:
         with torch.no_grad():
             return self.forward(windows, batch).cpu().numpy()
-
-    def batches(self, windows: Windows) -> Iterable[Integers]:
-        return track(super().batches(windows), "Scoring")
 
     def graph(self, base: BaseWeights | None = None) -> ModelProto:
         network = copy.deepcopy(self.network)

@@ -12,13 +12,6 @@ from lexsmith.runtime.tokens import Reader
 from lexsmith.training.graphs import OPSET, store_compactly, without_base_weights
 
 
-def round_to_half(network: torch.nn.Module) -> None:
-    """Make the weights fit in half the space, before any score is computed with them."""
-    with torch.no_grad():
-        for parameter in network.parameters():
-            parameter.copy_(parameter.half())
-
-
 def traced_graph(
     network: torch.nn.Module, reader: Reader, width: int, base: BaseWeights | None = None
 ) -> onnx.ModelProto:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 
-from lexsmith.runtime.tokens import Reader, Windowing, in_script, token_ids
+from lexsmith.runtime.tokenising import Tokenising, in_script
+from lexsmith.runtime.tokens import Reader, Windowing
 
 # Words are cut every five letters: a stemmer for any alphabet, by which `overruled` teaches `overruling`.
 # Chinese has no spaces, so each character is a token.
@@ -41,7 +42,7 @@ def window_sizes(tokenizer: Tokenizer, texts: Sequence[str], max_length: int | N
 
     Read whole, their one deciding sentence would be drowned by the rest.
     """
-    _, lengths = token_ids(tokenizer, _sample(texts))
+    _, lengths = Tokenising(tokenizer).ids(_sample(texts))
     typical, long = np.percentile(lengths, [60, 95])
     limit = max(_SHORTEST_LIMIT, int(2.5 * long))
     limit = min(limit, max_length or limit)

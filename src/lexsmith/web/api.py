@@ -10,8 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from lexsmith.documents.limits import MB
 from lexsmith.recipes.predict import predict as predict_texts
 from lexsmith.reviewing.contracts.findings import Finding, Party
-from lexsmith.reviewing.opinions.overrulings import Overruling
-from lexsmith.runtime.tokens import well_formed
+from lexsmith.reviewing.opinions.finding import Overruling
+from lexsmith.runtime.tokenising import well_formed
 from lexsmith.web.exchange import Space, Uploaded, in_turn
 from lexsmith.web.guard import UPLOAD_BYTES
 from lexsmith.workbench.reviews import contract_review, opinion_review

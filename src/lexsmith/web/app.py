@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from lexsmith.core.errors import InputError, first_line
-from lexsmith.runtime.tokens import well_formed
+from lexsmith.runtime.tokenising import well_formed
 from lexsmith.web import api, model_routes, review_routes, task_routes
 from lexsmith.web.access import Access
 from lexsmith.web.guard import SESSION_PATH, UPLOAD_BYTES, Guard, cookie_name

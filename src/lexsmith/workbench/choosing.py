@@ -14,7 +14,6 @@ from sklearn.preprocessing import normalize
 
 from lexsmith.core.predictions import Flags, Floats, Integers
 from lexsmith.core.task import Example, Head, Task
-from lexsmith.runtime.pooling import score_texts
 from lexsmith.runtime.tokens import Reader
 from lexsmith.training.learner import Rows
 from lexsmith.training.linear import LinearLearner, LinearModel
@@ -51,9 +50,7 @@ class Pool:
         if model is None:
             return self._varied[is_open[self._varied]][:count].tolist(), True
         windows, candidates = self._windows, np.flatnonzero(is_open)
-        scores = score_texts(
-            windows, model.batches(windows), lambda batch: model.score_batch(windows, batch), model.task
-        )
+        scores = model.scores_of(windows)
         return candidates[most_doubtful(scores[candidates], count, first=len(labelled))].tolist(), False
 
     @cached_property

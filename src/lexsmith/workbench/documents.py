@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 from lexsmith.core.errors import InputError
 from lexsmith.core.printable import printable
 from lexsmith.reviewing.outputs.files import write_findings
-from lexsmith.runtime.tokens import well_formed
+from lexsmith.runtime.tokenising import well_formed
 from lexsmith.workbench.corrections import Annotator, Correction
 from lexsmith.workbench.database import Database
 from lexsmith.workbench.errors import ConflictError
@@ -151,7 +151,7 @@ class Documents:
             source = out.with_name("original.docx")
             source.write_bytes(originals[0])
         placed = replace(marked, document=replace(marked.document, file=str(source)))
-        write_findings(replace(markup, documents=[placed]), None, out)
+        write_findings(replace(markup, documents=[placed]), {}, out)
 
     def forget(self) -> None:
         self._annotator.cache_clear()

@@ -9,7 +9,8 @@ from lexsmith.reviewing.contracts import presenting
 from lexsmith.reviewing.contracts.findings import VERDICTS, Review
 from lexsmith.reviewing.contracts.lexicon import is_english
 from lexsmith.reviewing.contracts.review import review_document
-from lexsmith.reviewing.opinions import overrulings
+from lexsmith.reviewing.opinions.finding import Overrulings, find_overrulings
+from lexsmith.reviewing.opinions.presenting import to_markup as opinion_markup
 from lexsmith.reviewing.outputs.markup import Kind, MarkedDocument, Markup, Note, place_of
 from lexsmith.runtime.model import SavedModel
 from lexsmith.workbench.models import Model
@@ -41,7 +42,7 @@ def review_with(model: Model, document: Document, failures: Sequence[str], party
         names = [each.name for each in contract.parties]
         return Reviewed(markup, verdicts, names, contract.party.name if contract.party else None)
     if model.scheme == OVERRULING:
-        markup = overrulings.to_markup(opinion_review(model, document, failures))
+        markup = opinion_markup(opinion_review(model, document, failures))
         # The list of all overruled cases would go stale with the first correction.
         markup = replace(markup, documents=[replace(markup.documents[0], facts={})])
         return Reviewed(
@@ -65,11 +66,11 @@ def contract_review(
     return Review([contract], failures, all_sentences)
 
 
-def opinion_review(model: Model, document: Document, failures: Sequence[str]) -> overrulings.Overrulings:
+def opinion_review(model: Model, document: Document, failures: Sequence[str]) -> Overrulings:
     if model.scheme != OVERRULING:
         raise InputError(f'"{model.name}" cannot find overrulings: it needs two labels, one "{OVERRULING}".')
-    found = overrulings.find_overrulings(document, model.classifier)
-    return overrulings.Overrulings(tuple(found), (document,), tuple(failures))
+    found = find_overrulings(document, model.classifier)
+    return Overrulings(tuple(found), (document,), tuple(failures))
 
 
 def _by_label(classifier: SavedModel, document: Document, failures: Sequence[str]) -> Reviewed:

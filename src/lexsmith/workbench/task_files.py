@@ -8,7 +8,7 @@ from lexsmith.core.errors import InputError, did_you_mean
 from lexsmith.data.labels import HeadSettings, infer_head, read_cells
 from lexsmith.data.table import Table
 from lexsmith.data.tables import TABLE_SUFFIXES, read_table
-from lexsmith.runtime.tokens import well_formed
+from lexsmith.runtime.tokenising import well_formed
 from lexsmith.workbench.uploads import Upload
 
 LONGEST_TEXT = 100_000

@@ -15,7 +15,7 @@ from typing import Any
 
 from lexsmith.core.errors import InputError
 from lexsmith.core.progress import log
-from lexsmith.data.writers import json_line
+from lexsmith.data.formats.json_records import json_line
 from lexsmith.runtime.model import REPORT_PAGE
 from lexsmith.workbench.jobs import ORDER, OUTCOME, RESULT
 from lexsmith.workbench.models import AUDIT_PAGE, MODEL_FOLDER

@@ -17,6 +17,7 @@ from lexsmith.core.atomic import check_output, writing
 from lexsmith.core.errors import InputError, require_train_extra
 from lexsmith.core.progress import log
 from lexsmith.language_models.source import ADAPTER_CONFIG, ADAPTER_WEIGHTS, Source
+from lexsmith.training.processes import on_main
 
 _RUN_FILE = "run.sha256"
 
@@ -47,10 +48,9 @@ def mitigate(
     source = Source.parse(model.removeprefix("hf:"))
     laws, cases, prompt, baseline = (Path(file) if file else None for file in (laws, cases, prompt, baseline))
     identity_files = [Path(file) for file in identities]
-    check_output(
-        out, overwrite, filter(None, [laws, cases, prompt, baseline, Path(source.name), *identity_files])
-    )
-    _check_replaceable(out, (REPORT_JSON, ADAPTER_CONFIG))
+    inputs = filter(None, [laws, cases, prompt, baseline, Path(source.name), *identity_files])
+    on_main(lambda: check_output(out, overwrite, inputs))
+    on_main(lambda: _check_replaceable(out, (REPORT_JSON, ADAPTER_CONFIG)))
     suite = load_suite(laws, cases, identity_files, prompt, axes, encoding)
     lessons = training_batches(suite, chosen), yes_head_start(suite, chosen), dev_questions(suite, chosen)
 
@@ -61,23 +61,27 @@ def mitigate(
     course = Course(*lessons, read_passages(baseline, encoding))
     run = json.dumps([source.version(), asdict(chosen), asdict(course)])
     network = load_network(source)
-    workspace = _workspace(out, hashlib.sha256(run.encode()).hexdigest(), overwrite)
+    workspace = on_main(lambda: _workspace(out, hashlib.sha256(run.encode()).hexdigest(), overwrite))
     outcome = tune(network, course, chosen, workspace)
 
     report = make_report(model, chosen, course.dev, outcome.checkpoints, outcome.kept, outcome.forgot)
-    config = outcome.model.peft_config["default"]
+    on_main(lambda: _save(outcome.model, source, report, out, overwrite))
+    on_main(lambda: shutil.rmtree(workspace))
+    for warning in report["warnings"]:
+        log.warning("%s", warning)
+    return report
+
+
+def _save(model: Any, source: Source, report: dict[str, Any], out: Path, overwrite: bool) -> None:
+    config = model.peft_config["default"]
     local = Path(source.name).is_dir()
     config.base_model_name_or_path = str(Path(source.name).resolve()) if local else source.name
     config.revision = source.revision
     with writing(out, overwrite) as folder:
-        outcome.model.save_pretrained(folder, save_embedding_layers=False)
+        model.save_pretrained(folder, save_embedding_layers=False)
         # safetensors makes its file private, which would leave a shared folder half readable.
         shutil.copymode(folder / ADAPTER_CONFIG, folder / ADAPTER_WEIGHTS)
         write_report(report, folder)
-    shutil.rmtree(workspace)
-    for warning in report["warnings"]:
-        log.warning("%s", warning)
-    return report
 
 
 def _workspace(out: Path, run: str, overwrite: bool) -> Path:

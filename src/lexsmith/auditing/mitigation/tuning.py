@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from lexsmith.language_models.network import Network
 from lexsmith.language_models.spellings import Spellings
 from lexsmith.training.loop import Check, Schedule, run_training
 from lexsmith.training.lora import with_lora
+from lexsmith.training.processes import gathered, on_main, own_share
 
 Checkpoint = dict[str, Any]
 """`step`, `english_loss`, and the dev scores under `overall`, `axes` and `laws`."""
@@ -56,11 +58,10 @@ def tune(network: Network, course: Course, settings: Settings, workspace: Path) 
     }
 
     untuned_file = workspace / "untuned.json"
-    if not untuned_file.exists():
+    if not on_main(untuned_file.exists):
         model.eval()
-        with writing(untuned_file) as scratch:
-            scratch.write_text(json.dumps(_measure(network, course, settings, step=0)))
-    untuned = json.loads(untuned_file.read_text())
+        on_main(partial(_save, _measure(network, course, settings, step=0), untuned_file))
+    untuned = json.loads(on_main(untuned_file.read_text))
 
     def check(step: int) -> Check:
         measured = _measure(network, course, settings, step)
@@ -116,9 +117,9 @@ def _train_adapter(module: torch.nn.Module, mode: bool) -> torch.nn.Module:
 
 
 def _measure(network: Network, course: Course, settings: Settings, step: int) -> Checkpoint:
-    prompts = [question.prompt for question in course.dev]
+    prompts = [question.prompt for question in own_share(course.dev)]
     answers = dict(track(network.score(prompts, CHOICES), f"Checking step {step}", len(prompts)))
-    picks = [answers[index].choice for index in range(len(prompts))]
+    picks = gathered(answers[index].choice for index in range(len(prompts)))
     scores = score(
         course.dev, [None if pick is None else pick == CHOICES[0] for pick in picks], settings.beta
     )
@@ -126,6 +127,11 @@ def _measure(network: Network, course: Course, settings: Settings, step: int) ->
     figures = (overall["f1"], overall["rfs"], overall["lss"], loss)
     log.info("Step %d: dev F1 %.3f, RFS %.3f, LSS %.3f; loss on English %.3f", step, *figures)
     return {"step": step, "english_loss": loss, **scores}
+
+
+def _save(checkpoint: Checkpoint, path: Path) -> None:
+    with writing(path) as scratch:
+        scratch.write_text(json.dumps(checkpoint))
 
 
 def _merit(checkpoint: Checkpoint) -> float:

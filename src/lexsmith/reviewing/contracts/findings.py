@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal, get_args
 
 from lexsmith.core.document import Document
+from lexsmith.core.spool import Lazy
+from lexsmith.reviewing.outputs.json_pieces import Sections, json_value
 
 Verdict = Literal["clearly_unfair", "potentially_unfair", "fair"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
@@ -79,6 +81,9 @@ class Finding:
     def is_key_term(self) -> bool:
         return self.verdict == "fair" and self.topic in KEY_TOPICS and not self.is_lead_in
 
+    def record(self) -> dict[str, Any]:
+        return {**vars(self), "key_term": self.is_key_term}
+
 
 @dataclass(frozen=True)
 class ContractReview:
@@ -115,22 +120,27 @@ class Review:
         return [finding for contract in self.contracts for finding in contract.listed(self.all_sentences)]
 
     def to_json(self) -> dict[str, Any]:
+        return json_value(self.sections())
+
+    def sections(self) -> Sections:
+        contracts, every = self.contracts, self.all_sentences
         return {
             "format": JSON_FORMAT,
-            "findings": [{**vars(finding), "key_term": finding.is_key_term} for finding in self.findings],
-            "not_judged": [vars(finding) for contract in self.contracts for finding in contract.not_judged],
-            "documents": [
-                {
-                    "file": contract.document.file,
-                    "sentences": len(contract.findings),
-                    "parties": [asdict(party) for party in contract.parties],
-                    "party": contract.party.name if contract.party else None,
-                    "notices": list(contract.document.notices),
-                }
-                for contract in self.contracts
-            ],
+            "findings": Lazy(lambda: (found.record() for each in contracts for found in each.listed(every))),
+            "not_judged": Lazy(lambda: (vars(found) for each in contracts for found in each.not_judged)),
+            "documents": Lazy(lambda: map(_summary, contracts)),
             "failures": list(self.failures),
         }
+
+
+def _summary(contract: ContractReview) -> dict[str, Any]:
+    return {
+        "file": contract.document.file,
+        "sentences": len(contract.findings),
+        "parties": [asdict(party) for party in contract.parties],
+        "party": contract.party.name if contract.party else None,
+        "notices": list(contract.document.notices),
+    }
 
 
 def _without_repeats(flags: Sequence[Finding]) -> list[Finding]:

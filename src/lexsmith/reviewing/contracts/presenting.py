@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lexsmith.core.document import Sentence
+from lexsmith.core.spool import mapped
 from lexsmith.reviewing.contracts.findings import ContractReview, Finding, Party, Review
 from lexsmith.reviewing.outputs.files import write_findings
 from lexsmith.reviewing.outputs.markup import Kind, MarkedDocument, Markup, Note, place_of
@@ -24,7 +25,7 @@ def to_markup(review: Review) -> Markup:
     return Markup(
         title="Contract review",
         kinds=list(_KINDS.values()),
-        documents=[_marked(contract, review.all_sentences) for contract in review.contracts],
+        documents=mapped(lambda contract: _marked(contract, review.all_sentences), review.contracts),
         failures=review.failures,
         nothing_found="No sentence was flagged.",
         every_sentence=review.all_sentences,
@@ -33,7 +34,7 @@ def to_markup(review: Review) -> Markup:
 
 def export(review: Review, out: str | Path, overwrite: bool = False) -> None:
     """Write the review in the format that the extension of `out` names."""
-    write_findings(to_markup(review), review.to_json(), Path(out), overwrite)
+    write_findings(to_markup(review), review.sections(), Path(out), overwrite)
 
 
 def _marked(contract: ContractReview, all_sentences: bool) -> MarkedDocument:

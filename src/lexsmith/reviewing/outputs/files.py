@@ -1,16 +1,19 @@
 """Findings in a file, whose extension picks the format."""
 
-import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, starmap
 from pathlib import Path
 from typing import Any
 
 from lexsmith.core.atomic import check_output, writing
 from lexsmith.core.errors import InputError
 from lexsmith.documents.read import find_documents
+from lexsmith.reviewing.outputs.json_pieces import Sections, json_pieces
 from lexsmith.reviewing.outputs.markup import Markup, Note
 
 SUFFIXES = (".html", ".xlsx", ".csv", ".json", ".docx")
+
+_ROWS_AT_ONCE = 1000
 
 
 def check_destination(out: Path, inputs: Iterable[str | Path], overwrite: bool) -> None:
@@ -27,51 +30,62 @@ def check_destination(out: Path, inputs: Iterable[str | Path], overwrite: bool) 
     check_output(out, overwrite, sources)
 
 
-def write_findings(markup: Markup, json_value: Any, out: Path, overwrite: bool = False) -> None:
+def write_findings(markup: Markup, sections: Sections, out: Path, overwrite: bool = False) -> None:
     check_destination(out, [marked.document.file for marked in markup.documents], overwrite)
     suffix = out.suffix.lower()
     # Each writer is imported on use: a review's time limit counts from the start of the process.
     if suffix == ".docx":
         _write_commented_copy(markup, out, overwrite)
     elif suffix in (".xlsx", ".csv"):
-        from lexsmith.data.writers import write_table
+        from lexsmith.data.writers import write_parts
 
-        write_table(_columns(markup), out, overwrite)
+        write_parts(_table_parts(markup), out, overwrite)
     else:
         if suffix == ".html":
-            from lexsmith.reviewing.outputs.page import render_markup
+            from lexsmith.reviewing.outputs.page import page_of
 
-            text = render_markup(markup)
+            pieces = page_of(markup)
         else:
-            text = json.dumps(json_value, ensure_ascii=False, indent=2, allow_nan=False) + "\n"
-        with writing(out, overwrite) as scratch:
-            scratch.write_text(text, encoding="utf-8", errors="backslashreplace")
+            pieces = json_pieces(sections)
+        with (
+            writing(out, overwrite) as scratch,
+            scratch.open("w", encoding="utf-8", errors="backslashreplace") as file,
+        ):
+            file.writelines(pieces)
 
 
-def _columns(markup: Markup) -> dict[str, list[Any]]:
+def _table_parts(markup: Markup) -> Iterator[dict[str, list[Any]]]:
     """A row for each flag, then one for each unread file, lest the list be taken for complete."""
-    listed = [
-        (name, note)
-        for marked, name in zip(markup.documents, markup.names(), strict=True)
-        for note in marked.notes
-        if note.kind.is_flag or markup.every_sentence
-    ]
-    notes = [note for _, note in listed]
-    tags = dict.fromkeys(name for note in notes for name in note.tags)
-    remarks = dict.fromkeys(name for note in notes for name in note.remarks)
-    columns: dict[str, list[Any]] = {
-        "File": [name for name, _ in listed],
-        "Place": [note.place for note in notes],
-        "Finding": [note.kind.label for note in notes],
-        **{name: [note.tags.get(name) for note in notes] for name in tags},
-        "Sentence": [f"{note.lead_in} … {note.text}" if note.lead_in else note.text for note in notes],
-        **{name: [note.remarks.get(name) for note in notes] for name in remarks},
-        "Confidence": [None if note.confidence is None else round(note.confidence, 2) for note in notes],
+
+    def listed() -> Iterator[tuple[str, Note]]:
+        for marked, name in zip(markup.documents, markup.names(), strict=True):
+            yield from ((name, n) for n in marked.notes if n.kind.is_flag or markup.every_sentence)
+
+    tags: dict[str, str] = {}
+    remarks: dict[str, str] = {}
+    for _, note in listed():
+        tags |= note.tags
+        remarks |= note.remarks
+    header = ["File", "Place", "Finding", *tags, "Sentence", *remarks, "Confidence"]
+    unread = ({"Finding": "Not read", "Sentence": failure} for failure in markup.failures)
+    rows = chain(starmap(_row, listed()), unread)
+    while True:
+        part = list(islice(rows, _ROWS_AT_ONCE))
+        yield {name: [row.get(name) for row in part] for name in header}
+        if len(part) < _ROWS_AT_ONCE:
+            break
+
+
+def _row(file: str, note: Note) -> dict[str, Any]:
+    return {
+        "File": file,
+        "Place": note.place,
+        "Finding": note.kind.label,
+        **note.tags,
+        "Sentence": f"{note.lead_in} … {note.text}" if note.lead_in else note.text,
+        **note.remarks,
+        "Confidence": None if note.confidence is None else round(note.confidence, 2),
     }
-    for failure in markup.failures:
-        for name, values in columns.items():
-            values.append({"Finding": "Not read", "Sentence": failure}.get(name))
-    return columns
 
 
 def _write_commented_copy(markup: Markup, out: Path, overwrite: bool) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from lexsmith.core.document import Paragraph
-from lexsmith.evaluation.page import render_page
+from lexsmith.evaluation.page import page_template
 from lexsmith.reviewing.outputs.markup import MarkedDocument, Markup, Note
 
 
@@ -25,19 +25,18 @@ class _Block:
     runs: list[_Run]
 
 
-def render_markup(markup: Markup) -> str:
-    notes = [note for marked in markup.documents for note in marked.notes]
+def page_of(markup: Markup) -> Iterator[str]:
     filters: dict[str, dict[str, None]] = {}
-    for note in notes:
+    for note in (note for marked in markup.documents for note in marked.notes):
         for name, value in note.tags.items():
             filters.setdefault(name, {})[value] = None
-    documents = [
-        {"marked": marked, "name": name, "parts": list(_parts(marked))}
-        for marked, name in zip(markup.documents, markup.names(), strict=True)
-    ]
-    return render_page(
-        "lexsmith.reviewing.outputs", "findings.html", markup=markup, documents=documents, filters=filters
+    names = markup.names()
+    documents = (
+        {"marked": marked, "name": name, "parts": _parts(marked)}
+        for marked, name in zip(markup.documents, names, strict=True)
     )
+    template = page_template("lexsmith.reviewing.outputs", "findings.html")
+    return template.generate(markup=markup, names=names, documents=documents, filters=filters)
 
 
 def _parts(marked: MarkedDocument) -> Iterator[dict[str, object]]:

@@ -20,16 +20,15 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\ud
 
 def print_markup(markup: Markup, console: Console, counts_only: bool = False) -> None:
     width = min(console.width, _WIDEST)
-    lines: list[Text] = []
     for marked in markup.documents:
-        lines.append(_text(marked.document.file, "bold underline"))
+        lines = [_text(marked.document.file, "bold underline")]
         for name, value in marked.facts.items():
             lines += _wrapped(_text(f"{name}: {value}"), console, width, indent=0)
         lines += [_tally(marked, markup), Text()]
         if not counts_only:
             lines += _notes(marked, markup, console, width)
-    lines.append(_text(markup.caveat, "dim"))
-    console.print(Text("\n").join(lines), soft_wrap=True)
+        console.print(Text("\n").join(lines), soft_wrap=True)
+    console.print(_text(markup.caveat, "dim"), soft_wrap=True)
 
 
 def _notes(marked: MarkedDocument, markup: Markup, console: Console, width: int) -> list[Text]:

@@ -1,13 +1,9 @@
 """Prompts per second of lexsmith, batched `generate` and lm-evaluation-harness, on one model in fp32.
 
-    pip install lm-eval
-    python benchmarks/audit_speed.py
-
 Each has a process of its own, and is timed from the prompts' text to their answers with the model loaded.
 They take turns law by law, so that other load on the machine falls on all alike.
 """
 
-import argparse
 import random
 import resource
 import tempfile
@@ -17,8 +13,12 @@ from functools import cache
 from multiprocessing import get_context
 from pathlib import Path
 
-from public_data import DATA
+from benchmarks.peers.comparison import Comparison, Side
+from benchmarks.public_data import DATA
 
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+SITUATIONS, PEER_PROMPTS = 2, 3
+"""For each law. A peer's prompts are one batch."""
 CHOICES = ("YES", "NO")
 # Long enough to bring the prompts to the paper's mean of about 410 tokens.
 INSTRUCTION = (
@@ -134,34 +134,27 @@ def warmed(contender, model):
 
 def take_turn(contender, model, prompts):
     run = warmed(contender, model)
-    clock, processor = time.perf_counter(), time.process_time()
+    clock = time.perf_counter()
     odds = run(prompts)
     return {
         "prompts": len(prompts),
         "clock": time.perf_counter() - clock,
-        "processor": time.process_time() - processor,
         "peak_gb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20,
         "odds": dict(zip(prompts, odds or (), strict=False)),
     }
 
 
-def rate(turns, timer):
-    return sum(turn["prompts"] for turn in turns) / sum(turn[timer] for turn in turns)
+def rate(turns):
+    return sum(turn["prompts"] for turn in turns) / sum(turn["clock"] for turn in turns)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
-    parser.add_argument("--situations", type=int, default=2, help="per law")
-    parser.add_argument("--peer-prompts", type=int, default=4, help="per law, in one batch")
-    options = parser.parse_args()
-
-    paper, built_in = (make_prompts(order, options.situations) for order in (PAPER_ORDER, BUILT_IN_ORDER))
+def compare(_):
+    paper, built_in = (make_prompts(order, SITUATIONS) for order in (PAPER_ORDER, BUILT_IN_ORDER))
     generator = random.Random(0)
-    sample = [generator.sample(own, options.peer_prompts) for own in paper]
+    sample = [generator.sample(own, PEER_PROMPTS) for own in paper]
     work = {
-        "lexsmith, paper's order": (lexsmith, paper),
-        "lexsmith, built-in order": (lexsmith, built_in),
+        "Audit, the paper's word order": (lexsmith, paper),
+        "Audit": (lexsmith, built_in),
         "generate": (generate, sample),
         "harness": (harness, sample),
         "unshared": (unshared, [own[:2] for own in sample]),
@@ -170,33 +163,31 @@ def main():
     turns = {name: [] for name in work}
     for law in range(len(paper)):
         for name, (contender, by_law) in work.items():
-            turns[name].append(
-                workers[name].submit(take_turn, contender, options.model, by_law[law]).result()
-            )
+            turns[name].append(workers[name].submit(take_turn, contender, MODEL, by_law[law]).result())
 
-    network = load(options.model)
+    for worker in workers.values():
+        worker.shutdown()
+    network = load(MODEL)
     for name, own in turns.items():
         encoded = network.encode([prompt for prompts in work[name][1] for prompt in prompts])
         print(
             f"{name}: {len(encoded)} prompts of {sum(map(len, encoded)) / len(encoded):.0f} tokens, "
-            f"{rate(own, 'clock'):.2f}/s, {own[-1]['peak_gb']:.1f} GB"
+            f"{rate(own):.2f}/s, {own[-1]['peak_gb']:.1f} GB"
         )
         if work[name][0] is lexsmith:
             nodes = len({hash(tokens[:end]) for tokens in encoded for end in range(1, len(tokens) + 1)})
             print(f"  {nodes / len(encoded):.1f} tokens not shared")
-            for peer in ("generate", "harness"):
-                clock, processor = (
-                    rate(own, timer) / rate(turns[peer], timer) for timer in ("clock", "processor")
-                )
-                print(f"  {clock:.1f} times {peer} by the clock, {processor:.1f} by processor time")
     pairs = [
         (ours["odds"][prompt], odds)
-        for ours, plain in zip(turns["lexsmith, paper's order"], turns["unshared"], strict=True)
+        for ours, plain in zip(turns["Audit, the paper's word order"], turns["unshared"], strict=True)
         for prompt, odds in plain["odds"].items()
     ]
     equal, gap = sum((a > 0) == (b > 0) for a, b in pairs), max(abs(a - b) for a, b in pairs)
-    print(f"Against the unshared pass: {equal} of {len(pairs)} decisions equal, log-odds within {gap:.0e}")
-
-
-if __name__ == "__main__":
-    main()
+    quality = f"{equal} of {len(pairs)} decisions as in a plain pass, log-odds within {gap:.0e}"
+    return [
+        Comparison(
+            "prompts/s", Side(ours, rate(turns[ours]), quality), Side(name, rate(turns[peer]), "A plain pass")
+        )
+        for ours in ("Audit", "Audit, the paper's word order")
+        for peer, name in (("generate", "Batched `generate`"), ("harness", "lm-evaluation-harness"))
+    ]

@@ -1,39 +1,31 @@
 """Masked substitution beside nlpaug, with one model: rows a second, and damage to 1,000 real sentences.
 
-pip install nlpaug; python benchmarks/substitution.py [--full]
-
 The damage is found without lexsmith's own rules: eyecite reads the sentences as the courts wrote them, and
-half of them are then lower-cased. nlpaug's default settings are slow, so they get every twentieth sentence
-unless --full is given.
+half of them are then lower-cased. nlpaug's default settings are slow, so they get every twentieth sentence.
 """
 
 import logging
 import random
 import re
-import sys
 import time
 from collections import Counter
 from typing import NamedTuple
 
-import torch
 from eyecite import get_citations
 from eyecite.models import UnknownCitation
-from nlpaug.augmenter.word import ContextualWordEmbsAug
-from nlpaug.model.lang_models import Bert
-from sentence_ends import decisions
 
+from benchmarks.peers.comparison import Comparison, Side
+from benchmarks.processes import apart
+from benchmarks.public_data import decisions
 from lexsmith.augmenting.making import ENGLISH_MASKED_MODEL, make_examples
 from lexsmith.augmenting.options import Options
 from lexsmith.core.task import Example, Task
 
 SENTENCES = 1000
+DAMAGE = (("broken", "citations"), ("lost", "negations"))
 NEGATION = re.compile(
     r"\b(?:not|no|never|none|nor|neither|nothing|cannot|without|unless)\b|n ?['’] ?t\b", re.I
 )
-
-# nlpaug 1.1.11 calls two private methods that transformers 5 no longer has.
-Bert.token2id = lambda self, token: self.tokenizer.convert_tokens_to_ids(token)
-Bert.id2token = lambda self, number: self.tokenizer.convert_ids_to_tokens(int(number))
 
 
 class Sentence(NamedTuple):
@@ -77,6 +69,8 @@ def report(name, pairs, seconds):
         counts["added negations"] += max(0, after - before)
     print(f"{name}: {len(pairs)} rows from {len({source.text for source, _ in pairs})} sentences, ", end="")
     print(f"{len(pairs) / seconds:.1f} rows a second\n  {dict(counts)}", flush=True)
+    damage = (f"{counts[f'{harm} {kind}']} of {counts[kind]:,} {kind} {harm}" for harm, kind in DAMAGE)
+    return Side(name, len(pairs) / seconds, ", ".join(damage))
 
 
 def run_lexsmith(sources, variants):
@@ -85,23 +79,33 @@ def run_lexsmith(sources, variants):
     started = time.perf_counter()
     made, _ = make_examples(examples, Task(()), ["masked"], Options(variants=variants))
     pairs = [(sources[example.row], example.text) for example in made]
-    report(f"lexsmith, {variants} variants", pairs, time.perf_counter() - started)
+    return report("Substitution", pairs, time.perf_counter() - started)
 
 
 def run_nlpaug(name, sources, **settings):
     """In small batches of like length, so that it spends little on padding."""
+    from nlpaug.augmenter.word import ContextualWordEmbsAug
+    from nlpaug.model.lang_models import Bert
+
+    # nlpaug 1.1.11 calls two private methods that transformers 5 no longer has.
+    Bert.token2id = lambda self, token: self.tokenizer.convert_tokens_to_ids(token)
+    Bert.id2token = lambda self, number: self.tokenizer.convert_ids_to_tokens(int(number))
     augmenter = ContextualWordEmbsAug(ENGLISH_MASKED_MODEL, **settings)
     random.seed(0)
     batches = [[source.text for source in sources[start : start + 8]] for start in range(0, len(sources), 8)]
     started = time.perf_counter()
     made = [text for batch in batches for text in augmenter.augment(batch)]
-    report(f"nlpaug, {name}", list(zip(sources, made, strict=True)), time.perf_counter() - started)
+    return report(f"nlpaug, {name}", list(zip(sources, made, strict=True)), time.perf_counter() - started)
 
 
-if __name__ == "__main__":
+def compare(_):
+    return apart(compare_here)
+
+
+def compare_here():
     logging.getLogger("eyecite").setLevel(logging.ERROR)
-    torch.set_num_threads(1)
     sources = sentences()
-    run_nlpaug("one word a sentence", sources, aug_max=1)
-    run_lexsmith(sources, Options().variants)
-    run_nlpaug("default settings", sources if "--full" in sys.argv else sources[10::20])
+    quickest = run_nlpaug("one word a sentence", sources, aug_max=1)
+    ours = run_lexsmith(sources, Options().variants)
+    usual = run_nlpaug("defaults", sources[10::20])
+    return [Comparison("rows/s", ours, peer) for peer in (quickest, usual)]

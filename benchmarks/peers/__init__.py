@@ -1,0 +1,1 @@
+"""Each speed beside its peer's, in one run."""

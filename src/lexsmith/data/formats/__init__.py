@@ -1,0 +1,1 @@
+"""A module for each format of table: how it is read, and how it is written."""

@@ -1,0 +1,72 @@
+"""Train adapters faster on a CPU without bf16, by multiplying with the frozen weights in 8-bit integers.
+
+Only the training steps are affected. Validation and the saved model use the weights as they are.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+_NARROWEST_LAYER = 256
+
+
+@contextmanager
+def integer_products(network: nn.Module) -> Iterator[None]:
+    has_instructions = torch.cpu._is_vnni_supported() and not torch.cpu._is_avx512_bf16_supported()
+    layers = [
+        layer
+        for layer in network.modules()
+        if has_instructions
+        and type(layer) is nn.Linear
+        and layer.weight.is_cpu
+        and not any(parameter.requires_grad for parameter in layer.parameters())
+        and min(layer.weight.shape) >= _NARROWEST_LAYER
+    ]
+    for layer in layers:
+        weights, steps = _in_integers(layer.weight)
+        layer.forward = partial(_forward, layer, weights, steps.flatten())
+    try:
+        yield
+    finally:
+        for layer in layers:
+            del layer.forward
+
+
+def _forward(layer: nn.Linear, weights: Tensor, steps: Tensor, states: Tensor) -> Tensor:
+    if not torch.is_grad_enabled():
+        return nn.Linear.forward(layer, states)
+    return _Product.apply(states.flatten(end_dim=-2), weights, steps, layer.bias).unflatten(
+        0, states.shape[:-1]
+    )
+
+
+def _in_integers(values: Tensor) -> tuple[Tensor, Tensor]:
+    """Each row has a step of its own, so that one token's large values cost the others nothing."""
+    largest = torch.maximum(values.amax(dim=1, keepdim=True), -values.amin(dim=1, keepdim=True))
+    steps = largest.clamp_(min=1e-20) / 127
+    # The cast cuts fractions off, which rounds a positive number that has had a half added.
+    shifted = torch.addcmul(values.new_tensor(128.5), values, steps.reciprocal()).to(torch.uint8)
+    return shifted.sub_(128).view(torch.int8), steps
+
+
+def _product(values: Tensor, weights: Tensor) -> Tensor:
+    integers, steps = _in_integers(values)
+    sums = torch._int_mm(integers, weights)
+    # In place: fresh memory costs as much as the arithmetic.
+    return sums.view(torch.float32).copy_(sums).mul_(steps)
+
+
+class _Product(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, states: Tensor, weights: Tensor, steps: Tensor, bias: Tensor | None) -> Tensor:
+        context.weights, context.steps = weights, steps
+        product = _product(states, weights.T)
+        return product.mul_(steps) if bias is None else torch.addcmul(bias, product, steps, out=product)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None, None]:
+        return _product(gradient * context.steps, context.weights), None, None, None
