@@ -1,5 +1,6 @@
 """Train, apply and audit legal text classifiers on your own machine."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -35,6 +36,10 @@ __all__ = [
     "serve",
     "train",
 ]
+
+# ONNX Runtime reports to Microsoft as it starts, before any call could stop it. The hub's client reports too.
+for _switch in ("ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY"):
+    os.environ.setdefault(_switch, "1")
 
 # Imported on first use, so that `lexsmith --help` and prediction do not pay for training.
 _MODULES = {

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexsmith.core.errors import InputError
+from lexsmith.language_models.completion import read_completion
 from lexsmith.language_models.parsing import parse_answer
 from lexsmith.language_models.prompts import Template
 
@@ -80,3 +81,8 @@ def test_a_prompt_with_wrong_fields_is_refused():
         Template("{situaton}", known=("law", "situation"))
     with pytest.raises(InputError, match=r"\{law\} is missing"):
         Template("{situation}", known=("law", "situation"), required=("law",))
+
+
+@pytest.mark.parametrize("usage", ['{"prompt_tokens": Infinity}', "[" * 100_000], ids=["infinite", "nested"])
+def test_a_body_with_an_impossible_count_is_no_completion(usage):
+    assert read_completion(f'{{"choices": [{{"message": {{"content": "YES"}}}}], "usage": {usage}}}') is None

@@ -72,7 +72,7 @@ def read_completion(body: str) -> Completion | None:
         if text is None and (message.get("refusal") or reason in ("length", "content_filter")):
             text = message.get("refusal") or ""
         counted = int((response.get("usage") or {}).get("prompt_tokens") or 0)
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
         return None
     if not isinstance(text, str):
         return None
