@@ -32,6 +32,13 @@ def tiny_encoder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def masked_model(tmp_path_factory):
+    from miniature_language_models import save_masked_model
+
+    return str(save_masked_model(tmp_path_factory.mktemp("masked")))
+
+
+@pytest.fixture(scope="session")
 def toy_model(tmp_path_factory):
     """A linear model with the head `label`. Tests must not change its folder."""
     folder = tmp_path_factory.mktemp("toy") / "model"

@@ -186,3 +186,13 @@ def test_mixed_and_missing_values(tmp_path):
     assert polars.read_parquet(tmp_path / "out.parquet")["mixed"].to_list() == ["1", "a"]
     assert polars.read_parquet(tmp_path / "out.parquet")["number"].dtype == polars.Float64
     assert json.loads((tmp_path / "out.json").read_text())[0] == {"mixed": 1, "number": None}
+
+
+def test_a_table_in_a_markdown_fence(tmp_path):
+    (path := tmp_path / "in.csv").write_text("```csv\ntext,label\nA fee is due.,payment\n```\n")
+    assert read_table(path).columns == {"text": ["A fee is due."], "label": ["payment"]}
+
+
+def test_utf_8_with_control_characters_is_not_taken_for_utf_16(tmp_path):
+    (path := tmp_path / "in.csv").write_text("text,kind\n\x1b[32ma\x1b[0m,a café\n", encoding="utf-8")
+    assert read_table(path).columns == {"text": ["\x1b[32ma\x1b[0m"], "kind": ["a café"]}

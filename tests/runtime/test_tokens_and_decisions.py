@@ -92,3 +92,10 @@ def test_rivalry_is_learnt_where_a_texts_scores_rise_and_fall_together():
     rule = fit_rule(scores, truth, head, always_a_label=True)
     assert rule.rivalry > 0.5 * rule.scale
     assert (rule.apply(scores, head).chosen == truth).all(axis=1).mean() > 0.85
+
+
+def test_curled_and_straight_punctuation_are_the_same_tokens():
+    straight, curled = 'the "buyer\'s" risk - all', "the “buyer’s” risk — all"
+    for seen in (straight, curled):
+        reader = word_reader([seen])
+        assert reader.windows([straight]).ids.tolist() == reader.windows([curled]).ids.tolist()

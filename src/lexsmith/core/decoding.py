@@ -1,5 +1,6 @@
 """Bytes to text."""
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -40,9 +41,10 @@ class TextFile:
 def _detected(raw: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(raw, cp_isolation=_CANDIDATES, threshold=1.0)
-    # Bytes are hardly ever valid UTF-8 by accident, however odd the text looks.
-    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
+    matches = from_bytes(raw, cp_isolation=_CANDIDATES, threshold=math.inf)
+    # Bytes are hardly ever valid UTF-8 by accident, however odd the text looks, unless many are NULs.
+    is_wide = 10 * raw.count(0) > len(raw)
+    match = min(matches, key=lambda each: ("utf_8" in each.could_be_from_charset) == is_wide, default=None)
     if match is None:
         raise InputError(f"{name}: not text in a known encoding. Save it as UTF-8, or pass --encoding.")
     if not raw.isascii() and not match.encoding.startswith("utf"):

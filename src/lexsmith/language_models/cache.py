@@ -84,9 +84,7 @@ class CachedModel:
                     if row := store.execute("SELECT result FROM answers WHERE key = ?", [key]).fetchone():
                         results[prompt] = json.loads(row[0])
                 if results:
-                    log.info(
-                        "%d of %d answers come from the cache (see --no-cache).", len(results), len(keys)
-                    )
+                    log.info("%d of %d answers come from the cache.", len(results), len(keys))
                 if new := [prompt for prompt in keys if prompt not in results]:
                     for index, result in track(ask(new), f"Asking {self.name}", len(new)):
                         results[new[index]] = result
@@ -99,7 +97,7 @@ class CachedModel:
             raise UnfinishedError(str(error), results) from error
         except sqlite3.Error as error:
             raise InputError(
-                f"{self._file}: the answer cache failed ({first_line(error)}). Delete it, or pass --no-cache."
+                f"{self._file}: the answer cache failed ({first_line(error)}). Delete it."
             ) from error
         return [results[prompt] for prompt in prompts]
 
@@ -112,7 +110,7 @@ class CachedModel:
             except OSError as error:
                 raise InputError(
                     f"{self._file}: the answer cache cannot be written ({error.strerror}). "
-                    "Set LEXSMITH_CACHE to another folder, or pass --no-cache."
+                    "Set LEXSMITH_CACHE to another folder."
                 ) from error
         store = sqlite3.connect(self._file or ":memory:", timeout=60, isolation_level=None)
         store.executescript(

@@ -12,6 +12,8 @@ from lexsmith.runtime.tokens import Reader, Windowing
 # Words are cut every five letters: a stemmer for any alphabet, by which `overruled` teaches `overruling`.
 # Chinese has no spaces, so each character is a token.
 _TOKEN = r"[\p{L}\p{M}&&[^\p{Han}]]{1,5}|\d+|\S"
+# Word processors curl what other sources leave straight.
+_TYPESET = {'"': "[“”„]", "'": "[‘’]", "-": "[‐–—]"}
 _UNKNOWN = "<unknown>"
 _MAX_TOKENS = 30_000
 _SAMPLE_CHARACTERS = 10_000_000
@@ -22,7 +24,8 @@ _SHORTEST_LIMIT = 96
 def word_reader(
     texts: Sequence[str], min_count: int = 1, max_length: int | None = None, script: str | None = None
 ) -> Reader:
-    normalizer = normalizers.Sequence([normalizers.NFKC(), normalizers.Lowercase()])
+    plain = [normalizers.Replace(Regex(forms), mark) for mark, forms in _TYPESET.items()]
+    normalizer = normalizers.Sequence([normalizers.NFKC(), normalizers.Lowercase(), *plain])
     splitter = pre_tokenizers.Split(Regex(_TOKEN), behavior="removed", invert=True)
     counts: Counter[str] = Counter()
     for text in _sample(texts):

@@ -68,6 +68,9 @@ def _body(
         first = cell_text(cells[0]).strip() if cells else ""
         if not first and _is_blank(cells) and not (len(header) == 1 and list(cells) == [""]):
             continue
+        # The end of a table that was pasted from Markdown. Its opening stands above the header.
+        if first == "```" and header_index and len(cells) == 1:
+            continue
         may_repeat = len(header) > 1 and len(first) <= longest and first[:1].casefold().startswith(letter)
         if may_repeat and list(map(column_key, cells)) == keys:
             if announce:

@@ -14,6 +14,8 @@ from lexsmith.data.formats.grids import Grid, find_header, table_under_header
 from lexsmith.data.table import Columns, cell_text
 from lexsmith.data.table_file import TableFile
 
+# Or a quotation mark that is never closed would make one cell of the rest of a huge file.
+_LONGEST_CELL = 100_000_000
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _SIGNED_NUMBER = re.compile(r"[+-]\d+([.,]\d+)?([eE][+-]?\d+)?")
 
@@ -42,7 +44,7 @@ class _QuotingError(InputError):
 
 
 def _parsed(lines: TextFile, separator: str, **dialect: Any) -> Iterator[list[str]]:
-    csv.field_size_limit(2**31 - 1)
+    csv.field_size_limit(_LONGEST_CELL)
     done = 0
     try:
         for row in csv.reader(lines, delimiter=separator, **dialect):
