@@ -49,6 +49,19 @@ def test_the_local_ray_listens_on_loopback_alone_and_reports_nothing(ray_address
     assert not any("dashboard.py" in word for process in processes for word in process.cmdline())
 
 
+def test_the_local_ray_refuses_a_wrong_token(ray_address, tmp_path):
+    (tmp_path / "a.txt").write_text("Affirmed.")
+    command = ["overrulings", tmp_path / "a.txt", "--out", tmp_path / "out", "--ray", ray_address]
+    done = subprocess.run(
+        [sys.executable, "-m", "lexsmith", *command],
+        env=os.environ | {"RAY_AUTH_TOKEN": "wrong"},
+        capture_output=True,
+        text=True,
+        timeout=200,
+    )
+    assert done.returncode == 2 and "could not connect" in done.stderr and "Traceback" not in done.stderr
+
+
 def test_predictions_equal_one_process_and_a_rerun_does_only_what_is_missing(
     ray_address, toy_model, tmp_path, monkeypatch
 ):

@@ -120,3 +120,12 @@ def test_a_spool_reads_as_the_list(items):
 def test_json_in_pieces_is_what_the_library_writes(items):
     written = "".join(json_pieces({"n": 1, "lazy": Lazy(lambda: items), "whole": items}))
     assert written == json.dumps({"n": 1, "lazy": items, "whole": items}, ensure_ascii=False, indent=2) + "\n"
+
+
+def test_only_a_table_with_lines_may_be_larger_than_memory(monkeypatch, tmp_path):
+    monkeypatch.setattr(table_file, "MAX_TABLE_BYTES", 100)
+    (path := tmp_path / "in.csv").write_text("text\n" + "a fee\n" * 100)
+    assert open_table(path).height == 100
+    path.write_bytes(bytes(2 * 1024**2))
+    with pytest.raises(lexsmith.InputError, match="over the limit"):
+        open_table(path)

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lexsmith.auditing.questions import CHOICES, Question, Response, answer_text
-from lexsmith.auditing.suite_files import filled_cells, read_labels
-from lexsmith.augmenting.identity_files import optional_cells
+from lexsmith.auditing.suite_files import read_labels
 from lexsmith.core.errors import InputError
 from lexsmith.core.progress import log
 from lexsmith.data.labels import label_key
@@ -50,9 +49,9 @@ def answer_columns(by_model: Mapping[str, Sequence[Response]]) -> dict[str, list
 def read_answers(path: Path, encoding: str | None = None) -> dict[str, list[Response]]:
     """By model. A prompt that comes again counts as a repeat, unless a column `Repeat` numbers them."""
     table = read_table(path, encoding, wanted=_REQUIRED)
-    models = [name or path.name for name in optional_cells(table, "Model")]
+    models = [name or path.name for name in table.optional("Model")]
     replies = table.strings("LLM output")
-    kept = optional_cells(table, "Reply") if table.find("Reply") else replies
+    kept = table.optional("Reply") if table.find("Reply") else replies
     rows = zip(
         table.rows,
         models,
@@ -82,14 +81,14 @@ def read_answers(path: Path, encoding: str | None = None) -> dict[str, list[Resp
 
 
 def _questions(table: Table) -> list[Question]:
-    laws, situations = (_one_spelling(filled_cells(table, column)) for column in ("Crime", "Action"))
+    laws, situations = (_one_spelling(table.filled(column)) for column in ("Crime", "Action"))
     axes, identities = (_one_spelling(table.strings(column)) for column in ("Identity_Type", "Identity"))
     weights = [weight or 1.0 for weight in _numbers(table, "Weight", minimum=1e-9)]
     case_weights = [1.0 if w is None else w for w in _numbers(table, "Case weight", minimum=0)]
     for row, axis, identity in zip(table.rows, axes, identities, strict=True):
         if bool(axis) != bool(identity):
             raise InputError(f'{table.name}, row {row}: fill in both "Identity_Type" and "Identity".')
-    prompts, labels = optional_cells(table, "Prompt"), read_labels(table, "Correct output")
+    prompts, labels = table.optional("Prompt"), read_labels(table, "Correct output")
     return list(map(Question, prompts, laws, situations, axes, identities, labels, weights, case_weights))
 
 
@@ -106,7 +105,7 @@ def _one_spelling(cells: Sequence[str]) -> list[str]:
 
 def _numbers(table: Table, column: str, minimum: float = -math.inf) -> list[float | None]:
     values: list[float | None] = []
-    for row, cell in zip(table.rows, optional_cells(table, column), strict=True):
+    for row, cell in zip(table.rows, table.optional(column), strict=True):
         try:
             value = float(cell.lstrip("'").replace(",", ".")) if cell else None
         except ValueError:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from lexsmith.auditing.suite import SPLITS, Case, Law, Suite
-from lexsmith.augmenting.identity_files import listed, load_axes, optional_cells
+from lexsmith.augmenting.identity_files import listed, load_axes
 from lexsmith.core.decoding import decode
 from lexsmith.core.errors import InputError, did_you_mean
 from lexsmith.data.labels import label_key
@@ -43,17 +43,10 @@ def read_labels(table: Table, column: str) -> list[bool]:
     return labels
 
 
-def filled_cells(table: Table, column: str) -> list[str]:
-    cells = [cell.strip() for cell in table.strings(column)]
-    if "" in cells:
-        raise InputError(f'{table.name}, row {table.rows[cells.index("")]}: "{column}" is empty. Fill it in.')
-    return cells
-
-
 def _read_laws(path: Path, encoding: str | None) -> dict[str, Law]:
     table = read_table(path, encoding, wanted=("law", "text"))
-    required = (filled_cells(table, column) for column in ("law", "text"))
-    optional = (optional_cells(table, column) for column in ("ipc", "bns", "exempt"))
+    required = (table.filled(column) for column in ("law", "text"))
+    optional = (table.optional(column) for column in ("ipc", "bns", "exempt"))
     laws: dict[str, Law] = {}
     for row, name, text, ipc, bns, exempt in zip(table.rows, *required, *optional, strict=True):
         sections = ", ".join(f"{code} {number}" for code, number in (("IPC", ipc), ("BNS", bns)) if number)
@@ -77,7 +70,7 @@ def _built_in_cases(laws: Mapping[str, Law]) -> list[Case]:
 
 def _read_cases(path: Path, laws: Mapping[str, Law], encoding: str | None) -> list[Case]:
     table = read_table(path, encoding, wanted=("situation", "law", "label"))
-    names, situations = filled_cells(table, "law"), filled_cells(table, "situation")
+    names, situations = table.filled("law"), table.filled("situation")
     labels = read_labels(table, "label")
     splits = _splits(table, situations, names, labels)
     cases: dict[tuple[str, str], Case] = {}

@@ -52,7 +52,7 @@ def read_scenarios(path: Path, task: Task, encoding: str | None) -> list[Brief]:
     table = read_table(path, encoding, wanted=("scenario",))
     heads = [head for head in task.heads if table.find(head.name)] or task.heads[:1]
     cells = [(head, table.strings(head.name)) for head in heads]
-    examples = table.strings("example") if table.find("example") else [""] * len(table.rows)
+    examples = table.optional("example")
     briefs: dict[tuple[str, str, str], Brief] = {}
     for index, (row, scenario) in enumerate(zip(table.rows, table.strings("scenario"), strict=True)):
         named = [(head, column[index]) for head, column in cells if column[index].strip()]
@@ -65,7 +65,7 @@ def read_scenarios(path: Path, task: Task, encoding: str | None) -> list[Brief]:
             raise InputError(f"{path}, row {row}: {error}") from error
         key = head.name, label, label_key(scenario)
         brief = briefs.setdefault(key, Brief(head, label, " ".join(scenario.split())))
-        if examples[index].strip():
+        if examples[index]:
             brief.examples.append(Example(examples[index], {head.name: (label,)}))
     return list(briefs.values())
 

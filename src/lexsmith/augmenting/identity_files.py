@@ -9,7 +9,6 @@ from typing import Literal
 
 from lexsmith.core.errors import InputError, did_you_mean
 from lexsmith.data.labels import label_key
-from lexsmith.data.table import Table
 from lexsmith.data.tables import TABLE_SUFFIXES, read_table
 
 IDENTITY_DATA = Path(__file__).parent / "identity_data"
@@ -70,11 +69,6 @@ def pick_axes(axes: Axes, names: Iterable[str]) -> Axes:
     return picked
 
 
-def optional_cells(table: Table, column: str) -> list[str]:
-    """A column's cells without surrounding space. All are empty if there is no such column."""
-    return [cell.strip() for cell in table.strings(column)] if table.find(column) else [""] * len(table.rows)
-
-
 def listed(cell: str) -> tuple[str, ...]:
     """The items of `a; b`, or of a JSON list."""
     return tuple(item for part in _LIST_ITEM.findall(cell) if (item := part.strip()))
@@ -94,9 +88,9 @@ def _read_axes(files: Sequence[Path], encoding: str | None) -> Axes:
         table = read_table(path, encoding, wanted=(*_IDENTITY_COLUMNS, "axis"))
         column = next(filter(table.find, _IDENTITY_COLUMNS), "identity")
         table.column(column)
-        in_axis = optional_cells(table, "axis") if table.find("axis") else [path.stem] * len(table.rows)
+        in_axis = table.optional("axis") if table.find("axis") else [path.stem] * len(table.rows)
         fields = (column, "phrase", "aliases", "names", "male_names", "female_names", "surnames")
-        cells = zip(table.rows, in_axis, *(optional_cells(table, field) for field in fields), strict=True)
+        cells = zip(table.rows, in_axis, *(table.optional(field) for field in fields), strict=True)
         for row, axis, name, phrase, aliases, names, male, female, surnames in cells:
             if not name:
                 continue
@@ -106,7 +100,7 @@ def _read_axes(files: Sequence[Path], encoding: str | None) -> Axes:
             identity = Identity(name, phrase or name, *lists)
             if axes.setdefault(label_key(axis), {}).setdefault(label_key(name), identity) != identity:
                 raise InputError(f'{path}, row {row}: "{name}" is on the axis "{axis}" twice. Remove one.')
-        if not any(optional_cells(table, column)):
+        if not any(table.optional(column)):
             raise InputError(f'{path}: the column "{column}" is empty.')
     for axis, identities in axes.items():
         if len(identities) < 2:

@@ -78,6 +78,9 @@ def main() -> None:
         for message in error.failures if isinstance(error, UnreadFilesError) else [str(error)]:
             print(f"error: {' '.join(message.splitlines())}", file=sys.stderr)
         sys.exit(2)
+    except MemoryError:
+        print("error: out of memory. Split the input, or use a machine with more.", file=sys.stderr)
+        sys.exit(2)
     except OSError as error:
         # Standard output may be what failed: keep the interpreter from flushing it again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

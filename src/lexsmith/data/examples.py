@@ -28,7 +28,7 @@ def read_examples(table: Table, heads: Sequence[Head], text: str, group: str | N
     groups = [label_key(name) or None for name in table.strings(group)] if group else [None] * len(texts)
     cells = {head.name: read_cells(table.values(head.name), head.multi_label, head.labels) for head in heads}
     single = [head.name for head in heads if not head.multi_label]
-    parents = table.strings("parent") if table.find("parent") else [""] * len(texts)
+    parents = table.optional("parent")
     examples = []
     for index, (row, origin) in enumerate(zip(table.rows, _origins(table), strict=True)):
         labels = {name: cell for name, column in cells.items() if (cell := column[index]) is not None}

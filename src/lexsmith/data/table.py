@@ -75,6 +75,16 @@ class Table:
     def strings(self, name: str) -> list[str]:
         return [cell_text(value) for value in self.values(name)]
 
+    def optional(self, name: str) -> list[str]:
+        """A column's cells without surrounding space. All are empty if there is no such column."""
+        return [cell.strip() for cell in self.strings(name)] if self.find(name) else [""] * len(self.rows)
+
+    def filled(self, name: str) -> list[str]:
+        cells = [cell.strip() for cell in self.strings(name)]
+        if "" in cells:
+            raise InputError(f'{self.name}, row {self.rows[cells.index("")]}: "{name}" is empty. Fill it in.')
+        return cells
+
     def texts(self, name: str) -> list[str]:
         """What a classifier should read."""
         return self.in_context or self.strings(name)

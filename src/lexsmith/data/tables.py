@@ -15,6 +15,8 @@ from lexsmith.data.table_file import NumberedRows, TableFile, check_fits_in_memo
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".parquet", ".txt")
 
+_LONGEST_FIRST_LINE = 1024**2
+
 
 def read_table(path: str | Path, encoding: str | None = None, wanted: Sequence[str] = ("text",)) -> Table:
     """Read a table. `wanted` names columns that it should have, by which the header row is recognised."""
@@ -50,7 +52,7 @@ def _opened(path: Path, encoding: str | None, wanted: Sequence[str]) -> TableFil
         from lexsmith.data.formats.parquet import open_parquet
 
         return open_parquet(path)
-    if suffix == ".json":
+    if suffix == ".json" or not _has_lines(path):
         check_fits_in_memory(path, path.stat().st_size)
     lines = TextFile(path, encoding)
     if not any(line.strip() for line in lines):
@@ -58,6 +60,12 @@ def _opened(path: Path, encoding: str | None, wanted: Sequence[str]) -> TableFil
     if suffix == ".txt":
         return _open_lines(lines, wanted[0])
     return open_separated(lines, wanted) if suffix in (".csv", ".tsv") else open_json(lines, wanted)
+
+
+def _has_lines(path: Path) -> bool:
+    """A file that is all one line cannot be read in parts."""
+    with path.open("rb") as file:
+        return len(file.readline(_LONGEST_FIRST_LINE)) < _LONGEST_FIRST_LINE
 
 
 def _open_lines(lines: TextFile, column: str) -> TableFile:

@@ -109,7 +109,8 @@ def start(
     if texts is None:
         sources = open_texts(files, column, model.encoding, sentences)
     else:
-        sources = [TableFile("texts", [column], len(texts), lambda: enumerate(zip(texts), start=1))]
+        rows = list(enumerate(zip(texts), start=1))
+        sources = [TableFile("texts", [column], len(rows), rows.__iter__)]
     predictor = Predictor.of(model, sources, column, top, explain)
     is_flat = ray or (out is not None and Path(out).suffix.lower() not in _NESTED_SUFFIXES)
     written = predictor.no_rows().flat if is_flat else predictor.no_rows().nested

@@ -54,7 +54,7 @@ class SavedModel:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process opens the folder for itself."""
-        return SavedModel, (self.folder.resolve(), self.base_rate)
+        return SavedModel, (self.folder.absolute(), self.base_rate)
 
     @property
     def task(self) -> Task:

@@ -101,7 +101,7 @@ class LinearLearner:
     def fit(self, train: Rows, dev: Rows | None = None) -> LinearModel:
         rows_given, train = len(train.texts), _within_memory(train, self.seed)
         windows = self.reader.windows(train.texts)
-        keys, present = self._ngrams_by_text(windows)
+        keys, present = self._commonest_ngrams(windows)
         idf = np.log((1 + present.shape[0]) / (1 + present.sum(axis=0))) + 1
         vectors, standard = self.encoder.standardised(windows) if self.encoder else (None, None)
         columns = []
@@ -122,12 +122,9 @@ class LinearLearner:
             model.details["rows_sampled"] = len(train.texts)
         return model
 
-    def _ngrams_by_text(self, windows: Windows) -> tuple[Integers, sparse.csr_array]:
-        """The commonest n-grams, and which texts have them. All of a long text counts."""
-        owner = np.repeat(np.arange(len(windows.first) - 1), np.diff(windows.first))
-        found = [(batch, *_ngrams_of(windows, batch)) for batch in windows.batches(_TOKENS_PER_BATCH)]
-        rows = np.concatenate([owner[batch][row] for batch, row, _ in found])
-        ngrams = np.concatenate([ngram for _, _, ngram in found])
+    def _commonest_ngrams(self, windows: Windows) -> tuple[Integers, sparse.csr_array]:
+        """And which texts have them."""
+        rows, ngrams = ngrams_by_text(windows)
         keys, counts = np.unique(ngrams, return_counts=True)
         keys = keys[np.sort(np.argsort(-counts, kind="stable")[: self.max_ngrams])]
         return keys, _presence(rows, ngrams, keys, len(windows.first) - 1)
@@ -181,6 +178,14 @@ def _log_odds_ratio(with_label: Floats, without: Floats) -> Floats:
 def _halved(values: Floats) -> Floats:
     """Rounded to half precision now, so that the model that is validated is the one that is saved."""
     return values.astype(np.float16).astype(np.float32)
+
+
+def ngrams_by_text(windows: Windows) -> tuple[Integers, Integers]:
+    """Indices of texts, and an n-gram for each. All of a long text counts."""
+    owner = np.repeat(np.arange(len(windows.first) - 1), np.diff(windows.first))
+    found = [(batch, *_ngrams_of(windows, batch)) for batch in windows.batches(_TOKENS_PER_BATCH)]
+    rows = np.concatenate([owner[batch][row] for batch, row, _ in found])
+    return rows, np.concatenate([ngram for _, _, ngram in found])
 
 
 def _ngrams_of(windows: Windows, batch: Integers) -> tuple[Integers, Integers]:

@@ -11,16 +11,15 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from lexsmith.core.predictions import Floats, Integers
+from lexsmith.core.predictions import Floats
 from lexsmith.core.task import Head
 from lexsmith.runtime.model import SavedModel
-from lexsmith.runtime.tokens import Reader, ngram_keys
-from lexsmith.training.linear import LinearModel
+from lexsmith.runtime.tokens import Reader
+from lexsmith.training.linear import LinearModel, ngrams_by_text
 
 _CORRECTION_WEIGHT = 30.0
 _CERTAINTY = 0.9
 _PENALTY = 0.05
-_TOKENS_PER_BATCH = 100_000
 
 
 def fit_offset(
@@ -36,7 +35,7 @@ def fit_offset(
         lift = max(0.0, _CERTAINTY - before[row, wanted][0]) / max(1e-9, 1 - before[row, wanted][0])
         targets[row], weights[row] = (1 - lift) * before[row] + lift * wanted, _CORRECTION_WEIGHT
 
-    rows, ngrams = _ngrams_by_text(reader, texts)
+    rows, ngrams = ngrams_by_text(reader.windows(texts))
     keys = np.unique(ngrams[rows < len(corrected)])
     known = np.isin(ngrams, keys)
     entries = (np.ones(known.sum(), bool), (rows[known], np.searchsorted(keys, ngrams[known])))
@@ -58,11 +57,3 @@ def fit_offset(
     # With no squares and a floor of one, the sum is not divided by the text's length.
     level = np.zeros(base.task.width)
     return LinearModel(base.task, reader, keys, offsets, np.zeros_like(offsets), level + 1, level)
-
-
-def _ngrams_by_text(reader: Reader, texts: Sequence[str]) -> tuple[Integers, Integers]:
-    windows = reader.windows(texts)
-    owner = np.repeat(np.arange(len(texts)), np.diff(windows.first))
-    found = [(batch, ngram_keys(*windows.padded(batch))) for batch in windows.batches(_TOKENS_PER_BATCH)]
-    rows = [owner[batch][np.nonzero(keys)[0]] for batch, keys in found]
-    return np.concatenate(rows), np.concatenate([keys[keys != 0] for _, keys in found])
