@@ -4,8 +4,9 @@ import argparse
 import json
 import logging
 import random
-import shutil
+import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -93,35 +94,37 @@ class Bench:
         if self.options.generator:
             name += f" by {self.options.generator}"
 
-        def compute():
-            folder = self.folder / "model"
-            training = lexsmith.train(rows, folder, overwrite=True, min_count=1, **options).training
+        def compute(scratch):
+            folder = scratch / "model"
+            training = lexsmith.train(rows, folder, min_count=1, **options).training
             model = lexsmith.load(folder)
-            result = _answers(model, test) | {
+            return _answers(model, test) | {
                 "megabytes": (folder / "model.onnx").stat().st_size / 1e6,
                 "training_seconds": training.seconds,
                 "dev_f1_by_round": [tried.macro_f1.value for tried in training.tried],
             }
-            shutil.rmtree(folder)
-            return result
 
-        return self.step(name, compute)
+        return self.step(name, partial(_in_scratch, compute))
 
     def prompted(self, name, heads, examples, test, shots, reasoning=False):
         """`heads` is the start of a task file."""
 
-        def compute():
-            (self.folder / "shots.json").write_text(json.dumps(examples), encoding="utf-8")
+        def compute(scratch):
+            (scratch / "shots.json").write_text(json.dumps(examples), encoding="utf-8")
             prompt = (
                 f'[prompt]\nexamples = "shots.json"\nshots = {shots}\nreasoning = {json.dumps(reasoning)}'
             )
-            (self.folder / "task.toml").write_text(f"{heads}\n{prompt}", encoding="utf-8")
-            model = open_classifier(
-                self.options.language_model, self.folder / "task.toml", self.options.base_url
-            )
+            (scratch / "task.toml").write_text(f"{heads}\n{prompt}", encoding="utf-8")
+            model = open_classifier(self.options.language_model, scratch / "task.toml", self.options.base_url)
             return _answers(model, test)
 
-        return self.step(f"{name} {self.options.language_model}", compute)
+        return self.step(f"{name} {self.options.language_model}", partial(_in_scratch, compute))
+
+
+def _in_scratch(compute):
+    """Both experiments may be running at once."""
+    with tempfile.TemporaryDirectory() as scratch:
+        return compute(Path(scratch))
 
 
 def _answers(model, test):
