@@ -16,7 +16,7 @@ if [ "$source" = wheel ]; then
     "${pip[@]}" wheel --no-deps --wheel-dir dist "$checkout"
     url=file://$(echo "$scratch"/dist/lexsmith-*.whl)
 else
-    url=git+file://$checkout
+    url=git+file://localhost$checkout
 fi
 "${pip[@]}" install --no-compile --constraint "$checkout/constraints.txt" "lexsmith${extra:+[$extra]} @ $url"
 cp -r "$checkout/examples" .
