@@ -5,16 +5,13 @@ import csv
 import logging
 import random
 import re
-import sys
 import tomllib
 from pathlib import Path
 
 import lexsmith
+from benchmarks.public_data import DATA
 
 ROOT = Path(__file__).parents[1]
-sys.path.insert(0, str(ROOT / "benchmarks"))
-from benchmarks.public_data import DATA  # noqa: E402
-
 WRITTEN = ROOT / "scripts" / "data"
 FILLERS = tomllib.loads((WRITTEN / "overruling_fillers.toml").read_text(encoding="utf-8"))
 PATTERN_FILES = {"overruling": "overruling_positive.txt", "other": "overruling_negative.txt"}

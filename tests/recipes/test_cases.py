@@ -1,8 +1,10 @@
 """Criminal cases: the record formats, preparation, and models with heads for law, charge and article."""
 
 import json
+import pickle
 import random
 import shutil
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -11,10 +13,13 @@ from safetensors.numpy import load_file, save_file
 
 import lexsmith
 from lexsmith import InputError
+from lexsmith.core import spool
 from lexsmith.core.task import Head, Task
 from lexsmith.data.examples import Truth
 from lexsmith.data.tables import read_table
+from lexsmith.recipes import validation
 from lexsmith.recipes.agreeing import fit_agreement
+from lexsmith.recipes.training_data import Columns, read_training_data
 from lexsmith.runtime import tokenising
 from lexsmith.training import linear, objective
 from lexsmith.training.learner import Rows
@@ -215,3 +220,25 @@ def test_several_runs_give_a_mean_and_a_spread(tmp_path, tiny_encoder):
     training = tune(tmp_path / "m", tiny_encoder, runs=3, epochs=1, lora=False).training
     assert training.spreads["label"]["macro f1"].two_deviations > 0
     assert "two standard deviations of 3 runs" in (tmp_path / "m/report.html").read_text(encoding="utf-8")
+
+
+def test_the_texts_of_a_large_corpus_stay_on_disk(tmp_path, monkeypatch):
+    monkeypatch.setattr(spool, "_BYTES_IN_MEMORY", 1000)
+    records = [record | {"fact": record["fact"] * 200} for record in cail(600)]
+    path = write_lines(tmp_path / "train.jsonl", records)
+    tracemalloc.start()
+    data = read_training_data(path, None, [], Columns("text", {}, None, None), 2, 0)
+    plan = validation.plan_validation(data.train, [], data.task, 0, can_refit=False)
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < path.stat().st_size / 10
+    assert [example.text for example in data.train] == [record["fact"] for record in records]
+    assert {*plan.final.train.texts, *plan.final.held_out.texts} == {record["fact"] for record in records}
+    assert pickle.loads(pickle.dumps(data.train[7])).text == records[7]["fact"]
+
+
+def test_of_a_large_corpus_less_than_a_fifth_is_held_out(monkeypatch):
+    monkeypatch.setattr(validation, "_MOST_ROWS_HELD_OUT", 9)
+    data = read_training_data(cail(), None, [], Columns("text", {}, None, None), 2, 0)
+    plan = validation.plan_validation(data.train, [], data.task, 0, can_refit=False)
+    assert (len(plan.examples), len(plan.final.train.texts)) == (9, 81)

@@ -204,4 +204,4 @@ class _Run:
 
 def _variant(source: Example, text: str, method: str) -> Example:
     parents = (text_id(source.text),) if source.origin == "labelled" else source.parents
-    return replace(source, text=text, origin="substituted", parents=parents, method=method)
+    return replace(source, content=text, origin="substituted", parents=parents, method=method)

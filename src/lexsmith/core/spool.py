@@ -39,7 +39,9 @@ class Spool(Sequence[T]):
 
 
 @dataclass(frozen=True)
-class _Mapped(Sequence[T]):
+class Mapped(Sequence[T]):
+    """Each result is made when it is asked for."""
+
     function: Callable[[Any], T]
     items: Sequence[Any]
 
@@ -56,7 +58,27 @@ class _Mapped(Sequence[T]):
 
 def mapped(function: Callable[[Any], T], items: Sequence[Any]) -> Sequence[T]:
     """A list of the results; but of a spool's items, each result is made when it is asked for."""
-    return _Mapped(function, items) if isinstance(items, Spool | _Mapped) else list(map(function, items))
+    return Mapped(function, items) if isinstance(items, Spool | Mapped) else list(map(function, items))
+
+
+@dataclass(frozen=True, slots=True)
+class StoredText:
+    """Stands for a text that is fetched whenever `str` asks for it."""
+
+    texts: Sequence[str]
+    index: int
+
+    def __str__(self) -> str:
+        return self.texts[self.index]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process cannot read this one's spool."""
+        return str, (str(self),)
+
+
+def text_handles(texts: Sequence[str]) -> Sequence[str | StoredText]:
+    """What to hold on to, so that texts which are not in memory stay out of it."""
+    return texts if isinstance(texts, list) else [StoredText(texts, index) for index in range(len(texts))]
 
 
 @dataclass(frozen=True)

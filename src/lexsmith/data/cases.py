@@ -1,10 +1,11 @@
 """Criminal cases in the record formats of CAIL2018 and TWLJP."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from lexsmith.core.spool import mapped
 from lexsmith.data.table import Table, cell_text
 
 CHARGE, ARTICLE, LAW = "charge", "article", "law"
@@ -16,13 +17,12 @@ def with_case_columns(table: Table) -> Table:
     """If the rows are cases, `text`, `charge`, `article` and `law` can be asked for as columns."""
     if "fact" not in table.columns:
         return table
-    derived: dict[str, list[Any]] = {"text": table.columns["fact"]}
-    metas = [meta if isinstance(meta, dict) else {} for meta in table.columns.get("meta", ())]
-    articles = [meta.get("relevant_articles") for meta in metas]
-    columns: dict[str, list[Any]] = {
-        CHARGE: [_charges(meta.get("accusation")) for meta in metas],
-        ARTICLE: [_each(cited, _article) for cited in articles],
-        LAW: [_each(cited, _law) or None for cited in articles],
+    derived = {"text": table.columns["fact"]}
+    metas = mapped(lambda meta: meta if isinstance(meta, dict) else {}, table.columns.get("meta", []))
+    columns: dict[str, Sequence[Any]] = {
+        CHARGE: mapped(lambda meta: _charges(meta.get("accusation")), metas),
+        ARTICLE: mapped(lambda meta: _each(meta.get("relevant_articles"), _article), metas),
+        LAW: mapped(lambda meta: _each(meta.get("relevant_articles"), _law) or None, metas),
     }
     derived |= {name: cells for name, cells in columns.items() if any(cells)}
     return replace(table, derived=derived)

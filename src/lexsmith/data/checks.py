@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from lexsmith.core.errors import InputError, did_you_mean
 from lexsmith.core.task import Example, Head, Task
 from lexsmith.data.cases import CHARGE
-from lexsmith.data.fingerprints import text_key
+from lexsmith.data.fingerprints import fingerprint
 from lexsmith.data.labels import UNKNOWN
 
 MAX_LABELS = 2000
@@ -71,9 +71,9 @@ def check_dev_data(dev: Sequence[Example], train: Sequence[Example], task: Task,
     """Dev rows must be labelled and new, or every choice made on them is flattered."""
     usable = keep_usable(dev, file)
     refuse_unknown_labels(usable.examples, task.heads, file)
-    seen = {text_key(example.text) for example in train}
+    seen = {fingerprint(example.text) for example in train}
     notes = list(usable.notes)
-    if overlap := [e for e in usable.examples if text_key(e.text) in seen]:
+    if overlap := [e for e in usable.examples if fingerprint(e.text) in seen]:
         notes.append(f"Left out for overlap with the training rows: {name_rows(overlap)}.")
     if made_up := [e for e in usable.examples if e.origin != "labelled"]:
         notes.append(f"Left out for being generated rather than labelled: {name_rows(made_up)}.")
@@ -105,9 +105,9 @@ def refuse_unknown_labels(examples: Sequence[Example], heads: Sequence[Head], fi
 
 def _merge_repeats(examples: Sequence[Example], task: Task) -> Checked:
     """One row for each text. A head on which the copies disagree becomes unknown, unless most agree."""
-    copies: dict[str, list[Example]] = defaultdict(list)
+    copies: dict[int, list[Example]] = defaultdict(list)
     for example in examples:
-        copies[text_key(example.text)].append(example)
+        copies[fingerprint(example.text)].append(example)
     merged, repeats, conflicts = [], [], []
     for rows in copies.values():
         labels = {}
@@ -123,7 +123,8 @@ def _merge_repeats(examples: Sequence[Example], task: Task) -> Checked:
                 conflicts.append(f'One text has two labels, "{first}" and "{second}": {where}. {outcome}.')
         repeats += rows[1:]
         if labels:
-            merged.append(replace(min(rows, key=lambda row: row.origin != "labelled"), labels=labels))
+            kept = min(rows, key=lambda row: row.origin != "labelled")
+            merged.append(kept if kept.labels == labels else replace(kept, labels=labels))
     notes = conflicts[:_ROWS_NAMED]
     if len(conflicts) > _ROWS_NAMED:
         notes.append(f"{len(conflicts) - _ROWS_NAMED:,} more texts have conflicting labels.")

@@ -8,9 +8,10 @@ import numpy as np
 
 from lexsmith.core.errors import InputError
 from lexsmith.core.predictions import Flags
+from lexsmith.core.spool import mapped, text_handles
 from lexsmith.core.task import Example, Head, Origin
 from lexsmith.data.labels import label_key, read_cells
-from lexsmith.data.table import Table
+from lexsmith.data.table import Table, cell_text
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Truth:
 
 def read_examples(table: Table, heads: Sequence[Head], text: str, group: str | None) -> list[Example]:
     """An example for every row. Labels that a head lacks are kept, for the caller to judge."""
-    texts = table.strings(text)
+    texts = text_handles(mapped(cell_text, table.values(text)))
     groups = [label_key(name) or None for name in table.strings(group)] if group else [None] * len(texts)
     cells = {head.name: read_cells(table.values(head.name), head.multi_label, head.labels) for head in heads}
     single = [head.name for head in heads if not head.multi_label]

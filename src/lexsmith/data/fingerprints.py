@@ -16,11 +16,15 @@ def text_key(text: str) -> str:
     return _NOT_A_WORD.sub(" ", unicodedata.normalize("NFKC", text).casefold()).strip() or text.strip()
 
 
+def fingerprint(text: str) -> int:
+    digest = hashlib.blake2b(text_key(text).encode(errors="replace"), digest_size=8).digest()
+    return int.from_bytes(digest, "little")
+
+
 def fingerprints(texts: Iterable[str]) -> NDArray[np.uint64]:
-    digests = (hashlib.blake2b(text_key(t).encode(errors="replace"), digest_size=8).digest() for t in texts)
-    return np.frombuffer(b"".join(digests), dtype="<u8")
+    return np.fromiter(map(fingerprint, texts), dtype=np.uint64)
 
 
 def text_id(text: str) -> str:
     """A name for a text that survives a spreadsheet: sorting cannot change it, and it is no number."""
-    return f"t{fingerprints([text])[0]:016x}"
+    return f"t{fingerprint(text):016x}"

@@ -42,10 +42,13 @@ def label_key(label: str) -> str:
 def read_cells(values: Sequence[Any], multi_label: bool, known: Sequence[str] = ()) -> list[Cell]:
     """Parse a column, and spell each label as `known` does, or else as the column most often does."""
     spelling = {label_key(label): label for label in known}
-    cells = [_parse(value, multi_label, spelling) for value in values]
+    # A million rows have few distinct cells, and each is held once.
+    distinct: dict[Cell, Cell] = {}
+    cells = [distinct.setdefault(cell := _parse(value, multi_label, spelling), cell) for value in values]
     written = Counter(label for cell in cells for label in cell or ())
     final = {label: spelling.setdefault(label_key(label), label) for label, _ in written.most_common()}
-    return [None if cell is None else tuple(dict.fromkeys(final[label] for label in cell)) for cell in cells]
+    spelt = {cell: cell and tuple(dict.fromkeys(final[label] for label in cell)) for cell in distinct}
+    return [spelt[cell] for cell in cells]
 
 
 def infer_head(table: Table, column: str, settings: HeadSettings) -> Head:

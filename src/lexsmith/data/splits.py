@@ -9,7 +9,7 @@ from sklearn.model_selection import StratifiedGroupKFold
 
 from lexsmith.core.predictions import Integers
 from lexsmith.core.task import Example
-from lexsmith.data.fingerprints import text_id, text_key
+from lexsmith.data.fingerprints import fingerprint, text_id
 
 
 def assign_folds(strata: Sequence[Hashable], groups: Sequence[Hashable], folds: int, seed: int) -> Integers:
@@ -49,7 +49,7 @@ def unrelated_to(held_out: Sequence[Example], examples: Sequence[Example]) -> li
 
 def units(examples: Sequence[Example]) -> list[Hashable]:
     """What is independent of the rest: a row's group, or else its text."""
-    return [("group", e.group) if e.group else text_key(e.text) for e in examples]
+    return [("group", e.group) if e.group else fingerprint(e.text) for e in examples]
 
 
 def numbered(values: Sequence[Hashable]) -> Integers:

@@ -41,12 +41,12 @@ def records(columns: Columns) -> Iterator[dict[str, Any]]:
 @dataclass(frozen=True)
 class Table:
     name: str
-    columns: dict[str, list[Any]]
+    columns: dict[str, Sequence[Any]]
     rows: list[int]
     """The row or line numbers that the user sees in the file."""
     in_context: list[str] | None = None
     """For a document's sentences: each as a classifier should read it, with its lead-in."""
-    derived: dict[str, list[Any]] = field(default_factory=dict)
+    derived: dict[str, Sequence[Any]] = field(default_factory=dict)
     """Columns that the format implies. They are found like the others, but never written back."""
 
     def find(self, name: str) -> str | None:
@@ -69,7 +69,7 @@ class Table:
             )
         return found
 
-    def values(self, name: str) -> list[Any]:
+    def values(self, name: str) -> Sequence[Any]:
         return (self.derived | self.columns)[self.column(name)]
 
     def strings(self, name: str) -> list[str]:

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from lexsmith.core.errors import InputError
+from lexsmith.core.spool import Spool, mapped
 from lexsmith.data.cases import with_case_columns
 from lexsmith.data.table import Table
 
@@ -46,17 +48,21 @@ class TableFile:
     def parts(self) -> Iterator[Table]:
         rows = iter(self.rows())
         while part := list(islice(rows, self.rows_per_part)):
-            yield self._table(part)
+            yield self._table_of(part)
 
     def whole(self) -> Table:
-        return self._table(self.rows())
+        return self._table_of(list(self.rows()))
+
+    def spooled(self) -> Table:
+        """The whole table, whose cells wait on disk if they are many."""
+        return self._table_of(Spool(self.rows()))
 
     def empty(self) -> Table:
         """The columns alone."""
-        return self._table(())
+        return self._table_of([])
 
-    def _table(self, numbered: NumberedRows) -> Table:
-        rows = list(numbered)
-        columns = {name: [cells[position] for _, cells in rows] for position, name in enumerate(self.header)}
+    def _table_of(self, rows: Sequence[tuple[int, Sequence[Any]]]) -> Table:
+        cells = mapped(itemgetter(1), rows)
+        columns = {name: mapped(itemgetter(position), cells) for position, name in enumerate(self.header)}
         table = Table(self.name, columns, [number for number, _ in rows])
         return with_case_columns(table) if self.may_hold_cases else table

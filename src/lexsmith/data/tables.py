@@ -18,11 +18,14 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".parqu
 _LONGEST_FIRST_LINE = 1024**2
 
 
-def read_table(path: str | Path, encoding: str | None = None, wanted: Sequence[str] = ("text",)) -> Table:
+def read_table(
+    path: str | Path, encoding: str | None = None, wanted: Sequence[str] = ("text",), spooled: bool = False
+) -> Table:
     """Read a table. `wanted` names columns that it should have, by which the header row is recognised."""
     if Path(path).is_file():
         check_fits_in_memory(Path(path), Path(path).stat().st_size)
-    return open_table(path, encoding, wanted).whole()
+    table = open_table(path, encoding, wanted)
+    return table.spooled() if spooled else table.whole()
 
 
 def open_table(path: str | Path, encoding: str | None = None, wanted: Sequence[str] = ("text",)) -> TableFile:

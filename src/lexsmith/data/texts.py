@@ -1,8 +1,9 @@
 """Unlabelled input: tables, lines of text, documents and folders of documents, as tables of texts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from lexsmith.core.document import Document
 from lexsmith.data.table import Table
@@ -61,7 +62,7 @@ def read_texts(
 
 def _sentence_table(document: Document, text: str) -> Table:
     sentences = document.sentences
-    columns = {
+    columns: dict[str, Sequence[Any]] = {
         name: [document.file if name == "file" else getattr(sentence, name) for sentence in sentences]
         for name in SENTENCE_COLUMNS
     }

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
+from scipy import sparse
 
 from lexsmith.core.predictions import Floats
 from lexsmith.core.task import Task
@@ -20,7 +21,8 @@ def fit_agreement(train: Rows, scores: Floats, truths: Mapping[str, Truth], task
     """No agreement, unless it raises F1 on the validation rows, whose `scores` and `truths` these are."""
     if len(task.heads) < 2:
         return Agreement()
-    together = train.targets.T @ train.targets
+    targets = sparse.csr_array(train.targets, dtype=np.float32)
+    together = (targets.T @ targets).toarray()
     alone = together.diagonal()
     # Partners share at least half of the rarer one's rows, which leaves out chance meetings.
     linked = (together >= 0.5 * np.minimum.outer(alone, alone)) & (together > 0)

@@ -99,7 +99,7 @@ class Candidate:
     def _rule(self, head: Head, span: slice, among: Flags | bool = True) -> Rule:
         truth, final = self._truths[head.name], self.validation.final.train
         labelled = final.weights[:, self.validation.task.heads.index(head)] > 0
-        always_a_label = bool(final.targets[labelled, span].any(axis=1).all())
+        always_a_label = bool(np.all(final.targets[:, span].any(axis=1), where=labelled))
         rows = truth.known & among
         return fit_rule(self._scores[rows, span], truth.present[rows], head, always_a_label)
 

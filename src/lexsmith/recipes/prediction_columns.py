@@ -1,6 +1,6 @@
 """Predictions as output columns: nested by head for JSON, flat for a spreadsheet."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -8,8 +8,8 @@ from lexsmith.core.predictions import Classifier, Flags, HeadPredictions, Predic
 from lexsmith.data.table import records
 from lexsmith.runtime.passages import weighty_passages
 
-Columns = dict[str, list[Any]]
-Details = dict[str, Columns]
+Columns = dict[str, Sequence[Any]]
+Details = dict[str, Mapping[str, Sequence[Any]]]
 """By kind, then by head."""
 
 _DECIMALS = 6

@@ -10,7 +10,7 @@ import numpy as np
 from lexsmith.core.atomic import writing
 from lexsmith.core.errors import InputError
 from lexsmith.core.progress import log
-from lexsmith.core.task import Example
+from lexsmith.core.task import Example, texts_of
 from lexsmith.data.checks import label_counts
 from lexsmith.data.fingerprints import fingerprints
 from lexsmith.evaluation.rendering import report_card, report_html, report_json
@@ -51,7 +51,7 @@ def save_run(run: TrainingRun, out: Path, overwrite: bool) -> Report:
 def _save_model(candidate: Candidate, run: TrainingRun, folder: Path) -> None:
     data, fitted = run.data, candidate.fitted(candidate.final)
     base = base_weights(str(candidate.learner.base_model)) if run.settings.adapter_only else None
-    export(fitted, folder, [example.text for example in data.train], base)
+    export(fitted, folder, texts_of(data.train), base)
     roles = {"train": data.train, "dev": data.dev, "unlabeled": data.pool}
     manifest = Manifest(
         data.task,

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import TYPE_CHECKING, cast
 
 from lexsmith.core.errors import InputError
 from lexsmith.core.progress import log
-from lexsmith.core.task import Example
+from lexsmith.core.task import Example, texts_of
 from lexsmith.data.languages import is_chinese
 from lexsmith.recipes.architectures import Architectures
 from lexsmith.recipes.augmented import with_variants
@@ -96,8 +97,8 @@ class Selection:
         return max(map(self._supervised, names), key=lambda candidate: candidate.merit)
 
     def _labelled_bytes(self) -> int:
-        texts = {*self.validation.final.train.texts, *(example.text for example in self.validation.examples)}
-        return sum(map(_size, texts))
+        texts = chain(self.validation.final.train.texts, texts_of(self.validation.examples))
+        return sum({hash(text): _size(text) for text in texts}.values())
 
     def _with_augmentation(self, judge: Candidate) -> Candidate | None:
         asked_for = self.architectures.settings.augment

@@ -12,7 +12,7 @@ from lexsmith.core.task import Example, Task
 from lexsmith.data.cases import case_heads
 from lexsmith.data.checks import check_dev_data, check_training_data, label_counts, refuse_unknown_labels
 from lexsmith.data.examples import read_examples
-from lexsmith.data.fingerprints import text_key
+from lexsmith.data.fingerprints import fingerprint
 from lexsmith.data.labels import HeadSettings, described_head, infer_head, label_key
 from lexsmith.data.splits import unrelated_to
 from lexsmith.data.table import Table, column_key
@@ -36,9 +36,9 @@ class Columns:
     group: str | None
     encoding: str | None
 
-    def read(self, data: Data, role: str) -> Table:
+    def read(self, data: Data, role: str, spooled: bool = False) -> Table:
         if isinstance(data, str | Path):
-            return read_table(data, self.encoding, (self.text, *(self.heads or [_LABEL])))
+            return read_table(data, self.encoding, (self.text, *(self.heads or [_LABEL])), spooled)
         if not data:
             raise InputError(f"The {role} has no rows.")
         return table_from_records(role, enumerate(data, start=1), self.text)
@@ -93,7 +93,7 @@ def read_training_data(
     has_teacher: bool = False,
 ) -> TrainingData:
     """With a prompted teacher, descriptions can stand in for labels, and unlabelled rows join the pool."""
-    table = columns.read(data, "training data")
+    table = columns.read(data, "training data", spooled=True)
     table.column(columns.text)
     heads = columns.heads_of(table)
     described = [name for name, settings in heads.items() if has_teacher and len(settings.descriptions) > 1]
@@ -151,10 +151,11 @@ def _new_texts(
     """Each text that has no label yet, once, and none from a dev group."""
     if not pool:
         return []
-    seen, dev_groups = {text_key(e.text) for e in (*train, *dev)} | {""}, {e.group for e in dev if e.group}
+    seen = {fingerprint(e.text) for e in (*train, *dev)} | {fingerprint("")}
+    dev_groups = {e.group for e in dev if e.group}
     new = [
         e
-        for key, e in {text_key(e.text): e for e in pool}.items()
+        for key, e in {fingerprint(e.text): e for e in pool}.items()
         if key not in seen and e.group not in dev_groups
     ]
     random.Random(seed).shuffle(new)

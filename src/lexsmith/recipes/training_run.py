@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lexsmith.core.task import texts_of
 from lexsmith.data.examples import Truth
 from lexsmith.evaluation.bootstrap import estimate
 from lexsmith.evaluation.measuring import Entrant, majority_entrant, measure, timed
@@ -40,7 +41,7 @@ class TrainingRun:
 def run_selection(data: TrainingData, settings: Settings, checkpoints: Path, started: float) -> TrainingRun:
     """With several runs, each has the next seed and the same splits. The first is the one to save."""
     validation = plan_validation(data.train, data.dev, data.task, settings.seed, can_refit=settings.is_linear)
-    texts = [example.text for example in (*data.train, *data.pool)]
+    texts = texts_of([*data.train, *data.pool])
 
     def selection_for(seed: int) -> Selection:
         architectures = Architectures(data.task, texts, replace(settings, seed=seed), checkpoints)

@@ -1,5 +1,6 @@
 """Which rows a model may learn from, and which rows judge it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ from lexsmith.training.learner import Rows
 FOLDS = 5
 
 _ROWS_FOR_ONE_SPLIT = 2500
+_MOST_ROWS_HELD_OUT = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,7 @@ class Validation:
 def plan_validation(
     train: Sequence[Example], dev: Sequence[Example], task: Task, seed: int, can_refit: bool
 ) -> Validation:
-    """Use dev if there is one. Otherwise cross-validate few rows, and hold out a fifth of many.
+    """Use dev if there is one. Otherwise cross-validate few rows, and hold out a share of many.
 
     `can_refit` is for the linear fit, which is cheap and needs no rows to stop on.
     """
@@ -73,7 +75,8 @@ def _folds(examples: Sequence[Example], seed: int) -> Integers:
     is_labelled = np.array([example.origin == trusted for example in examples])
     folds = np.full(len(examples), -1)
     if is_labelled.any():
-        folds[is_labelled] = fold_examples([e for e in examples if e.origin == trusted], FOLDS, seed)
+        count = max(FOLDS, math.ceil(is_labelled.sum() / _MOST_ROWS_HELD_OUT))
+        folds[is_labelled] = fold_examples([e for e in examples if e.origin == trusted], count, seed)
     if folds.max() < 1:
         raise InputError(
             "Nothing can be held out: there must be labelled rows in at least two groups. "

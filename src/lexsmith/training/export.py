@@ -25,8 +25,8 @@ def export(model: Fitted, folder: Path, texts: Sequence[str], base: BaseWeights 
 def checked_graph(model: Fitted, texts: Sequence[str], base: BaseWeights | None = None) -> bytes:
     """The model as ONNX, compared with the model on texts of several lengths, together and alone."""
     graph = model.graph(base).SerializeToString(deterministic=True)
-    by_length = sorted(texts, key=len)
-    sample = [by_length[i] for i in np.linspace(0, len(texts) - 1, _TEXTS_CHECKED, dtype=int)]
+    by_length = np.argsort([len(text) for text in texts], kind="stable")
+    sample = [texts[i] for i in by_length[np.linspace(0, len(texts) - 1, _TEXTS_CHECKED, dtype=int)]]
     windows = model.reader.windows([text[:4000] for text in sample] + ["a"])
     expected = np.empty((len(windows.lengths), model.task.width))
     for batch in model.batches(windows):

@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexsmith.core.predictions import Floats, Integers
 from lexsmith.core.progress import track
+from lexsmith.core.spool import Mapped, StoredText
 from lexsmith.core.task import Example, Origin, Task
 from lexsmith.data.examples import truth_of
 from lexsmith.runtime.pooling import score_texts
@@ -20,30 +22,36 @@ from lexsmith.training.processes import gathered, own_share
 if TYPE_CHECKING:
     from onnx import ModelProto
 
+Targets = NDArray[Any]
+"""Rows by the labels of all heads: true or false, or a teacher's probabilities."""
+
 
 @dataclass(frozen=True)
 class Rows:
-    texts: Sequence[str]
-    targets: Floats
-    """Rows by the labels of all heads: 0 or 1, or a teacher's probabilities."""
+    contents: Sequence[str | StoredText]
+    targets: Targets
     weights: Floats
     """Rows by heads. 0 masks a missing label."""
     origins: Sequence[Origin]
 
+    @property
+    def texts(self) -> Sequence[str]:
+        return Mapped(str, self.contents)
+
     @classmethod
     def of(cls, examples: Sequence[Example], task: Task) -> "Rows":
         truths = [truth_of(examples, head) for head in task.heads]
-        targets = np.hstack([truth.present for truth in truths]).astype(np.float32)
+        targets = np.hstack([truth.present for truth in truths])
         weights = np.stack([truth.known for truth in truths], axis=1).astype(np.float32)
-        return cls([example.text for example in examples], targets, weights, [e.origin for e in examples])
+        return cls([e.content for e in examples], targets, weights, [e.origin for e in examples])
 
     def __add__(self, other: "Rows") -> "Rows":
         targets, weights = np.vstack([self.targets, other.targets]), np.vstack([self.weights, other.weights])
-        return Rows([*self.texts, *other.texts], targets, weights, [*self.origins, *other.origins])
+        return Rows([*self.contents, *other.contents], targets, weights, [*self.origins, *other.origins])
 
     def taken(self, indices: Integers) -> "Rows":
-        texts, origins = [self.texts[i] for i in indices], [self.origins[i] for i in indices]
-        return Rows(texts, self.targets[indices], self.weights[indices], origins)
+        contents, origins = [self.contents[i] for i in indices], [self.origins[i] for i in indices]
+        return Rows(contents, self.targets[indices], self.weights[indices], origins)
 
 
 def rarity(positive: Floats, negative: Floats) -> Floats:

@@ -109,7 +109,7 @@ class LinearLearner:
             targets, weights = train.targets[:, span].T, train.weights[:, index]
             is_binary = len(head.labels) == 2 and not head.multi_label
             fits = [
-                self._fit_label(present, idf, vectors, weights * target, weights * (1 - target))
+                self._fit_label(present, idf, vectors, weights * target, weights - weights * target)
                 for target in track(targets[1:] if is_binary else targets, f'Fitting "{head.name}"')
             ]
             columns += [fits[0].opposite(), fits[0]] if is_binary else fits
@@ -164,7 +164,8 @@ def _within_memory(train: Rows, seed: int) -> Rows:
     lengths = np.array([len(text) for text in train.texts])
     if lengths.sum() <= MAX_CHARACTERS:
         return train
-    commonness = np.where(train.targets > 0.5, train.targets.sum(axis=0), len(lengths)).min(axis=1)
+    counts = np.broadcast_to(train.targets.sum(axis=0), train.targets.shape)
+    commonness = counts.min(axis=1, where=train.targets > 0.5, initial=len(lengths))
     order = np.argsort(np.random.default_rng(seed).random(len(lengths)) * np.sqrt(commonness))
     return train.taken(np.sort(order[: max(1, np.searchsorted(lengths[order].cumsum(), MAX_CHARACTERS))]))
 

@@ -9,7 +9,7 @@ from torch.nn import functional
 from lexsmith.core.predictions import Floats, Integers
 from lexsmith.evaluation.metrics import count
 from lexsmith.runtime.pooling import deciding_windows
-from lexsmith.training.learner import Rows, rarity
+from lexsmith.training.learner import Rows, Targets, rarity
 from lexsmith.training.neural_model import NeuralModel
 
 _TOKENS_PER_BATCH = 4096
@@ -21,7 +21,8 @@ class Objective:
         self.windows = model.reader.windows(train.texts)
         self.class_weights = []
         for index, (head, span) in enumerate(self.task.spans()):
-            positive = train.weights[:, index] @ train.targets[:, span]
+            # A matrix product would first copy all targets as floats.
+            positive = np.einsum("r,rl->l", train.weights[:, index], train.targets[:, span])
             total = train.weights[:, index].sum()
             weights = rarity(positive, total - positive if head.multi_label else positive.max())
             self.class_weights.append(torch.tensor(weights, dtype=torch.float32))
@@ -56,12 +57,12 @@ class Objective:
             torch.clear_autocast_cache()
         return own[deciding_windows(scores, np.concatenate([[0], np.cumsum(ends - starts)]), self.task)]
 
-    def _cross_entropy(self, scores: torch.Tensor, targets: Floats, weights: Floats) -> torch.Tensor:
+    def _cross_entropy(self, scores: torch.Tensor, targets: Targets, weights: Floats) -> torch.Tensor:
         total = scores.new_zeros(())
         for index, (head, span) in enumerate(self.task.spans()):
             given, wanted, by_class = (
                 scores[:, span],
-                torch.from_numpy(targets[:, span]),
+                torch.from_numpy(targets[:, span]).float(),
                 self.class_weights[index],
             )
             if head.multi_label:
