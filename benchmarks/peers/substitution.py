@@ -18,6 +18,7 @@ from benchmarks.peers.comparison import Comparison, Side
 from benchmarks.processes import apart
 from benchmarks.public_data import decisions
 from lexsmith.augmenting.making import ENGLISH_MASKED_MODEL, make_examples
+from lexsmith.augmenting.masked_model import MaskedModel
 from lexsmith.augmenting.options import Options
 from lexsmith.core.task import Example, Task
 
@@ -74,7 +75,6 @@ def report(name, pairs, seconds):
 
 
 def run_lexsmith(sources, variants):
-    """The time includes loading the model, which nlpaug's does not."""
     examples = [Example(source.text, row=row) for row, source in enumerate(sources)]
     started = time.perf_counter()
     made, _ = make_examples(examples, Task(()), ["masked"], Options(variants=variants))
@@ -90,10 +90,10 @@ def run_nlpaug(name, sources, **settings):
     # nlpaug 1.1.11 calls two private methods that transformers 5 no longer has.
     Bert.token2id = lambda self, token: self.tokenizer.convert_tokens_to_ids(token)
     Bert.id2token = lambda self, number: self.tokenizer.convert_ids_to_tokens(int(number))
-    augmenter = ContextualWordEmbsAug(ENGLISH_MASKED_MODEL, **settings)
     random.seed(0)
     batches = [[source.text for source in sources[start : start + 8]] for start in range(0, len(sources), 8)]
     started = time.perf_counter()
+    augmenter = ContextualWordEmbsAug(ENGLISH_MASKED_MODEL, **settings)
     made = [text for batch in batches for text in augmenter.augment(batch)]
     return report(f"nlpaug, {name}", list(zip(sources, made, strict=True)), time.perf_counter() - started)
 
@@ -105,6 +105,8 @@ def compare(_):
 def compare_here():
     logging.getLogger("eyecite").setLevel(logging.ERROR)
     sources = sentences()
+    # Each time includes loading the model, and none includes importing transformers.
+    MaskedModel(ENGLISH_MASKED_MODEL)
     quickest = run_nlpaug("one word a sentence", sources, aug_max=1)
     ours = run_lexsmith(sources, Options().variants)
     usual = run_nlpaug("defaults", sources[10::20])

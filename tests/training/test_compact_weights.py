@@ -66,6 +66,4 @@ def test_integer_products_are_near_the_true_ones_and_leave_no_trace(monkeypatch,
         for near, true in zip(both_ways(), exact, strict=True):
             assert not torch.equal(near, true)
             assert ((near - true).norm(dim=-1) <= 0.03 * true.norm(dim=-1)).all()
-        with torch.no_grad():
-            assert torch.equal(layer(states), exact[0])
     assert torch.equal(both_ways()[0], exact[0])

@@ -11,6 +11,7 @@ import torch
 import transformers
 from tokenizers import Tokenizer
 
+from lexsmith.augmenting.masked_pass import logits_at
 from lexsmith.augmenting.protection import Slot
 from lexsmith.augmenting.substitution import Substitute, Suggestions
 from lexsmith.augmenting.word_vectors import WordVectors
@@ -102,22 +103,13 @@ class MaskedModel:
                 window.ids[position] = self._mask
         return [window for window in windows if window.masked]
 
-    @torch.inference_mode()
     def _chances(self, batch: Sequence[_Window]) -> torch.Tensor:
         """Log-probabilities over the vocabulary, at each mask."""
         rows = [torch.tensor(window.ids) for window in batch]
         ids = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=self._padding)
         attended = torch.arange(ids.shape[1]) < torch.tensor([len(row) for row in rows])[:, None]
         ids, attended = ids.to(self._network.device), attended.to(self._network.device)
-
-        def keep_masked(_module: Any, _inputs: Any, output: Any) -> Any:
-            # The output layer costs half as much as all the others, and only the masks need it.
-            output.last_hidden_state = output.last_hidden_state[ids == self._mask][None]
-            return output
-
-        with self._network.base_model.register_forward_hook(keep_masked):
-            logits = self._network(input_ids=ids, attention_mask=attended.long()).logits
-        return logits[0].log_softmax(dim=-1).cpu()
+        return logits_at(ids == self._mask, self._network, ids, attended).log_softmax(dim=-1).cpu()
 
     def _ranked(self, chances: torch.Tensor, hidden: torch.Tensor) -> Iterator[list[Substitute]]:
         chance, ids = chances.topk(min(_CANDIDATES, chances.shape[1]))

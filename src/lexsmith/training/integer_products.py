@@ -1,6 +1,7 @@
 """Train adapters faster on a CPU without bf16, by multiplying with the frozen weights in 8-bit integers.
 
-Only the training steps are affected. Validation and the saved model use the weights as they are.
+That goes for the steps and for the choice of epoch. Calibration, the report and the saved model use the
+weights as they are.
 """
 
 from collections.abc import Iterator
@@ -37,8 +38,6 @@ def integer_products(network: nn.Module) -> Iterator[None]:
 
 
 def _forward(layer: nn.Linear, weights: Tensor, steps: Tensor, states: Tensor) -> Tensor:
-    if not torch.is_grad_enabled():
-        return nn.Linear.forward(layer, states)
     return _Product.apply(states.flatten(end_dim=-2), weights, steps, layer.bias).unflatten(
         0, states.shape[:-1]
     )
@@ -48,9 +47,7 @@ def _in_integers(values: Tensor) -> tuple[Tensor, Tensor]:
     """Each row has a step of its own, so that one token's large values cost the others nothing."""
     largest = torch.maximum(values.amax(dim=1, keepdim=True), -values.amin(dim=1, keepdim=True))
     steps = largest.clamp_(min=1e-20) / 127
-    # The cast cuts fractions off, which rounds a positive number that has had a half added.
-    shifted = torch.addcmul(values.new_tensor(128.5), values, steps.reciprocal()).to(torch.uint8)
-    return shifted.sub_(128).view(torch.int8), steps
+    return (values * steps.reciprocal()).round_().to(torch.int8), steps
 
 
 def _product(values: Tensor, weights: Tensor) -> Tensor:
