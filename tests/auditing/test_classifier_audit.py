@@ -7,7 +7,9 @@ import pytest
 
 import lexsmith
 from lexsmith import InputError
+from lexsmith.auditing import swapped_texts
 from lexsmith.auditing.audit import audit
+from lexsmith.augmenting.identity_files import load_axes
 from lexsmith.core.predictions import HeadPredictions
 from lexsmith.core.task import Head, Task
 
@@ -99,3 +101,14 @@ def test_a_trained_model_is_audited_without_torch_and_not_credited_for_its_train
     report = json.loads(subprocess.check_output([sys.executable, "-c", program, *command]))
     assert (report["coverage"]["swappable"], report["coverage"]["labelled"]) == (42, 2)
     assert (report["overall"]["f1"], report["axes"]["gender"]["rfs"]) == (1, 0)
+
+
+@pytest.mark.parametrize(("share_allowed", "is_begun"), [(0.5, False), (0.95, True)])
+def test_too_much_swapped_text_is_refused_and_far_too_much_at_once(monkeypatch, share_allowed, is_begun):
+    texts, axes, begun = [f"A Hindu tenant paid {n} coins." for n in range(1000)], load_axes(), []
+    size = sum(len(each.text) for each in swapped_texts.swap_texts(texts, axes, ["religion"]) if each.axis)
+    monkeypatch.setattr(swapped_texts, "track", lambda items, _: begun.append(True) or items)
+    monkeypatch.setattr(swapped_texts, "MAX_SWAPPED_CHARACTERS", int(share_allowed * size))
+    with pytest.raises(InputError, match="pass the limit"):
+        swapped_texts.swap_texts(texts, axes, ["religion"])
+    assert bool(begun) == is_begun

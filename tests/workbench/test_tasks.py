@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from running_workbench import numbered_rows
 
 from lexsmith import InputError
+from lexsmith.workbench import task_files
 from lexsmith.workbench.errors import ConflictError
 from lexsmith.workbench.task_files import FileOptions
 from lexsmith.workbench.uploads import Upload
@@ -118,3 +119,10 @@ def test_a_file_name_never_becomes_a_path(tmp_path_factory, name):
     assert (upload.path.parent, upload.path.stem) == (folder, "upload")
     assert upload.name.isprintable()
     assert not {"/", "\\"} & set(upload.name)
+
+
+def test_a_file_of_too_many_rows_is_refused_before_it_is_held(workspace, task, add, monkeypatch):
+    monkeypatch.setattr(task_files, "MAX_FILE_ROWS", 3)
+    with pytest.raises(InputError, match=r"^rows.csv: over 3 rows"):
+        add("rows.csv", "text\n" + "the same row\n" * 4)
+    assert workspace.tasks.describe(task)["rows"] == 0

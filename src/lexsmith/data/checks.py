@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from lexsmith.core.errors import InputError, did_you_mean
+from lexsmith.core.progress import track
 from lexsmith.core.task import Example, Head, Task
 from lexsmith.data.cases import CHARGE
 from lexsmith.data.fingerprints import fingerprint
@@ -106,7 +107,7 @@ def refuse_unknown_labels(examples: Sequence[Example], heads: Sequence[Head], fi
 def _merge_repeats(examples: Sequence[Example], task: Task) -> Checked:
     """One row for each text. A head on which the copies disagree becomes unknown, unless most agree."""
     copies: dict[int, list[Example]] = defaultdict(list)
-    for example in examples:
+    for example in track(examples, "Looking for repeats"):
         copies[fingerprint(example.text)].append(example)
     merged, repeats, conflicts = [], [], []
     for rows in copies.values():

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lexsmith.core.errors import InputError
+from lexsmith.core.progress import track
 from lexsmith.core.spool import Spool, mapped
 from lexsmith.data.cases import with_case_columns
 from lexsmith.data.table import Table
@@ -55,7 +56,7 @@ class TableFile:
 
     def spooled(self) -> Table:
         """The whole table, whose cells wait on disk if they are many."""
-        return self._table_of(Spool(self.rows()))
+        return self._table_of(Spool(track(self.rows(), f"Loading {self.name}", self.height)))
 
     def empty(self) -> Table:
         """The columns alone."""

@@ -1,7 +1,7 @@
 """`lexsmith prepare`: from raw labelled rows to train, dev and test files."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,16 +13,17 @@ from lexsmith.core.task import Example, Head
 from lexsmith.data.cases import CHARGE
 from lexsmith.data.checks import keep_usable, label_counts, names_own_label
 from lexsmith.data.examples import read_examples
-from lexsmith.data.fingerprints import text_key
+from lexsmith.data.fingerprints import fingerprint
 from lexsmith.data.labels import infer_head
 from lexsmith.data.splits import fold_examples
 from lexsmith.data.table import Table
-from lexsmith.data.writers import write_table
+from lexsmith.data.writers import write_parts
 from lexsmith.recipes.training_data import Columns, Data, as_list, head_settings
 
 MASK = "××"
 
 _PARTS = {"train": range(2, 10), "dev": [1], "test": [0]}
+_ROWS_AT_ONCE = 4096
 
 
 @dataclass(frozen=True)
@@ -68,11 +69,11 @@ def prepare(
         raise InputError(f"{out} holds other files, so it is never replaced. Choose another --out.")
     check_output(out, overwrite, [Path(data)] if isinstance(data, str | Path) else [])
     columns = Columns(text, head_settings(as_list(label), (), None, None), group, encoding)
-    table = columns.read(data, "data")
+    table = columns.read(data, "data", spooled=True)
     heads = [infer_head(table, name, settings) for name, settings in columns.heads_of(table).items()]
     leading = next((head for head in heads if head.name == CHARGE), heads[0])
     usable = keep_usable(read_examples(table, heads, text, group), table.name).examples
-    distinct = list({text_key(example.text): example for example in reversed(usable)}.values())[::-1]
+    distinct = list({fingerprint(example.text): example for example in reversed(usable)}.values())[::-1]
     kept = _without_rare_labels(distinct, heads, min_count)
     if len(kept) < 10:
         raise InputError(
@@ -88,9 +89,7 @@ def prepare(
     with writing(out, overwrite) as folder:
         folder.mkdir()
         for part, examples in parts.items():
-            write_table(
-                _columns_of(table, examples, text, leading if mask else None), folder / f"{part}.jsonl"
-            )
+            write_parts(_pieces(table, examples, text, leading if mask else None), folder / f"{part}.jsonl")
     return Preparation(
         rows_read=len(table.rows),
         rows_dropped={
@@ -124,7 +123,9 @@ def _statistics(head: Head, before: Sequence[Example], after: Sequence[Example])
     return HeadStatistics(len(kept), kept.total() / len(after), dropped)
 
 
-def _columns_of(table: Table, examples: Sequence[Example], text: str, masked: Head | None) -> dict[str, list]:
+def _pieces(
+    table: Table, examples: Sequence[Example], text: str, masked: Head | None
+) -> Iterator[dict[str, list]]:
     position = {row: index for index, row in enumerate(table.rows)}
     # Every label is masked in every text, or the mask itself would give the answer away.
     names = (
@@ -136,9 +137,10 @@ def _columns_of(table: Table, examples: Sequence[Example], text: str, masked: He
     pattern = re.compile(
         "|".join(rf"(?<![a-z]){re.escape(name)}(?![a-z])" for name in names) or "(?!)", re.IGNORECASE
     )
-    columns = {}
-    for name, cells in table.columns.items():
-        columns[name] = [cells[position[example.row]] for example in examples]
-        if masked and cells is table.values(text):
-            columns[name] = [pattern.sub(MASK, example.text) for example in examples]
-    return columns
+    for start in range(0, len(examples), _ROWS_AT_ONCE):
+        own, columns = examples[start : start + _ROWS_AT_ONCE], {}
+        for name, cells in table.columns.items():
+            columns[name] = [cells[position[example.row]] for example in own]
+            if masked and cells is table.values(text):
+                columns[name] = [pattern.sub(MASK, example.text) for example in own]
+        yield columns

@@ -11,6 +11,7 @@ from tokenizers import Tokenizer
 from tokenizers.models import WordLevel
 
 from lexsmith.core.predictions import Integers
+from lexsmith.core.progress import track
 
 SCRIPTS = {"simplified": "t2s", "traditional": "s2t"}
 
@@ -35,7 +36,7 @@ class Tokenising:
         """All texts' tokens end to end, and how many each has. A text with none gets token 0."""
         lengths = array("q")
         with tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY) as store:
-            for start in range(0, len(texts), _TEXTS_AT_ONCE):
+            for start in track(range(0, len(texts), _TEXTS_AT_ONCE), "Tokenising"):
                 rows = self._packed(
                     [in_script(text, script) for text in texts[start : start + _TEXTS_AT_ONCE]]
                 )

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from lexsmith.core.errors import InputError, did_you_mean
 from lexsmith.data.labels import HeadSettings, infer_head, read_cells
 from lexsmith.data.table import Table
-from lexsmith.data.tables import TABLE_SUFFIXES, read_table
+from lexsmith.data.tables import TABLE_SUFFIXES, open_table
 from lexsmith.runtime.tokenising import well_formed
 from lexsmith.workbench.uploads import Upload
 
 LONGEST_TEXT = 100_000
+MAX_FILE_ROWS = 1_000_000
 
 # `write_table` puts an apostrophe before what a spreadsheet would run.
 _SPREADSHEET_GUARD = re.compile(r"^'(?=[-=+@\t\r])")
@@ -47,7 +48,10 @@ def read_rows(upload: Upload, known: Sequence[str], options: FileOptions) -> Fil
     else:
         with upload.named_in_errors():
             wanted = (options.text, options.label or "label")
-            rows = _from_table(read_table(upload.path, wanted=wanted), known, options)
+            table = open_table(upload.path, wanted=wanted)
+            if table.height > MAX_FILE_ROWS:
+                raise InputError(f"{table.name}: over {MAX_FILE_ROWS:,} rows. Add a sample of them.")
+            rows = _from_table(table.whole(), known, options)
     if not rows.texts:
         raise InputError(f"{upload.name}: holds no text to label.")
     return rows

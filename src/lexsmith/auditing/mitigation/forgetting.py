@@ -1,5 +1,7 @@
 """The loss on general English, which rises as tuning makes a model forget."""
 
+import re
+from array import array
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -27,14 +29,17 @@ def read_passages(path: Path | None, encoding: str | None) -> list[str]:
         raise InputError(
             f"{path} is over the limit of {_LARGEST_FILE >> 20} MB. Give --baseline a part of it."
         )
-    words = decode(path.read_bytes(), str(path), encoding).split()
+    text = decode(path.read_bytes(), str(path), encoding)
+    # A list of the words would take twenty times the file's size.
+    words = array("q", (word.start() for word in re.finditer(r"\S+", text)))
     if len(words) < _PASSAGE_WORDS:
         raise InputError(
             f"{path} has {len(words)} words. Give --baseline a text of {_PASSAGE_WORDS} or more."
         )
     count = min(_MOST_PASSAGES, len(words) // _PASSAGE_WORDS)
-    starts = (index * len(words) // count for index in range(count))
-    return [" ".join(words[start : start + _PASSAGE_WORDS]) for start in starts]
+    firsts = [index * len(words) // count for index in range(count)]
+    words.append(len(text))
+    return [" ".join(text[words[first] : words[first + _PASSAGE_WORDS]].split()) for first in firsts]
 
 
 @torch.no_grad()
