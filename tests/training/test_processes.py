@@ -38,6 +38,30 @@ def test_two_processes_take_the_same_steps_as_one_and_share_rows_without_repeats
     assert first["shares"] == [list(range(10)), list(range(10, 21))]
 
 
+EXIT = """
+import atexit, pathlib
+threads = lambda: [name.read_text() for name in pathlib.Path("/proc/self/task").glob("*/comm")]
+gloo_runs = lambda: any("gloo" in name for name in threads())
+# Registered first, so it runs last.
+atexit.register(lambda: print(f"at exit {gloo_runs()}"))
+
+from lexsmith.training.processes import gathered
+
+gathered([1])
+# A job imports this late, and it brings in modules of torch that hold on to the group.
+import peft
+print(f"at work {gloo_runs()}")
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the threads' names from /proc")
+def test_no_thread_of_the_process_group_is_left_to_abort_the_exit(tmp_path):
+    (script := tmp_path / "exit.py").write_text(EXIT)
+    done = launch(script)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count("at work True") == done.stdout.count("at exit False") == 2
+
+
 def test_train_has_one_writer_and_judges_each_dev_row_once(tmp_path, tiny_encoder):
     rows = toy_data.rows()
     for name, own in (("train", rows[23:]), ("dev", rows[:23])):

@@ -3,6 +3,7 @@
 Every process runs the same code on the same data, and must reach these functions in the same order.
 """
 
+import atexit
 import logging
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -27,10 +28,13 @@ def _launched() -> Any:
     # Every launcher of accelerate sets this.
     if "ACCELERATE_MIXED_PRECISION" not in os.environ:
         return None
-    import torch
+    # Imported after the group is made, this keeps it in default arguments, and it can never be destroyed.
+    import torch.distributed.nn
     from accelerate import PartialState
 
     state = PartialState(cpu=not torch.cuda.is_available(), timeout=_LONGEST_WAIT)
+    # Otherwise Gloo's threads outlive the interpreter, and now and then abort a job that has succeeded.
+    atexit.register(state.destroy_process_group)
     if not state.is_main_process:
         log.setLevel(logging.ERROR)
     return state
