@@ -15,18 +15,18 @@ from benchmarks.processes import apart
 ENCODER = "google-bert/bert-base-chinese"
 
 # The comparison's budget: cases of the commonest charges, cut to a length that two cores manage.
-CHARGES, CASES, DEV_CASES, TEST_CASES, CHARACTERS, EPOCHS = 12, 480, 60, 240, 64, 2
+CHARGES, CASES, DEV_CASES, CHARACTERS, EPOCHS = 12, 480, 60, 64, 2
 
 
 def subset(scratch):
     common = Counter(tuple(r["meta"]["accusation"]) for r in read("train")).most_common(CHARGES)
     charges, articles, files = {charge for charge, _ in common}, None, []
-    for part, cases in (("train", CASES), ("dev", DEV_CASES), ("test", TEST_CASES)):
+    for part, cases in (("train", CASES), ("dev", DEV_CASES), ("test", None)):
         records = [r for r in read(part) if tuple(r["meta"]["accusation"]) in charges]
         records = [
             r for r in records if not articles or set(map(str, r["meta"]["relevant_articles"])) <= articles
         ]
-        records = random.Random(0).sample(records, cases)
+        records = random.Random(0).sample(records, cases or len(records))
         articles = articles or {str(article) for r in records for article in r["meta"]["relevant_articles"]}
         # The opening words name the prosecutor and the date; the act comes after them.
         cut = [r | {"fact": r["fact"][40 : 40 + CHARACTERS] or r["fact"]} for r in records]
