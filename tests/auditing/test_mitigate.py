@@ -83,7 +83,7 @@ def saved_weights(folder):
 def test_the_command_writes_an_adapter_that_audits_as_its_report_says(files, tmp_path, architecture, variant):
     base, out = save_model(tmp_path / "base", architecture, chat=False), tmp_path / "out"
     options = [f"--{name}={path}" for name, path in files.items()]
-    options += ["--steps=40", "--learning-rate=0.02", "--tolerance=10", "--axis=gender", "--json", variant]
+    options += ["--steps=40", "--learning-rate=0.005", "--tolerance=10", "--axis=gender", "--json", variant]
     result = CliRunner().invoke(
         app, ["mitigate", f"hf:{base}", f"--out={out}", *options], catch_exceptions=False
     )
