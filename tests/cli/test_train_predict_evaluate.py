@@ -110,9 +110,9 @@ def test_bad_training_input(run, tmp_path, content, options, message):
     [
         ("model.onnx", lambda content: content[:100], "model.onnx does not match its checksum"),
         ("tokenizer.json", lambda content: None, "tokenizer.json is missing"),
-        ("manifest.json", lambda content: content[:100], "damaged"),
-        ("manifest.json", lambda content: b"[]", "damaged"),
-        ("manifest.json", lambda content: content.replace(b'"other",', b"", 1), "damaged"),
+        ("manifest.json", lambda content: content[:100], "manifest.json is not valid"),
+        ("manifest.json", lambda content: b"[]", "manifest.json is not valid"),
+        ("manifest.json", lambda content: content.replace(b'"other",', b"", 1), "manifest.json is not valid"),
         (
             "manifest.json",
             lambda content: content.replace(b'version": 2', b'version": 99'),

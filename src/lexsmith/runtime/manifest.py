@@ -68,19 +68,23 @@ def read_manifest(folder: Path) -> Manifest:
             )
         return _parse(content)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise damaged(folder, f"{MANIFEST} cannot be read: {first_line(error)}") from error
+        raise invalid(folder, first_line(error)) from error
 
 
 def read_checked(folder: Path, name: str, manifest: Manifest) -> bytes:
     if not (folder / name).is_file():
-        raise damaged(folder, f"{name} is missing")
+        raise _damaged(folder, f"{name} is missing")
     content = (folder / name).read_bytes()
     if checksum(content) != manifest.checksums.get(name):
-        raise damaged(folder, f"{name} does not match its checksum")
+        raise _damaged(folder, f"{name} does not match its checksum")
     return content
 
 
-def damaged(folder: Path, cause: str) -> InputError:
+def invalid(folder: Path, cause: str) -> InputError:
+    return InputError(f"{folder}: {MANIFEST} is not valid ({cause}). Copy or train the model again.")
+
+
+def _damaged(folder: Path, cause: str) -> InputError:
     return InputError(f"{folder}: the model folder is damaged ({cause}). Copy or train it again.")
 
 

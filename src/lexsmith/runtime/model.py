@@ -21,7 +21,7 @@ from lexsmith.runtime.manifest import (
     NETWORK,
     TOKENIZER,
     Manifest,
-    damaged,
+    invalid,
     read_checked,
     read_manifest,
 )
@@ -48,9 +48,12 @@ class SavedModel:
             self._network = Network(graph, base)
             self._reader = Reader(Tokenizer.from_buffer(vocabulary), self.manifest.windowing)
         except Exception as error:  # Neither library's errors share a narrower base class.
-            raise damaged(folder, first_line(error)) from error
+            raise InputError(
+                f"{folder}: the files match their checksums, but the installed onnxruntime or tokenizers "
+                f"cannot open them ({first_line(error)}). Install lexsmith again, in a new environment."
+            ) from error
         if self._network.width != self.task.width:
-            raise damaged(folder, "the network and the manifest have different labels")
+            raise invalid(folder, "its labels are not those of the network")
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process opens the folder for itself."""
