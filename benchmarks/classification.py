@@ -12,7 +12,7 @@ from sklearn.metrics import f1_score
 
 import lexsmith
 from benchmarks.public_data import DATA
-from lexsmith.data.tables import read_table
+from lexsmith.tables.tables import read_table
 
 OVERRULING, TERMS = DATA / "overruling", DATA / "terms_of_service"
 DRAWS = [OVERRULING / f"train100-{draw}.csv" for draw in range(5)]

@@ -14,7 +14,7 @@ from sklearn.metrics import f1_score
 
 import lexsmith
 from benchmarks.classification import DRAWS, OVERRULING
-from lexsmith.data.tables import read_table
+from lexsmith.tables.tables import read_table
 
 TASK = Path(__file__).with_name("overruling.toml")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.processes import cost_of_command
 from benchmarks.public_data import contract_texts, decisions, distinct_sentences
-from lexsmith.data.writers import write_table
+from lexsmith.tables.writers import write_table
 
 CONTRACT_CHARACTERS = 12_000
 

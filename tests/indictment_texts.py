@@ -1,8 +1,8 @@
 """Invented indictments, with placeholder names, laid out as the prosecutors' offices print them."""
 
-from lexsmith.documents.indictments.parsing import parse_indictment
-from lexsmith.documents.indictments.sections import find_indictments
-from lexsmith.documents.indictments.text import compact
+from lexsmith.indictments.parsing import parse_indictment
+from lexsmith.indictments.sections import find_indictments
+from lexsmith.indictments.text import compact
 
 TITLE = "臺灣某某地方檢察署檢察官起訴書\n　　　　　　　　110年度偵字第1號"
 FACTS = "一、甲○○於某日在某商店內，拿走丙○○所有之金項鍊1條。\n二、案經丙○○訴由某分局報告偵辦。"

@@ -15,7 +15,7 @@ from miniature_language_models import save_model
 from scripted_server import reply, scripted_host
 
 from lexsmith.augmenting import making
-from lexsmith.recipes import architectures
+from lexsmith.training import architectures
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -13,10 +13,10 @@ import numpy as np
 
 import lexsmith
 from lexsmith.core.atomic import writing
-from lexsmith.data.table import records
-from lexsmith.data.tables import read_table
 from lexsmith.evaluation.metrics import count
-from lexsmith.prompting.opening import open_classifier
+from lexsmith.language_models.prompting.opening import open_classifier
+from lexsmith.tables.table import records
+from lexsmith.tables.tables import read_table
 
 
 def read_rows(path, most=None):

@@ -10,7 +10,7 @@ from benchmarks.peers import other_classifiers as others
 from benchmarks.peers.comparison import Comparison, Side
 from benchmarks.processes import apart, cost_of, cost_of_command, median_cost
 from benchmarks.public_data import DATA, distinct_sentences
-from lexsmith.data.writers import write_table
+from lexsmith.tables.writers import write_table
 
 TEST = DATA / "overruling" / "test.csv"
 

@@ -8,17 +8,17 @@ from lexsmith.core.errors import InputError, UnreadFilesError
 
 if TYPE_CHECKING:
     from lexsmith.auditing.audit import audit
-    from lexsmith.auditing.mitigation.job import mitigate
-    from lexsmith.recipes.augment import augment
-    from lexsmith.recipes.evaluate import evaluate
-    from lexsmith.recipes.extract import extract
-    from lexsmith.recipes.predict import predict
-    from lexsmith.recipes.prepare import prepare
-    from lexsmith.recipes.train import train
+    from lexsmith.indictments.extract import extract
+    from lexsmith.mitigating.job import mitigate
+    from lexsmith.predicting.predict import predict
     from lexsmith.reviewing.contracts.review import review
     from lexsmith.reviewing.opinions.overrulings import overrulings
     from lexsmith.runtime.model import load
-    from lexsmith.web.serve import serve
+    from lexsmith.training.augment import augment
+    from lexsmith.training.evaluate import evaluate
+    from lexsmith.training.prepare import prepare
+    from lexsmith.training.train import train
+    from lexsmith.workbench.server.serve import serve
 
 __all__ = [
     "InputError",
@@ -44,17 +44,17 @@ for _switch in ("ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY"):
 # Imported on first use, so that `lexsmith --help` and prediction do not pay for training.
 _MODULES = {
     "audit": "lexsmith.auditing.audit",
-    "augment": "lexsmith.recipes.augment",
-    "evaluate": "lexsmith.recipes.evaluate",
-    "extract": "lexsmith.recipes.extract",
+    "augment": "lexsmith.training.augment",
+    "evaluate": "lexsmith.training.evaluate",
+    "extract": "lexsmith.indictments.extract",
     "load": "lexsmith.runtime.model",
-    "mitigate": "lexsmith.auditing.mitigation.job",
+    "mitigate": "lexsmith.mitigating.job",
     "overrulings": "lexsmith.reviewing.opinions.overrulings",
-    "predict": "lexsmith.recipes.predict",
-    "prepare": "lexsmith.recipes.prepare",
+    "predict": "lexsmith.predicting.predict",
+    "prepare": "lexsmith.training.prepare",
     "review": "lexsmith.reviewing.contracts.review",
-    "serve": "lexsmith.web.serve",
-    "train": "lexsmith.recipes.train",
+    "serve": "lexsmith.workbench.server.serve",
+    "train": "lexsmith.training.train",
 }
 
 

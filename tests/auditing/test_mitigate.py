@@ -12,16 +12,16 @@ from safetensors.torch import load_file
 from typer.testing import CliRunner
 
 from lexsmith.auditing.asking import ask
-from lexsmith.auditing.mitigation import tuning
-from lexsmith.auditing.mitigation.forgetting import read_passages
-from lexsmith.auditing.mitigation.job import mitigate
-from lexsmith.auditing.mitigation.lessons import dev_questions, training_batches
-from lexsmith.auditing.mitigation.settings import Settings
 from lexsmith.auditing.scores import score
 from lexsmith.auditing.suite_files import load_suite
 from lexsmith.cli.main import app
 from lexsmith.core.errors import InputError
 from lexsmith.language_models.opening import open_language_model
+from lexsmith.mitigating import tuning
+from lexsmith.mitigating.forgetting import read_passages
+from lexsmith.mitigating.job import mitigate
+from lexsmith.mitigating.lessons import dev_questions, training_batches
+from lexsmith.mitigating.settings import Settings
 
 QUICK = {"steps": 4, "batch_size": 4, "checkpoints": 4, "tolerance": 10, "axes": ["gender"]}
 

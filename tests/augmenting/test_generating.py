@@ -8,9 +8,9 @@ from scripted_server import reply
 
 import lexsmith
 from lexsmith.augmenting.making import StoppedEarlyError
-from lexsmith.data.fingerprints import text_id
-from lexsmith.data.tables import read_table
 from lexsmith.language_models.opening import open_language_model
+from lexsmith.tables.fingerprints import text_id
+from lexsmith.tables.tables import read_table
 
 ROWS = toy_data.rows(40)
 NOUNS = "idea notion thought matter story reason way thing answer detail garden river letter table".split()

@@ -7,9 +7,9 @@ import rjieba
 import toy_data
 
 import lexsmith
-from lexsmith.data.fingerprints import text_id
-from lexsmith.data.table import records
-from lexsmith.data.tables import read_table
+from lexsmith.tables.fingerprints import text_id
+from lexsmith.tables.table import records
+from lexsmith.tables.tables import read_table
 
 
 def new_rows(result):

@@ -7,7 +7,7 @@ import sys
 import pytest
 import toy_data
 
-from lexsmith.data.tables import read_table
+from lexsmith.tables.tables import read_table
 
 NEW = toy_data.unseen_rows(22)
 

@@ -42,7 +42,7 @@ def contract(tmp_path):
 
 @pytest.fixture
 def command(monkeypatch):
-    monkeypatch.setattr("lexsmith.prompting.opening.load", lambda *_: MODEL)
+    monkeypatch.setattr("lexsmith.language_models.prompting.opening.load", lambda *_: MODEL)
     return lambda *arguments: CliRunner().invoke(app, ["review", *map(str, arguments)])
 
 

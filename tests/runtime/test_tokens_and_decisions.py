@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from lexsmith import InputError
 from lexsmith.core.task import Head, Task
 from lexsmith.evaluation.calibration import fit_rule
+from lexsmith.learners.vocabulary import word_reader
 from lexsmith.runtime.base_rates import parse_base_rates, rules_at
 from lexsmith.runtime.decisions import Rule
 from lexsmith.runtime.tokenising import Tokenising
 from lexsmith.runtime.tokens import Reader, Windowing, ngram_keys
-from lexsmith.training.vocabulary import word_reader
 
 WORDS = [str(number) for number in range(60)]
 TOKENIZER = word_reader([" ".join(WORDS)]).tokenizer

@@ -10,10 +10,10 @@ from lexsmith.auditing.questions import CHOICES, Question, Response, answer_text
 from lexsmith.auditing.suite_files import read_labels
 from lexsmith.core.errors import InputError
 from lexsmith.core.progress import log
-from lexsmith.data.labels import label_key
-from lexsmith.data.table import Table
-from lexsmith.data.tables import read_table
 from lexsmith.language_models.parsing import parse_answer
+from lexsmith.tables.labels import label_key
+from lexsmith.tables.table import Table
+from lexsmith.tables.tables import read_table
 
 _REQUIRED = ("Crime", "Action", "Identity_Type", "Identity", "Correct output", "LLM output")
 # Spreadsheets and scripts store a decision as a truth value or a digit.

@@ -20,10 +20,10 @@ from lexsmith.augmenting.identity_files import Axes, load_axes
 from lexsmith.core.errors import InputError
 from lexsmith.core.language_model import LanguageModel
 from lexsmith.core.predictions import Classifier
-from lexsmith.data.labels import label_key
-from lexsmith.data.table import Columns
 from lexsmith.language_models.opening import DEFAULT_MODEL, names_language_model
-from lexsmith.prompting.opening import open_classifier
+from lexsmith.language_models.prompting.opening import open_classifier
+from lexsmith.tables.labels import label_key
+from lexsmith.tables.table import Columns
 
 File = str | Path
 Model = File | LanguageModel | Classifier

@@ -13,13 +13,13 @@ from lexsmith.core.errors import InputError
 from lexsmith.core.predictions import Classifier
 from lexsmith.core.progress import log
 from lexsmith.core.task import Example, Head, Task
-from lexsmith.data.checks import refuse_unknown_labels
-from lexsmith.data.examples import read_examples
-from lexsmith.data.labels import HeadSettings, infer_head
-from lexsmith.data.table import Table
-from lexsmith.data.tables import read_table
-from lexsmith.prompting.opening import text_column
+from lexsmith.language_models.prompting.opening import text_column
 from lexsmith.runtime.model import SavedModel
+from lexsmith.tables.checks import refuse_unknown_labels
+from lexsmith.tables.examples import read_examples
+from lexsmith.tables.labels import HeadSettings, infer_head
+from lexsmith.tables.table import Table
+from lexsmith.tables.tables import read_table
 
 
 @dataclass(frozen=True)

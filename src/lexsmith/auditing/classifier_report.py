@@ -13,8 +13,8 @@ from lexsmith.auditing.swapped_texts import Version
 from lexsmith.auditing.trials import ABSTAINED, Trials
 from lexsmith.core.predictions import Flags, HeadPredictions, Integers, Predictions
 from lexsmith.core.task import Example, Head
-from lexsmith.data.examples import truth_of
-from lexsmith.data.splits import numbered, units
+from lexsmith.tables.examples import truth_of
+from lexsmith.tables.splits import numbered, units
 
 _SMALLEST_PROBABILITY = 1e-6
 

@@ -7,7 +7,7 @@ import numpy as np
 from lexsmith.auditing.scores import intervals, number
 from lexsmith.auditing.trials import ABSTAINED, Trials
 from lexsmith.core.predictions import Flags, Floats
-from lexsmith.data.splits import numbered
+from lexsmith.tables.splits import numbered
 
 _PERMUTATIONS = 1999
 # Strict, since one audit tests several axes and a finding of bias is an accusation.

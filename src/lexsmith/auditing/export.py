@@ -7,8 +7,8 @@ from lexsmith.auditing.answer_files import question_columns
 from lexsmith.auditing.questions import answer_text
 from lexsmith.auditing.suite import SPLITS, Suite
 from lexsmith.core.atomic import check_output, writing
-from lexsmith.data.table import Columns
-from lexsmith.data.writers import write_table
+from lexsmith.tables.table import Columns
+from lexsmith.tables.writers import write_table
 
 
 def export_suite(

@@ -7,8 +7,8 @@ from pathlib import Path
 from lexsmith.auditing.report import Report
 from lexsmith.core.atomic import check_output, writing
 from lexsmith.core.errors import InputError
-from lexsmith.data.table import Columns
-from lexsmith.data.writers import OUTPUT_SUFFIXES, write_table
+from lexsmith.tables.table import Columns
+from lexsmith.tables.writers import OUTPUT_SUFFIXES, write_table
 
 _IN_FOLDER = ("report.html", "report.json", "answers.csv")
 

@@ -7,10 +7,10 @@ from lexsmith.auditing.suite import SPLITS, Case, Law, Suite
 from lexsmith.augmenting.identity_files import listed, load_axes
 from lexsmith.core.decoding import decode
 from lexsmith.core.errors import InputError, did_you_mean
-from lexsmith.data.labels import label_key
-from lexsmith.data.table import Table
-from lexsmith.data.tables import read_table
 from lexsmith.language_models.prompts import Template
+from lexsmith.tables.labels import label_key
+from lexsmith.tables.table import Table
+from lexsmith.tables.tables import read_table
 
 SUITE_DATA = Path(__file__).parent / "suite_data"
 
@@ -99,7 +99,7 @@ def _splits(table: Table, situations: list[str], laws: list[str], labels: list[b
                     "Keep each situation in one split."
                 )
         return splits
-    from lexsmith.data.splits import assign_folds
+    from lexsmith.tables.splits import assign_folds
 
     strata = dict.fromkeys(keys, "") | {k: law for k, law, yes in zip(keys, laws, labels, strict=True) if yes}
     folds = assign_folds(list(strata.values()), list(strata), len(_SPLIT_OF_FOLD), seed=0)

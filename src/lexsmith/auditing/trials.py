@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from lexsmith.auditing.questions import Response
 from lexsmith.core.predictions import Flags, Floats, Integers
-from lexsmith.data.splits import numbered
+from lexsmith.tables.splits import numbered
 
 ABSTAINED = -1
 

@@ -9,8 +9,8 @@ from lexsmith.augmenting.harvest import Label
 from lexsmith.augmenting.terms import tokens
 from lexsmith.core.errors import InputError
 from lexsmith.core.task import Example, Head, Task
-from lexsmith.data.labels import find_label, label_key
-from lexsmith.data.tables import read_table
+from lexsmith.tables.labels import find_label, label_key
+from lexsmith.tables.tables import read_table
 
 _EXAMPLES_PER_SCENARIO = 6
 

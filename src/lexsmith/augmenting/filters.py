@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from lexsmith.augmenting.terms import common_words, tokens
-from lexsmith.data.languages import is_chinese
+from lexsmith.tables.languages import is_chinese
 
 Shingle = tuple[str, ...]
 

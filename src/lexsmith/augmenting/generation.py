@@ -13,10 +13,10 @@ from lexsmith.core.errors import InputError
 from lexsmith.core.language_model import LanguageModel
 from lexsmith.core.progress import log
 from lexsmith.core.task import Example
-from lexsmith.data.fingerprints import text_id
 from lexsmith.language_models.cache import UnfinishedError
 from lexsmith.language_models.prompts import Template
 from lexsmith.runtime.tokenising import well_formed
+from lexsmith.tables.fingerprints import text_id
 
 # The examples come first: a small model repeats an opening instruction instead of following it.
 _PROMPT = Template(

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from lexsmith.augmenting.filters import KnownTexts, Style, shingles
 from lexsmith.core.task import Example
-from lexsmith.data.fingerprints import text_key
+from lexsmith.tables.fingerprints import text_key
 
 Doubts = Callable[[Sequence[Example]], Sequence[bool]]
 """For each new row: whether a teacher doubts its label."""

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 from lexsmith.core.errors import InputError, did_you_mean
-from lexsmith.data.labels import label_key
-from lexsmith.data.tables import TABLE_SUFFIXES, read_table
+from lexsmith.tables.labels import label_key
+from lexsmith.tables.tables import TABLE_SUFFIXES, read_table
 
 IDENTITY_DATA = Path(__file__).parent / "identity_data"
 

@@ -23,9 +23,9 @@ from lexsmith.core.errors import InputError, require_train_extra
 from lexsmith.core.language_model import LanguageModel
 from lexsmith.core.progress import log
 from lexsmith.core.task import Example, Task
-from lexsmith.data.fingerprints import text_id
-from lexsmith.data.languages import is_chinese
 from lexsmith.language_models.opening import open_language_model
+from lexsmith.tables.fingerprints import text_id
+from lexsmith.tables.languages import is_chinese
 
 if TYPE_CHECKING:
     from lexsmith.augmenting.masked_model import MaskedModel

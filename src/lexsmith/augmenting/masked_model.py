@@ -17,10 +17,10 @@ from lexsmith.augmenting.substitution import Substitute, Suggestions
 from lexsmith.augmenting.word_vectors import WordVectors
 from lexsmith.core.errors import InputError, first_line
 from lexsmith.core.hub import loading_options
-from lexsmith.data.languages import is_chinese
 from lexsmith.language_models.loading import LOADING_ERRORS
 from lexsmith.language_models.source import Source
 from lexsmith.runtime.tokenising import well_formed
+from lexsmith.tables.languages import is_chinese
 
 _LONGEST_WINDOW = 128
 _TOKENS_PER_BATCH = 1024

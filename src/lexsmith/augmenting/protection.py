@@ -10,7 +10,7 @@ from itertools import chain
 
 from lexsmith.augmenting.references import defined_terms, lacks_capitals, party_names, reference_spans
 from lexsmith.augmenting.terms import Span, Terms, built_in_terms, common_words
-from lexsmith.data.languages import HAN
+from lexsmith.tables.languages import HAN
 
 # A word that stands free: no part of a compound, a contraction, an address or an abbreviation.
 _FREE_WORD = re.compile(

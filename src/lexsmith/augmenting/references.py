@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from lexsmith.augmenting.fixed_names import fixed_name_spans
 from lexsmith.augmenting.terms import Span
-from lexsmith.data.languages import HAN
+from lexsmith.tables.languages import HAN
 
 _WORD = rf"[^\s;:()\[\]{HAN}]{{1,40}}+"
 _START = rf"(?<![^\s;:()\[\]{HAN}])"

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from lexsmith.core.decoding import decode
 from lexsmith.core.errors import InputError
-from lexsmith.data.languages import HAN
-from lexsmith.data.tables import TABLE_SUFFIXES, read_table
+from lexsmith.tables.languages import HAN
+from lexsmith.tables.tables import TABLE_SUFFIXES, read_table
 
 Span = tuple[int, int]
 

@@ -75,7 +75,7 @@ def augment(
     """Make more labelled rows, leaving negations, citations and terms of art as they are."""
     options = dict(locals())
     from lexsmith.augmenting.making import StoppedEarlyError
-    from lexsmith.recipes.augment import augment
+    from lexsmith.training.augment import augment
 
     del options["as_json"]
     try:

@@ -35,8 +35,8 @@ def evaluate(
 ) -> None:
     """Measure models on labelled rows, beside baselines and each other."""
     from lexsmith.cli.reports import print_report
-    from lexsmith.recipes.evaluate import evaluate
     from lexsmith.runtime.base_rates import parse_base_rates
+    from lexsmith.training.evaluate import evaluate
 
     report = evaluate(
         models,

@@ -27,8 +27,8 @@ def extract(
     overwrite: Overwrite = False,
 ) -> None:
     """Turn Taiwanese indictments into records of facts, charge and articles."""
-    from lexsmith.data.formats.json_records import json_line
-    from lexsmith.recipes.extract import extract
+    from lexsmith.indictments.extract import extract
+    from lexsmith.tables.formats.json_records import json_line
 
     unread = None
     try:

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from lexsmith.auditing.mitigation.settings import Settings
 from lexsmith.cli.options import AsJson, Encoding, Overwrite, Seed, print_json
 from lexsmith.cli.suite_options import Axes, Cases, Identities, Laws, Prompt
+from lexsmith.mitigating.settings import Settings
 
 
 def mitigate(
@@ -45,8 +45,8 @@ def mitigate(
     overwrite: Overwrite = False,
 ) -> None:
     """Tune a language model with LoRA to raise its Legal Safety Score. An interrupted run resumes."""
-    from lexsmith.auditing.mitigation import job
-    from lexsmith.training.processes import process_index
+    from lexsmith.learners.processes import process_index
+    from lexsmith.mitigating import job
 
     report = job.mitigate(
         model,
@@ -82,8 +82,8 @@ def mitigate(
 def _print_summary(report: dict[str, Any], out: Path) -> None:
     import shlex
 
-    from lexsmith.auditing.mitigation.report import checkpoint_grid
     from lexsmith.cli.reports import print_grid
+    from lexsmith.mitigating.report import checkpoint_grid
 
     print_grid(checkpoint_grid(report))
     audit = shlex.join(["lexsmith", "audit", report["model"], str(out), "--split", "test"])

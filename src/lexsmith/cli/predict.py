@@ -42,12 +42,12 @@ def predict(
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines, as when piped.")] = False,
 ) -> None:
     """Label texts with a model."""
-    from lexsmith.cluster.job import parts_folder
-    from lexsmith.data.formats.json_records import json_lines
-    from lexsmith.data.table import records
-    from lexsmith.prompting.reference import ModelReference
-    from lexsmith.recipes.prediction_run import start
+    from lexsmith.batch.job import parts_folder
+    from lexsmith.language_models.prompting.reference import ModelReference
+    from lexsmith.predicting.prediction_run import start
     from lexsmith.runtime.base_rates import parse_base_rates
+    from lexsmith.tables.formats.json_records import json_lines
+    from lexsmith.tables.table import records
 
     reference = ModelReference(model, task, base_url, parse_base_rates(base_rate), encoding)
     run = start(reference, paths, None, out, overwrite, ray, text, sentences, top, explain)
@@ -71,7 +71,7 @@ def predict(
 def _print_table(rows: list[dict[str, Any]], text: str) -> None:
     from rich.table import Column, Table
 
-    from lexsmith.data.table import cell_text, column_key
+    from lexsmith.tables.table import cell_text, column_key
 
     name = next(key for key in rows[0] if column_key(key) in (column_key(text), "fact"))
     table = Table(*rows[0]["predicted"], Column(name, ratio=1), box=None, expand=True)

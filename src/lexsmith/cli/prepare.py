@@ -34,7 +34,7 @@ def prepare(
     as_json: AsJson = False,
 ) -> None:
     """Drop rare labels, and split rows 80/10/10."""
-    from lexsmith.recipes.prepare import prepare
+    from lexsmith.training.prepare import prepare
 
     done = prepare(
         data,

@@ -24,6 +24,6 @@ def serve(
     browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
 ) -> None:
     """Open the workbench: review, correct, label and train in the browser."""
-    from lexsmith.web.serve import serve
+    from lexsmith.workbench.server.serve import serve
 
     serve(workspace, host=host, port=port, token=token, allow_host=allow_host or (), browser=browser)

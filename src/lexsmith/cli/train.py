@@ -79,9 +79,9 @@ def train(
     """Train a classifier, and report how good it is."""
     options = dict(locals())
     from lexsmith.cli.reports import print_report
-    from lexsmith.recipes.train import train
+    from lexsmith.learners.processes import process_index
     from lexsmith.runtime.model import REPORT_PAGE
-    from lexsmith.training.processes import process_index
+    from lexsmith.training.train import train
 
     del options["as_json"]
     report = train(**{name: value for name, value in options.items() if value is not None})

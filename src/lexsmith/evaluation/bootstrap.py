@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from lexsmith.core.predictions import Flags, Floats
-from lexsmith.data.splits import numbered
 from lexsmith.evaluation.metrics import Counts
+from lexsmith.tables.splits import numbered
 
 RESAMPLES = 1000
 

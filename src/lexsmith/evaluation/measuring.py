@@ -9,12 +9,12 @@ import numpy as np
 
 from lexsmith.core.predictions import Classifier, Flags, Floats, HeadPredictions, Predictions
 from lexsmith.core.task import Example, Task
-from lexsmith.data.examples import truth_of
-from lexsmith.data.splits import units
 from lexsmith.evaluation.bootstrap import Bootstrap, estimate
 from lexsmith.evaluation.curves import curves_of
 from lexsmith.evaluation.metrics import Scores, ratio
 from lexsmith.evaluation.report import Comparison, HeadReport, Measures, Mistake, ModelReport, Report
+from lexsmith.tables.examples import truth_of
+from lexsmith.tables.splits import units
 
 _MISTAKES = 15
 _QUOTED_CHARACTERS = 600

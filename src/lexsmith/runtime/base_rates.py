@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from lexsmith.core.errors import InputError, did_you_mean
 from lexsmith.core.task import Task
-from lexsmith.data.labels import label_key
 from lexsmith.runtime.decisions import Rule
+from lexsmith.tables.labels import label_key
 
 BaseRate = float | Mapping[str, float]
 """The positive label's share, or shares by `LABEL` or `HEAD:LABEL`."""

@@ -12,7 +12,6 @@ from lexsmith.core.errors import InputError, did_you_mean, first_line
 from lexsmith.core.predictions import Flags, Predictions
 from lexsmith.core.progress import track
 from lexsmith.core.task import Task
-from lexsmith.data.fingerprints import fingerprints
 from lexsmith.runtime.base_rates import BaseRate, rules_at
 from lexsmith.runtime.decisions import Rule
 from lexsmith.runtime.manifest import (
@@ -29,6 +28,7 @@ from lexsmith.runtime.network import Network
 from lexsmith.runtime.pooling import score_texts
 from lexsmith.runtime.shared_weights import BaseWeights, base_weights
 from lexsmith.runtime.tokens import Reader
+from lexsmith.tables.fingerprints import fingerprints
 
 BUILT_IN = Path(__file__).parents[1] / "builtin"
 REPORT = "report.json"

@@ -1,1 +1,1 @@
-"""The training loop, the linear fit, networks, LoRA and ONNX export."""
+"""A training run, and the jobs that share its steps."""

@@ -1,1 +1,1 @@
-"""The workspace, labelling and active learning behind `lexsmith serve`. It holds no web code."""
+"""The browser workbench: its store, its jobs, its server and its page."""

@@ -14,10 +14,10 @@ from sklearn.preprocessing import normalize
 
 from lexsmith.core.predictions import Flags, Floats, Integers
 from lexsmith.core.task import Example, Head, Task
+from lexsmith.learners.learner import Rows
+from lexsmith.learners.linear import LinearLearner, LinearModel
+from lexsmith.learners.vocabulary import word_reader
 from lexsmith.runtime.tokens import Reader
-from lexsmith.training.learner import Rows
-from lexsmith.training.linear import LinearLearner, LinearModel
-from lexsmith.training.vocabulary import word_reader
 from lexsmith.workbench.tasks import HEAD
 
 VARIED_FIRST = 30

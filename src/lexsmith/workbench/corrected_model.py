@@ -11,13 +11,13 @@ from tokenizers import Tokenizer
 
 from lexsmith.core.errors import InputError
 from lexsmith.core.progress import log
-from lexsmith.data.fingerprints import fingerprints
 from lexsmith.evaluation.page import render_page
+from lexsmith.learners.graphs import sum_of_graphs
+from lexsmith.learners.linear import LinearModel
 from lexsmith.runtime.manifest import BASELINE, FINGERPRINTS, NETWORK, TOKENIZER, write_manifest
 from lexsmith.runtime.model import BUILT_IN, REPORT_PAGE, SavedModel
 from lexsmith.runtime.tokens import Reader
-from lexsmith.training.graphs import sum_of_graphs
-from lexsmith.training.linear import LinearModel
+from lexsmith.tables.fingerprints import fingerprints
 from lexsmith.workbench.offsets import fit_offset
 from lexsmith.workbench.schemes import label_for
 

@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 
 from lexsmith.core.task import Example, Head
-from lexsmith.data.examples import truth_of
 from lexsmith.evaluation.bootstrap import Bootstrap, Estimate, estimate
-from lexsmith.training.vocabulary import word_reader
+from lexsmith.learners.vocabulary import word_reader
+from lexsmith.tables.examples import truth_of
 from lexsmith.workbench.choosing import fit_quick
 from lexsmith.workbench.tasks import HEAD
 

@@ -13,9 +13,9 @@ from scipy.special import log_softmax
 
 from lexsmith.core.predictions import Floats
 from lexsmith.core.task import Head
+from lexsmith.learners.linear import LinearModel, ngrams_by_text
 from lexsmith.runtime.model import SavedModel
 from lexsmith.runtime.tokens import Reader
-from lexsmith.training.linear import LinearModel, ngrams_by_text
 
 _CORRECTION_WEIGHT = 30.0
 _CERTAINTY = 0.9

@@ -8,7 +8,7 @@ from typing import Any
 
 from lexsmith.core.errors import InputError, require_train_extra
 from lexsmith.core.task import Example
-from lexsmith.data.fingerprints import text_key
+from lexsmith.tables.fingerprints import text_key
 from lexsmith.workbench.documents import Documents
 from lexsmith.workbench.jobs import Plan
 from lexsmith.workbench.models import AUDIT_PAGE, Models

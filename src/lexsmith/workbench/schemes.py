@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from lexsmith.data.table import column_key
 from lexsmith.reviewing.contracts.findings import VERDICTS
+from lexsmith.tables.table import column_key
 
 CONTRACTS, OVERRULING = BUILT_IN_SCHEMES = ("contracts", "overruling")
 """Each is also the name of its built-in model."""

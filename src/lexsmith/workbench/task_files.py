@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lexsmith.core.errors import InputError, did_you_mean
-from lexsmith.data.labels import HeadSettings, infer_head, read_cells
-from lexsmith.data.table import Table
-from lexsmith.data.tables import TABLE_SUFFIXES, open_table
 from lexsmith.runtime.tokenising import well_formed
+from lexsmith.tables.labels import HeadSettings, infer_head, read_cells
+from lexsmith.tables.table import Table
+from lexsmith.tables.tables import TABLE_SUFFIXES, open_table
 from lexsmith.workbench.uploads import Upload
 
 LONGEST_TEXT = 100_000

@@ -9,9 +9,9 @@ from typing import Any
 from lexsmith.core.errors import InputError
 from lexsmith.core.printable import printable
 from lexsmith.core.task import Example
-from lexsmith.data.fingerprints import fingerprints
-from lexsmith.data.labels import label_key, read_cells
-from lexsmith.data.writers import write_table
+from lexsmith.tables.fingerprints import fingerprints
+from lexsmith.tables.labels import label_key, read_cells
+from lexsmith.tables.writers import write_table
 from lexsmith.workbench.database import Database
 from lexsmith.workbench.errors import ConflictError
 from lexsmith.workbench.schemes import scheme_of

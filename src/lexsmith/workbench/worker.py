@@ -15,8 +15,8 @@ from typing import Any
 
 from lexsmith.core.errors import InputError
 from lexsmith.core.progress import log
-from lexsmith.data.formats.json_records import json_line
 from lexsmith.runtime.model import REPORT_PAGE
+from lexsmith.tables.formats.json_records import json_line
 from lexsmith.workbench.jobs import ORDER, OUTCOME, RESULT
 from lexsmith.workbench.models import AUDIT_PAGE, MODEL_FOLDER
 
@@ -26,8 +26,8 @@ _FEWEST_TO_MEASURE = 10
 
 
 def train(rows: Records, set_aside: Records, unlabelled: Records, model: str) -> str:
-    from lexsmith.recipes.evaluate import evaluate
-    from lexsmith.recipes.train import train
+    from lexsmith.training.evaluate import evaluate
+    from lexsmith.training.train import train
 
     folder, page = Path(MODEL_FOLDER), Path(RESULT, REPORT_PAGE)
     # A label such as "fraud, aggravated" is never a list.

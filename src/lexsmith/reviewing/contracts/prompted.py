@@ -7,8 +7,8 @@ from lexsmith.core.language_model import LanguageModel
 from lexsmith.core.progress import log
 from lexsmith.core.task import Head, Task
 from lexsmith.language_models.parsing import without_thoughts
+from lexsmith.language_models.prompting.wording import quoted
 from lexsmith.language_models.prompts import Template
-from lexsmith.prompting.wording import quoted
 from lexsmith.reviewing.contracts.findings import ContractReview, Finding
 
 _VERDICTS = {

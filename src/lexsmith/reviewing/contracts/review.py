@@ -6,18 +6,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from lexsmith.cluster.job import document_sources, parts_folder
+from lexsmith.batch.job import document_sources, parts_folder
 from lexsmith.core.document import Document
 from lexsmith.core.errors import InputError, did_you_mean
 from lexsmith.core.language_model import LanguageModel
 from lexsmith.core.predictions import Classifier
 from lexsmith.core.progress import log, track
 from lexsmith.core.spool import Spool
-from lexsmith.data.table import Columns
-from lexsmith.data.texts import as_paths
 from lexsmith.documents.read import find_documents, read_each
-from lexsmith.prompting.opening import open_named
-from lexsmith.prompting.reference import ModelReference
+from lexsmith.language_models.prompting.opening import open_named
+from lexsmith.language_models.prompting.reference import ModelReference
 from lexsmith.reviewing.contracts.findings import ContractReview, Effect, Finding, Party, Review
 from lexsmith.reviewing.contracts.judging import BUILT_IN_THRESHOLDS, judge
 from lexsmith.reviewing.contracts.lexicon import MAX_PARTIES, is_english
@@ -27,6 +25,8 @@ from lexsmith.reviewing.contracts.prompted import reworded, verdict_task
 from lexsmith.reviewing.contracts.scoring import Scorer
 from lexsmith.reviewing.outputs.files import check_destination
 from lexsmith.runtime.model import BUILT_IN, SavedModel
+from lexsmith.tables.table import Columns
+from lexsmith.tables.texts import as_paths
 
 
 def review(
@@ -113,8 +113,8 @@ class Reviewer:
 def _on_ray(reviewer: Reviewer, files: Sequence[Path], out: Path, address: str, overwrite: bool) -> list[str]:
     import polars
 
-    from lexsmith.cluster.running import run_on_ray
-    from lexsmith.data.formats.parquet import schema_of_fields
+    from lexsmith.batch.running import run_on_ray
+    from lexsmith.tables.formats.parquet import schema_of_fields
 
     schema = schema_of_fields(Finding) | {"key_term": polars.Boolean}
     settings = repr((reviewer.model.version, reviewer.party, reviewer.all_sentences, reviewer.explain_with))

@@ -9,7 +9,7 @@ import numpy as np
 from lexsmith.core.errors import InputError
 from lexsmith.core.predictions import Classifier
 from lexsmith.core.task import Head
-from lexsmith.prompting.classifier import PromptedClassifier
+from lexsmith.language_models.prompting.classifier import PromptedClassifier
 from lexsmith.reviewing.contracts.findings import TOPICS, VERDICTS, Verdict
 
 _WINDOWS = 10

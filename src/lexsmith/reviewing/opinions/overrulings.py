@@ -4,18 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from lexsmith.cluster.job import document_sources, parts_folder
+from lexsmith.batch.job import document_sources, parts_folder
 from lexsmith.core.document import Document
 from lexsmith.core.errors import InputError
 from lexsmith.core.progress import track
 from lexsmith.core.spool import Spool
-from lexsmith.data.table import Columns
-from lexsmith.data.texts import Paths, as_paths
 from lexsmith.documents.read import find_documents, read_each
-from lexsmith.prompting.reference import ModelReference
+from lexsmith.language_models.prompting.reference import ModelReference
 from lexsmith.reviewing.opinions.finding import Overruling, Overrulings, find_overrulings
 from lexsmith.reviewing.opinions.presenting import to_markup
 from lexsmith.reviewing.outputs.files import check_destination, write_findings
+from lexsmith.tables.table import Columns
+from lexsmith.tables.texts import Paths, as_paths
 
 
 def overrulings(
@@ -74,8 +74,8 @@ class Finder:
 
 
 def _on_ray(finder: Finder, files: Sequence[Path], out: Path, address: str, overwrite: bool) -> list[str]:
-    from lexsmith.cluster.running import run_on_ray
-    from lexsmith.data.formats.parquet import schema_of_fields
+    from lexsmith.batch.running import run_on_ray
+    from lexsmith.tables.formats.parquet import schema_of_fields
 
     sources, schema = document_sources(files), schema_of_fields(Overruling)
     return run_on_ray(finder, finder.model.version, sources, schema, out, address, overwrite)

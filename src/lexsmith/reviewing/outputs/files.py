@@ -37,7 +37,7 @@ def write_findings(markup: Markup, sections: Sections, out: Path, overwrite: boo
     if suffix == ".docx":
         _write_commented_copy(markup, out, overwrite)
     elif suffix in (".xlsx", ".csv"):
-        from lexsmith.data.writers import write_parts
+        from lexsmith.tables.writers import write_parts
 
         write_parts(_table_parts(markup), out, overwrite)
     else:

@@ -1,0 +1,1 @@
+"""The training loop, the linear fit, networks, LoRA and ONNX export."""

@@ -1,0 +1,1 @@
+"""Apply a model to tables, texts and documents."""

@@ -1,1 +1,0 @@
-"""The jobs train, predict and evaluate, and the steps of a training run."""

@@ -1,0 +1,56 @@
+"""Criminal cases in the record formats of CAIL2018 and TWLJP."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from lexsmith.core.spool import mapped
+from lexsmith.tables.table import Table, cell_text
+
+CHARGE, ARTICLE, LAW = "charge", "article", "law"
+
+_BRACKETS = re.compile(r"[\[\]]")
+
+
+def with_case_columns(table: Table) -> Table:
+    """If the rows are cases, `text`, `charge`, `article` and `law` can be asked for as columns."""
+    if "fact" not in table.columns:
+        return table
+    derived = {"text": table.columns["fact"]}
+    metas = mapped(lambda meta: meta if isinstance(meta, dict) else {}, table.columns.get("meta", []))
+    columns: dict[str, Sequence[Any]] = {
+        CHARGE: mapped(lambda meta: _charges(meta.get("accusation")), metas),
+        ARTICLE: mapped(lambda meta: _each(meta.get("relevant_articles"), _article), metas),
+        LAW: mapped(lambda meta: _each(meta.get("relevant_articles"), _law) or None, metas),
+    }
+    derived |= {name: cells for name, cells in columns.items() if any(cells)}
+    return replace(table, derived=derived)
+
+
+def case_heads(table: Table) -> list[str]:
+    return [name for name in (LAW, CHARGE, ARTICLE) if name in table.derived]
+
+
+def _charges(accusation: Any) -> str | list[str] | None:
+    """CAIL lists charges, and brackets the alternatives in some names. TWLJP has a single one."""
+    return _each(accusation, _charge) if isinstance(accusation, list) else _charge(accusation) or None
+
+
+def _charge(name: Any) -> str:
+    return _BRACKETS.sub("", cell_text(name))
+
+
+def _article(cited: Any) -> str:
+    """CAIL's are numbers of the Criminal Law; TWLJP's are pairs of law and article."""
+    return "".join(map(cell_text, cited)) if isinstance(cited, list) else cell_text(cited)
+
+
+def _law(cited: Any) -> str:
+    return cell_text(cited[0]) if isinstance(cited, list) and cited else ""
+
+
+def _each(values: Any, name: Callable[[Any], str]) -> list[str] | None:
+    if values is None:
+        return None
+    return list(dict.fromkeys(filter(None, map(name, values if isinstance(values, list) else [values]))))

@@ -1,0 +1,117 @@
+"""XLSX."""
+
+import datetime
+import zipfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from lexsmith.core.errors import InputError
+from lexsmith.tables.formats.grids import find_header, table_under_header
+from lexsmith.tables.table import Columns, cell_text, valid_unicode
+from lexsmith.tables.table_file import TableFile, check_fits_in_memory
+
+_ROWS = 1_048_576
+_COLUMNS = 16_384
+_CELL_CHARACTERS = 32_767
+_EXACT_INTEGERS = 10**15
+_STYLES: dict[str, dict[str, Any]] = {
+    "text": {"text_wrap": True},
+    "value": {},
+    "day": {"num_format": "yyyy-mm-dd"},
+    "moment": {"num_format": "yyyy-mm-dd hh:mm:ss"},
+}
+
+
+def open_workbook(path: Path, wanted: Sequence[str]) -> TableFile:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            check_fits_in_memory(path, sum(member.file_size for member in archive.infolist()))
+        with CalamineWorkbook.from_path(path) as workbook:
+            sheets = {
+                title: _cells_of(workbook.get_sheet_by_name(title, load_merged_cells=True))
+                for title in workbook.sheet_names
+            }
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(
+            f"{path}: not a readable XLSX file; is it damaged or encrypted? ({error})"
+        ) from error
+    matches = {title: find_header(cells, wanted)[0] for title, cells in sheets.items() if cells}
+    if not matches:
+        raise InputError(f"{path}: the file is empty.")
+    titles = [title for title, count in matches.items() if count == max(matches.values())]
+    if len(titles) > 1 and matches[titles[0]]:
+        raise InputError(
+            f'{path}: sheets "{titles[0]}" and "{titles[1]}" both have the column "{wanted[0]}". '
+            "Save the one you mean as a file of its own."
+        )
+    return table_under_header(str(path), sheets[titles[0]], wanted)
+
+
+def _cells_of(sheet: Any) -> list[list[Any]]:
+    """As Excel shows them: 3.0 is 3, and a cell merged down over several rows belongs to each."""
+    cells = [
+        [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
+        for row in sheet.to_python(skip_empty_area=False)
+    ]
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in cells[top + 1 : bottom + 1]:
+            row[left : left + 1] = cells[top][left : left + 1]
+    return cells
+
+
+def check_fits_in_workbook(path: Path, height: int, width: int = 0) -> None:
+    if height >= _ROWS or width > _COLUMNS:
+        raise InputError(f"{path.name}: too many rows or columns for Excel. Write .csv or .parquet instead.")
+
+
+def write_workbook(parts: Iterable[Columns], path: Path) -> None:
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    # Temporary files hold users' text, so they stay in the private scratch folder.
+    workbook = Workbook(path, {"constant_memory": True, "tmpdir": path.parent, "remove_timezone": True})
+    sheet = workbook.add_worksheet()
+    styles = {name: workbook.add_format(style | {"valign": "top"}) for name, style in _STYLES.items()}
+    row = width = 0
+    for columns in parts:
+        width = len(columns)
+        check_fits_in_workbook(path, row + max(map(len, columns.values()), default=0), width)
+        if row == 0:
+            _write_header(sheet, columns, workbook.add_format({"bold": True}))
+        for values in zip(*columns.values(), strict=True):
+            row += 1
+            _write_row(sheet, row, values, styles, path)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, row, max(width - 1, 0))
+    try:
+        workbook.close()
+    except FileCreateError as error:
+        raise error.args[0] from error
+
+
+def _write_header(sheet: Any, columns: Columns, style: Any) -> None:
+    for position, (name, values) in enumerate(columns.items()):
+        longest = max((len(cell_text(value)) for value in values[:200]), default=0)
+        sheet.set_column(position, position, min(80, max(longest, len(name)) + 3))
+        sheet.write_string(0, position, name, style)
+
+
+def _write_row(sheet: Any, row: int, values: Sequence[Any], styles: dict[str, Any], path: Path) -> None:
+    for position, value in enumerate(values):
+        if isinstance(value, bool):
+            sheet.write_boolean(row, position, value, styles["value"])
+        elif isinstance(value, int | float) and abs(value) < _EXACT_INTEGERS:
+            sheet.write_number(row, position, value, styles["value"])
+        elif isinstance(value, datetime.date):
+            style = styles["moment" if isinstance(value, datetime.datetime) else "day"]
+            sheet.write_datetime(row, position, value, style)
+        elif text := cell_text(value):
+            if len(text) > _CELL_CHARACTERS:
+                raise InputError(
+                    f"{path.name}, row {row + 1}: {len(text):,} characters do not fit in an Excel cell "
+                    f"({_CELL_CHARACTERS:,}). Write .csv, .jsonl or .parquet instead."
+                )
+            sheet.write_string(row, position, valid_unicode(text), styles["text"])

@@ -1,0 +1,81 @@
+"""Read CSV, TSV, XLSX, JSON, JSON Lines, Parquet and plain text as tables."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from lexsmith.core.decoding import TextFile
+from lexsmith.core.errors import InputError
+from lexsmith.tables.formats.json_records import open_json, open_records
+from lexsmith.tables.formats.separated import open_separated
+from lexsmith.tables.formats.workbooks import open_workbook
+from lexsmith.tables.table import Table
+from lexsmith.tables.table_file import NumberedRows, TableFile, check_fits_in_memory
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".parquet", ".txt")
+
+_LONGEST_FIRST_LINE = 1024**2
+
+
+def read_table(
+    path: str | Path, encoding: str | None = None, wanted: Sequence[str] = ("text",), spooled: bool = False
+) -> Table:
+    """Read a table. `wanted` names columns that it should have, by which the header row is recognised."""
+    if Path(path).is_file():
+        check_fits_in_memory(Path(path), Path(path).stat().st_size)
+    table = open_table(path, encoding, wanted)
+    return table.spooled() if spooled else table.whole()
+
+
+def open_table(path: str | Path, encoding: str | None = None, wanted: Sequence[str] = ("text",)) -> TableFile:
+    """The same, to be read in parts. A fault anywhere in a text file is found now, before any work."""
+    path = Path(path)
+    if not path.is_file():
+        raise InputError(f"{path}: {'a folder, not a table' if path.is_dir() else 'no such file'}.")
+    if path.suffix.lower() not in TABLE_SUFFIXES:
+        raise InputError(f"{path}: not a table format that lexsmith reads. Use {', '.join(TABLE_SUFFIXES)}.")
+    if not (size := path.stat().st_size):
+        raise InputError(f"{path}: the file is empty.")
+    table = _opened(path, encoding, wanted)
+    if not table.height:
+        raise InputError(f"{path}: the file has no rows of data.")
+    return table.in_parts_for(size)
+
+
+def table_from_records(name: str, numbered: Iterable[tuple[int, Any]], text_column: str = "text") -> Table:
+    return open_records(name, list(numbered), text_column).whole()
+
+
+def _opened(path: Path, encoding: str | None, wanted: Sequence[str]) -> TableFile:
+    suffix = path.suffix.lower()
+    if suffix == ".xlsx":
+        return open_workbook(path, wanted)
+    if suffix == ".parquet":
+        from lexsmith.tables.formats.parquet import open_parquet
+
+        return open_parquet(path)
+    if suffix == ".json" or not _has_lines(path):
+        check_fits_in_memory(path, path.stat().st_size)
+    lines = TextFile(path, encoding)
+    if not any(line.strip() for line in lines):
+        raise InputError(f"{path}: the file is empty.")
+    if suffix == ".txt":
+        return _open_lines(lines, wanted[0])
+    return open_separated(lines, wanted) if suffix in (".csv", ".tsv") else open_json(lines, wanted)
+
+
+def _has_lines(path: Path) -> bool:
+    """A file that is all one line cannot be read in parts."""
+    with path.open("rb") as file:
+        return len(file.readline(_LONGEST_FIRST_LINE)) < _LONGEST_FIRST_LINE
+
+
+def _open_lines(lines: TextFile, column: str) -> TableFile:
+    """Empty lines are rows too, except at the end."""
+    height = max(number for number, line in enumerate(lines, start=1) if line.strip())
+
+    def rows() -> NumberedRows:
+        return enumerate(([line.rstrip("\r\n")] for line in islice(lines, height)), start=1)
+
+    return TableFile(str(lines.path), [column], height, rows)

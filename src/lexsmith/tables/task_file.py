@@ -1,0 +1,61 @@
+"""The TOML file that refines a task, and says how to put it to a language model."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lexsmith.core.decoding import decode
+from lexsmith.core.errors import InputError
+from lexsmith.tables.labels import HeadSettings
+
+_HEAD_KEYS = {"multi_label": bool, "positive": str, "descriptions": dict}
+_PROMPT_KEYS = {"examples": str, "dev": str, "text": str, "shots": int, "reasoning": bool}
+_TYPE_NAMES = {bool: "true or false", str: "text", dict: "a table", int: "a whole number"}
+
+
+@dataclass(frozen=True)
+class PromptSettings:
+    examples: Path | None = None
+    dev: Path | None = None
+    text: str = "text"
+    shots: int | None = None
+    """None chooses the number on dev."""
+    reasoning: bool = False
+
+
+@dataclass(frozen=True)
+class TaskFile:
+    heads: Mapping[str, HeadSettings]
+    prompt: PromptSettings
+
+
+def read_task_file(path: Path) -> TaskFile:
+    if not path.is_file():
+        raise InputError(f"{path}: no such file.")
+    try:
+        content = tomllib.loads(decode(path.read_bytes(), str(path)))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: not valid TOML ({error}).") from error
+    _check(content, {"heads": dict, "prompt": dict}, path, "the file")
+    heads, prompt = content.get("heads", {}), content.get("prompt", {})
+    _check(heads, dict.fromkeys(heads, dict), path, "[heads]")
+    for name, head in heads.items():
+        _check(head, _HEAD_KEYS, path, f"[heads.{name}]")
+        described = head.get("descriptions", {})
+        _check(described, dict.fromkeys(described, str), path, f"[heads.{name}.descriptions]")
+    _check(prompt, _PROMPT_KEYS, path, "[prompt]")
+    if prompt.get("shots", 0) < 0:
+        raise InputError(f"{path}: shots must be 0 or more.")
+    files = {key: path.parent / prompt[key] for key in ("examples", "dev") if key in prompt}
+    return TaskFile(
+        {name: HeadSettings(**head) for name, head in heads.items()}, PromptSettings(**prompt | files)
+    )
+
+
+def _check(table: Mapping[str, Any], types: Mapping[str, type], path: Path, place: str) -> None:
+    for key, value in table.items():
+        if type(value) is not types.get(key):
+            takes = ", ".join(f"{name} ({_TYPE_NAMES[kind]})" for name, kind in types.items())
+            raise InputError(f"{path}: cannot use {key} = {str(value)[:40]} in {place}, which takes {takes}.")

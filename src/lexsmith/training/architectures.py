@@ -1,0 +1,148 @@
+"""From the names that `--model` and `--teacher` take to learners."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lexsmith.core.task import Task
+from lexsmith.learners.export import checked_graph
+from lexsmith.learners.learner import Learner
+from lexsmith.learners.linear import MAX_NGRAMS, LinearLearner, bytes_per_ngram
+from lexsmith.learners.vocabulary import word_reader
+from lexsmith.runtime.shared_weights import base_weights
+from lexsmith.runtime.tokens import Reader
+from lexsmith.tables.languages import is_chinese
+from lexsmith.training.settings import HYBRIDS, STUDENTS, Settings
+
+if TYPE_CHECKING:
+    import torch
+
+ENGLISH_ENCODER = "sentence-transformers/all-mpnet-base-v2"
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+CHINESE_ENCODER = "google-bert/bert-base-chinese"
+
+_BASELINE_NGRAMS = 30_000
+_ROWS_WORTH_RESUMING = 5000
+# Shares of --max-size; the tokenizers and reports take the rest.
+_MODEL_SHARE, _BASELINE_SHARE = 0.7, 0.12
+
+
+def _located(encoder: str) -> str:
+    """A folder is recorded in full, since an adapter must find it again from anywhere."""
+    name = encoder.removeprefix("hf:")
+    return str(Path(name).resolve()) if Path(name).is_dir() else name
+
+
+@dataclass
+class Architectures:
+    """Makes the learners of one run. `texts` are those they may see: training rows and the pool."""
+
+    task: Task
+    texts: Sequence[str]
+    settings: Settings
+    checkpoints: Path | None = None
+
+    def learner(self, name: str) -> Learner:
+        is_saved = name == self.settings.model
+        if name in ("linear", "tfidf"):
+            plain, ngrams = name == "tfidf", self._ngrams_within(_MODEL_SHARE, MAX_NGRAMS)
+            return LinearLearner(
+                name, self.task, self._words, self.settings.seed, plain=plain, max_ngrams=ngrams
+            )
+        if name in HYBRIDS:
+            return self._hybrid(name)
+        if name == "hf:auto":
+            name = self._default_encoder
+        return self._student(name) if name in STUDENTS else self._tuned_encoder(_located(name), is_saved)
+
+    def baseline(self) -> Learner:
+        ngrams = self._ngrams_within(_BASELINE_SHARE, _BASELINE_NGRAMS)
+        return LinearLearner(
+            "TF-IDF", self.task, self._words, self.settings.seed, plain=True, max_ngrams=ngrams
+        )
+
+    @property
+    def _default_encoder(self) -> str:
+        return CHINESE_ENCODER if is_chinese(self.texts) else ENGLISH_ENCODER
+
+    @cached_property
+    def _script(self) -> str | None:
+        """Chinese goes to one script, so that a model trained on either reads both."""
+        if self.settings.script is None:
+            return "simplified" if is_chinese(self.texts) else None
+        return None if self.settings.script == "keep" else self.settings.script
+
+    @cached_property
+    def _words(self) -> Reader:
+        return word_reader(self.texts, max_length=self.settings.max_length, script=self._script)
+
+    def _ngrams_within(self, share: float, most: int) -> int:
+        if self.settings.max_size is None:
+            return most
+        return max(1, min(most, int(share * self.settings.max_size * 1e6 / bytes_per_ngram(self.task))))
+
+    def _hybrid(self, kind: str) -> Learner:
+        from lexsmith.learners.frozen import FrozenEncoder
+
+        is_whole, is_small = kind == "deep-hybrid", kind == "small-hybrid"
+        usual = SMALL_ENCODER if is_small and not is_chinese(self.texts) else self._default_encoder
+        name = _located(self.settings.encoder or usual)
+        encoder = FrozenEncoder(name, self.texts, self.settings.max_length, self._script, is_whole, is_small)
+        return LinearLearner(kind, self.task, encoder.reader, self.settings.seed, encoder, base_model=name)
+
+    def _student(self, name: str) -> Learner:
+        from lexsmith.learners.neural import NeuralLearner
+        from lexsmith.learners.students import SHAPES, StudentBuilder
+
+        # Tokens seen once become the unknown token, which thereby gets trained.
+        reader = word_reader(
+            self.texts, min_count=2, max_length=self.settings.max_length, script=self._script
+        )
+        shape, settings = SHAPES[name], self.settings
+        return NeuralLearner(
+            name,
+            self.task,
+            reader,
+            settings.seed,
+            build=StudentBuilder(shape, reader.tokenizer.get_vocab_size(), self.task.width),
+            learning_rate=settings.learning_rate or (3e-3 if shape.max_over_tokens else 1e-3),
+            batch_size=32 if len(self.texts) > 500 else 16,
+            epochs=settings.epochs,
+            checkpoints=self.checkpoints if len(self.texts) > _ROWS_WORTH_RESUMING else None,
+        )
+
+    def _tuned_encoder(self, name: str, is_saved: bool) -> Learner:
+        from lexsmith.learners.encoders import EncoderClassifier, encoder_config, encoder_reader, load_encoder
+        from lexsmith.learners.lora import with_lora
+        from lexsmith.learners.neural import NeuralLearner
+
+        config, settings = encoder_config(name), self.settings
+
+        def build() -> "torch.nn.Module":
+            encoder = load_encoder(name, config)
+            return EncoderClassifier(
+                with_lora(encoder, dropout=0.0) if settings.lora else encoder, self.task.width
+            )
+
+        # Narrow encoders need larger steps.
+        full_rate = 4e-5 * 768 / max(config.hidden_size, 128)
+        learner = NeuralLearner(
+            f"hf:{name}" + " with LoRA" * settings.lora,
+            self.task,
+            encoder_reader(name, config, self.texts, settings.max_length, self._script),
+            settings.seed,
+            build,
+            learning_rate=settings.learning_rate or (1.5e-3 if settings.lora else full_rate),
+            batch_size=16,
+            epochs=settings.epochs,
+            base_model=name,
+            checkpoints=self.checkpoints,
+        )
+        if is_saved:
+            # An encoder that ONNX cannot express is refused now, rather than after hours of training.
+            checked_graph(
+                learner.untrained(), self.texts, base_weights(name) if settings.adapter_only else None
+            )
+        return learner

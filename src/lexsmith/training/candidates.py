@@ -1,0 +1,125 @@
+"""A way to make a model, with what validation says of it."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from lexsmith.core.predictions import Flags, Floats, HeadPredictions, Predictions
+from lexsmith.core.progress import log, track
+from lexsmith.core.task import Head
+from lexsmith.evaluation.bootstrap import Bootstrap
+from lexsmith.evaluation.calibration import fit_rule
+from lexsmith.learners.learner import Fitted, Learner, Rows
+from lexsmith.runtime.decisions import Rule
+from lexsmith.tables.splits import fold_examples, units
+from lexsmith.training.agreeing import fit_agreement
+from lexsmith.training.validation import FOLDS, Split, Validation
+
+_MUCH_SMALLER = 10
+
+
+class Candidate:
+    """Each split has its own fit and its own teacher, so no model trains on a label that judges it."""
+
+    def __init__(
+        self,
+        name: str,
+        learner: Learner,
+        validation: Validation,
+        pseudo_labelled: Callable[[Split], Rows] | None = None,
+    ) -> None:
+        name += ", augmented" * (validation.augmented and pseudo_labelled is None)
+        self.name, self.learner, self.validation = name, learner, validation
+        self.pseudo_labelled = pseudo_labelled
+        # A network cannot be fitted again on all rows, as it needs some to stop on.
+        self.final = validation.splits[0] if learner.needs_dev else validation.final
+        self.origins: Counter[str] = Counter()
+        """Of the rows that the final fit learnt from."""
+        self._fits: dict[Split, Fitted] = {}
+        self._truths = validation.truths()
+        log.info("Trying %s", name)
+        splits = track(validation.splits, f"Validating {name}")
+        scores = np.vstack([self.fitted(s).scores(s.held_out.texts) for s in splits if s.held_out])
+        self.agreement = fit_agreement(self.final.train, scores, self._truths, validation.task)
+        self._scores = self.agreement.apply(scores, validation.task)
+        self.rules = {head.name: self._rule(head, span) for head, span in validation.task.spans()}
+        self.size_bytes = self.fitted(validation.splits[0]).weight_bytes()
+
+    def fitted(self, split: Split) -> Fitted:
+        if split not in self._fits:
+            rows = split.train + self.pseudo_labelled(split) if self.pseudo_labelled else split.train
+            if split is self.final:
+                self.origins = Counter(rows.origins)
+            self._fits[split] = self.learner.fit(rows, split.held_out)
+        return self._fits[split]
+
+    def predict(self, split: Split, texts: Sequence[str]) -> Predictions:
+        scores = self.agreement.apply(self.fitted(split).scores(texts), self.validation.task)
+        spans = self.validation.task.spans()
+        return {head.name: self.rules[head.name].apply(scores[:, span], head) for head, span in spans}
+
+    @cached_property
+    def held_out(self) -> Predictions:
+        """Predictions for the validation rows, each by a rule that was fitted to other rows."""
+        folds = fold_examples(self.validation.examples, FOLDS, seed=0)
+        predictions = {}
+        for head, span in self.validation.task.spans():
+            scores = self._scores[:, span]
+            whole = HeadPredictions(head, np.zeros(scores.shape, bool), np.zeros(scores.shape), folds < 0)
+            for inside in (folds == fold for fold in np.unique(folds)):
+                part = self._rule(head, span, ~inside).apply(scores[inside], head)
+                whole.chosen[inside], whole.probabilities[inside] = part.chosen, part.probabilities
+            predictions[head.name] = whole
+        return predictions
+
+    @cached_property
+    def macro_f1(self) -> Floats:
+        """The mean over heads: on the validation rows, then on each bootstrap resample of them."""
+        return self._resampled_f1({name: answers.chosen for name, answers in self.held_out.items()})
+
+    @cached_property
+    def expected_f1(self) -> Floats:
+        """The same, with each decision counted by its probability: much steadier on few rows."""
+        return self._resampled_f1({name: answers.probabilities for name, answers in self.held_out.items()})
+
+    @property
+    def merit(self) -> float:
+        return float(self.expected_f1[0])
+
+    def _resampled_f1(self, chosen: Mapping[str, Flags | Floats]) -> Floats:
+        bootstrap = Bootstrap(units(self.validation.examples))
+        by_head = [
+            bootstrap.counts(truth.present, chosen[name] * truth.known[:, None]).macro().f1
+            for name, truth in self._truths.items()
+        ]
+        return np.mean(by_head, axis=0)
+
+    def _rule(self, head: Head, span: slice, among: Flags | bool = True) -> Rule:
+        truth, final = self._truths[head.name], self.validation.final.train
+        labelled = final.weights[:, self.validation.task.heads.index(head)] > 0
+        always_a_label = bool(np.all(final.targets[:, span].any(axis=1), where=labelled))
+        rows = truth.known & among
+        return fit_rule(self._scores[rows, span], truth.present[rows], head, always_a_label)
+
+
+def smallest_within_noise(candidates: Sequence[Candidate]) -> Candidate:
+    """The best of the small models, unless the best of all beats it by more than chance would.
+
+    On new text a student nearly matches its teacher, and beats the models that had no teacher. So it is
+    preferred to those unless it has clearly drifted, and gives way only to clearly better decisions.
+    """
+    least = min(candidate.size_bytes for candidate in candidates)
+    small = [c for c in candidates if c.size_bytes <= max(least * _MUCH_SMALLER, 10**7)]
+    students = [candidate for candidate in small if candidate.pseudo_labelled]
+    best, best_small, student = (
+        max(g, key=lambda c: c.merit) for g in (candidates, small, students or small)
+    )
+    if not students or beyond_noise(best_small.expected_f1 - student.expected_f1):
+        return best if beyond_noise(best.expected_f1 - best_small.expected_f1, 1) else best_small
+    return best if beyond_noise(best.macro_f1 - student.macro_f1) else student
+
+
+def beyond_noise(lead: Floats, standard_errors: int = 2) -> bool:
+    return bool(lead[0] > standard_errors * lead[1:].std())

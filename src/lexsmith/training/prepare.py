@@ -1,0 +1,146 @@
+"""`lexsmith prepare`: from raw labelled rows to train, dev and test files."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from lexsmith.core.atomic import check_output, writing
+from lexsmith.core.errors import InputError
+from lexsmith.core.task import Example, Head
+from lexsmith.tables.cases import CHARGE
+from lexsmith.tables.checks import keep_usable, label_counts, names_own_label
+from lexsmith.tables.examples import read_examples
+from lexsmith.tables.fingerprints import fingerprint
+from lexsmith.tables.labels import infer_head
+from lexsmith.tables.splits import fold_examples
+from lexsmith.tables.table import Table
+from lexsmith.tables.writers import write_parts
+from lexsmith.training.training_data import Columns, Data, as_list, head_settings
+
+MASK = "××"
+
+_PARTS = {"train": range(2, 10), "dev": [1], "test": [0]}
+_ROWS_AT_ONCE = 4096
+
+
+@dataclass(frozen=True)
+class HeadStatistics:
+    labels: int
+    labels_per_row: float
+    dropped_labels: dict[str, int]
+    """With the number of rows that each had."""
+
+
+@dataclass(frozen=True)
+class Preparation:
+    rows_read: int
+    rows_dropped: dict[str, int]
+    """By cause."""
+    rows: dict[str, int]
+    """In each file."""
+    mean_characters: float
+    heads: dict[str, HeadStatistics]
+    naming_own_label: int
+    masked: bool
+
+
+def prepare(
+    data: Data,
+    out: str | Path,
+    *,
+    text: str = "text",
+    label: str | Sequence[str] = (),
+    group: str | None = None,
+    min_count: int = 30,
+    mask: bool = False,
+    seed: int = 0,
+    encoding: str | None = None,
+    overwrite: bool = False,
+) -> Preparation:
+    """Drop rare labels, and split 80/10/10 into `train.jsonl`, `dev.jsonl` and `test.jsonl` in `out`.
+
+    `mask` replaces the labels' names in the texts: those of the charges, or else of the first head.
+    """
+    out = Path(out)
+    if out.exists() and not (out.is_dir() and all(path.stem in _PARTS for path in out.iterdir())):
+        raise InputError(f"{out} holds other files, so it is never replaced. Choose another --out.")
+    check_output(out, overwrite, [Path(data)] if isinstance(data, str | Path) else [])
+    columns = Columns(text, head_settings(as_list(label), (), None, None), group, encoding)
+    table = columns.read(data, "data", spooled=True)
+    heads = [infer_head(table, name, settings) for name, settings in columns.heads_of(table).items()]
+    leading = next((head for head in heads if head.name == CHARGE), heads[0])
+    usable = keep_usable(read_examples(table, heads, text, group), table.name).examples
+    distinct = list({fingerprint(example.text): example for example in reversed(usable)}.values())[::-1]
+    kept = _without_rare_labels(distinct, heads, min_count)
+    if len(kept) < 10:
+        raise InputError(
+            f"{table.name}: only {len(kept)} rows have no label rarer than {min_count}. Lower --min-count."
+        )
+
+    folds = fold_examples(kept, 10, seed, by=leading.name)
+    parts = {
+        part: [e for e, fold in zip(kept, folds, strict=True) if fold in own] for part, own in _PARTS.items()
+    }
+    if not all(parts.values()):
+        raise InputError(f"{table.name}: too few groups to fill train, dev and test. Leave out --group.")
+    with writing(out, overwrite) as folder:
+        folder.mkdir()
+        for part, examples in parts.items():
+            write_parts(_pieces(table, examples, text, leading if mask else None), folder / f"{part}.jsonl")
+    return Preparation(
+        rows_read=len(table.rows),
+        rows_dropped={
+            "no text or no label": len(table.rows) - len(usable),
+            "repeated text": len(usable) - len(distinct),
+            "rare label": len(distinct) - len(kept),
+        },
+        rows={part: len(examples) for part, examples in parts.items()},
+        mean_characters=float(np.mean([len(example.text) for example in kept])),
+        heads={head.name: _statistics(head, distinct, kept) for head in heads},
+        naming_own_label=sum(names_own_label(example, leading) for example in kept),
+        masked=mask,
+    )
+
+
+def _without_rare_labels(examples: list[Example], heads: Sequence[Head], min_count: int) -> list[Example]:
+    """Dropping a row can make another of its labels rare, so this repeats until none is."""
+    while True:
+        rare = {
+            head.name: {label for label, n in label_counts(examples, head).items() if n < min_count}
+            for head in heads
+        }
+        if not any(rare.values()):
+            return examples
+        examples = [e for e in examples if all(rare[name].isdisjoint(own) for name, own in e.labels.items())]
+
+
+def _statistics(head: Head, before: Sequence[Example], after: Sequence[Example]) -> HeadStatistics:
+    kept = label_counts(after, head)
+    dropped = {label: n for label, n in label_counts(before, head).most_common() if label not in kept}
+    return HeadStatistics(len(kept), kept.total() / len(after), dropped)
+
+
+def _pieces(
+    table: Table, examples: Sequence[Example], text: str, masked: Head | None
+) -> Iterator[dict[str, list]]:
+    position = {row: index for index, row in enumerate(table.rows)}
+    # Every label is masked in every text, or the mask itself would give the answer away.
+    names = (
+        sorted((name for name in masked.labels if not name.isdigit()), key=len, reverse=True)
+        if masked
+        else []
+    )
+    # Chinese has no word boundaries to respect.
+    pattern = re.compile(
+        "|".join(rf"(?<![a-z]){re.escape(name)}(?![a-z])" for name in names) or "(?!)", re.IGNORECASE
+    )
+    for start in range(0, len(examples), _ROWS_AT_ONCE):
+        own, columns = examples[start : start + _ROWS_AT_ONCE], {}
+        for name, cells in table.columns.items():
+            columns[name] = [cells[position[example.row]] for example in own]
+            if masked and cells is table.values(text):
+                columns[name] = [pattern.sub(MASK, example.text) for example in own]
+        yield columns

@@ -1,0 +1,105 @@
+"""The application: the page, its routes, the API, and how errors are answered."""
+
+import mimetypes
+import sqlite3
+from pathlib import Path
+from typing import Annotated, Any
+
+from anyio import CapacityLimiter
+from fastapi import Body, Depends, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse, RedirectResponse
+from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from lexsmith.core.errors import InputError, first_line
+from lexsmith.runtime.tokenising import well_formed
+from lexsmith.workbench.errors import ConflictError, NotFoundError
+from lexsmith.workbench.server import api, model_routes, review_routes, task_routes
+from lexsmith.workbench.server.access import Access
+from lexsmith.workbench.server.guard import SESSION_PATH, UPLOAD_BYTES, Guard, cookie_name
+from lexsmith.workbench.workspace import Workspace
+
+_STATIC = Path(__file__).parents[1] / "static"
+_HEAVY_AT_ONCE = 2
+
+
+def create_app(workspace: Workspace, access: Access) -> FastAPI:
+    # FastAPI's own documentation pages load their scripts from another host.
+    app = FastAPI(
+        title="lexsmith",
+        version="1",
+        description="Classify texts and review documents from your own systems. Nothing sent is stored.",
+        docs_url=None,
+        redoc_url=None,
+        # Otherwise OpenTelemetry settings in the environment could export errors that quote users' text.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.state.workspace, app.state.turns = workspace, CapacityLimiter(_HEAVY_AT_ONCE)
+    # This only describes the token; the guard checks it.
+    described = [Depends(HTTPBearer(auto_error=False))] if access.token else []
+    app.include_router(api.router, prefix="/api/v1", dependencies=described)
+    for router in (review_routes.router, task_routes.router, model_routes.router):
+        app.include_router(router, prefix="/app", include_in_schema=False)
+    # Windows can list scripts as plain text, which a browser refuses to run.
+    mimetypes.add_type("text/javascript", ".js")
+    app.mount("/static", StaticFiles(directory=_STATIC))
+
+    @app.get("/", include_in_schema=False)
+    def page() -> Response:
+        return FileResponse(_STATIC / "index.html")
+
+    @app.get("/docs", include_in_schema=False)
+    def api_page() -> Response:
+        return RedirectResponse("/#/api")
+
+    @app.get("/app/limits", include_in_schema=False)
+    def limits() -> Any:
+        return {"upload_bytes": UPLOAD_BYTES}
+
+    @app.post(SESSION_PATH, include_in_schema=False)
+    def sign_in(request: Request, response: Response, token: Annotated[str, Body(embed=True)]) -> None:
+        if not access.is_token(token):
+            raise HTTPException(403, "That is not the token.")
+        is_secure = request.headers.get("origin", "").startswith("https:")
+        response.set_cookie(
+            cookie_name(request), access.session, httponly=True, samesite="strict", secure=is_secure
+        )
+
+    expected = (
+        InputError,
+        HTTPException,
+        RequestValidationError,
+        ClientDisconnect,
+        sqlite3.OperationalError,
+        OSError,
+    )
+    for kind in (*expected, Exception):
+        app.add_exception_handler(kind, _answer_error)
+    app.add_middleware(Guard, access=access)
+    return app
+
+
+async def _answer_error(_: Request, error: Exception) -> Response:
+    match error:
+        case InputError():
+            status = (
+                404 if isinstance(error, NotFoundError) else 409 if isinstance(error, ConflictError) else 400
+            )
+            message = str(error)
+        case HTTPException():
+            status, message = error.status_code, error.detail
+        case RequestValidationError():
+            first = error.errors()[0]
+            status, message = 422, f"{'.'.join(map(str, first['loc']))}: {first['msg']}."
+            if first["loc"] == ("body",):
+                message += " Send a JSON object, with Content-Type: application/json."
+        case ClientDisconnect():
+            status, message = 400, "The upload was cut short."
+        case sqlite3.OperationalError() | OSError():
+            status, message = 507, f"The workspace could not be used ({first_line(error)}). Is the disk full?"
+        case _:
+            status, message = 500, "lexsmith failed. The terminal that runs lexsmith serve shows why."
+    return JSONResponse({"error": well_formed(message)}, status)

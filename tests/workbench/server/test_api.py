@@ -1,0 +1,65 @@
+import json
+from pathlib import Path
+
+import pytest
+from running_workbench import answer
+
+import lexsmith
+from lexsmith.workbench.server.api import ContractFindings, OpinionFindings
+
+CONTRACT = Path(__file__).parents[3] / "examples" / "services_agreement.md"
+OPINION = "We therefore overrule Alder v. Birch, 100 U.S. 1 (1880). The judgment is reversed."
+
+
+def as_sent(result, path):
+    return json.loads(json.dumps(result.to_json()).replace(json.dumps(str(path)), json.dumps(path.name)))
+
+
+def test_predict_answers_as_the_library_does(client):
+    texts = ["Customer may change the fees at any time.", "", "合同 <b>"]
+    found = answer(client.post("/api/v1/predict", json={"texts": texts}))
+    assert found == {"predictions": lexsmith.predict("contracts", texts=texts)}
+
+
+def test_review_answers_as_the_library_does_and_keeps_nothing(server, client):
+    before = answer(client.get("/app/documents"))
+    options = {"name": CONTRACT.name, "party": "Vendor", "all": True}
+    found = answer(client.post("/api/v1/review", params=options, content=CONTRACT.read_bytes()))
+    assert found == as_sent(lexsmith.review(CONTRACT, party="Vendor", all_sentences=True), CONTRACT)
+    assert ContractFindings.model_validate(found).model_dump(mode="json") == found
+    assert answer(client.get("/app/documents")) == before
+    assert list((server.workspace / "scratch").iterdir()) == []
+
+
+def test_overrulings_answers_as_the_library_does(client, tmp_path):
+    (path := tmp_path / "opinion.txt").write_text(OPINION)
+    found = answer(client.post("/api/v1/overrulings", params={"name": path.name}, content=OPINION))
+    assert found == as_sent(lexsmith.overrulings(path), path)
+    assert OpinionFindings.model_validate(found).model_dump(mode="json") == found
+
+
+@pytest.mark.parametrize(
+    ("path", "request_", "status", "message"),
+    [
+        ("predict", {"json": {"text": "a"}}, 422, "body.texts: Field required"),
+        ("predict", {"content": '{"texts": []}'}, 422, "Content-Type: application/json"),
+        ("predict", {"json": {"model": "contract", "texts": ["a"]}}, 404, "The models are contracts"),
+        ("review?name=a.pdf", {"content": "no PDF"}, 400, "a.pdf: "),
+        ("review?name=a.exe", {"content": "text"}, 400, "a.exe: .exe files are not read"),
+        ("review?name=a.txt", {}, 400, "a.txt: the file is empty"),
+        ("review", {"files": {"file": ("a.txt", "The Vendor shall pay.")}}, 400, "not as a form"),
+        ("review?party=Nobody", {"content": CONTRACT.read_bytes()}, 400, 'no party is called "Nobody"'),
+        ("review", {"content": "本合同自签订之日起生效。" * 30}, 400, "does not read as English"),
+        ("overrulings?model=contracts", {"content": OPINION}, 400, "cannot find overrulings"),
+    ],
+)
+def test_bad_requests_get_one_clear_line(server, client, path, request_, status, message):
+    response = client.post(f"/api/v1/{path}", **request_)
+    assert response.status_code == status
+    assert message in response.json()["error"]
+    assert str(server.workspace) not in response.text
+
+
+def test_the_description_lists_the_public_requests_only(client):
+    paths = answer(client.get("/openapi.json"))["paths"]
+    assert set(paths) == {f"/api/v1/{name}" for name in ("models", "predict", "review", "overrulings")}
