@@ -54,4 +54,8 @@ class Document:
     notices: tuple[str, ...] = ()
     """What the user should know about the reading, such as that tracked changes were accepted."""
     unread_pages: tuple[int, ...] = ()
-    """Scanned pages among readable ones: a result for this document is incomplete."""
+    """Pages that could not be read, in whole or in part. `unread` says why."""
+    unread: tuple[str, ...] = ()
+    """A message for each part that could not be read. If there is one, a result is incomplete."""
+    ocr_pages: tuple[int, ...] = ()
+    """Pages whose words were recognised from a picture, and so may hold mistakes."""

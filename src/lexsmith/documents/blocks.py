@@ -33,7 +33,10 @@ class Reading:
     text: str
     blocks: Sequence[Block]
     notices: Sequence[str] = ()
+    unread: Sequence[str] = ()
+    """For each part that could not be read, a message that names it and gives the remedy."""
     unread_pages: Sequence[int] = ()
+    ocr_pages: Sequence[int] = ()
 
 
 def lay_out(blocks: Sequence[Block]) -> str:

@@ -77,7 +77,14 @@ def read_pdf(raw: bytes, name: str) -> Reading:
             block.number = f"[{number[1]}]"
             block.text = f"{block.number} {block.text[number.end() :]}".rstrip()
         blocks.append(block)
-    return Reading(lay_out(blocks), blocks, unread_pages=sorted(unread))
+    messages = [_unread(sorted(unread))] if unread else []
+    return Reading(lay_out(blocks), blocks, unread=messages, unread_pages=sorted(unread))
+
+
+def _unread(pages: Sequence[int]) -> str:
+    listed = ", ".join(map(str, pages[:20])) + (f" and {len(pages) - 20} more" if len(pages) > 20 else "")
+    subject = f"pages {listed} were" if len(pages) > 1 else f"page {listed} was"
+    return f"{subject} not read: scanned, with no usable text. Run OCR on the file."
 
 
 def _read_pages(raw: bytes, name: str) -> tuple[list[list[_Printed]], set[int]]:

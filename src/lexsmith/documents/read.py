@@ -1,12 +1,13 @@
 """Finding and reading documents."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from lexsmith.core.decoding import decode
 from lexsmith.core.document import Document
 from lexsmith.core.errors import InputError
+from lexsmith.core.files import Source
 from lexsmith.core.progress import log, track
 from lexsmith.documents import limits
 from lexsmith.documents.blocks import Reading
@@ -22,40 +23,47 @@ _FORMATS = "DOCX, PDF, HTML, Markdown or text"
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
-def find_documents(paths: Iterable[str | Path]) -> list[Path]:
+def find_sources(paths: Iterable[str | Path], encoding: str | None = None) -> list[Source]:
     """The files named, and the documents in the folders named, each once."""
-    found: dict[str, Path] = {}
+    found: dict[str, Source] = {}
     for path in map(Path, paths):
         for file in _in_folder(path) if os.path.isdir(path) else [path]:  # noqa: PTH112 (never raises)
-            found.setdefault(os.path.realpath(file), file)
+            found.setdefault(os.path.realpath(file), Source(file, encoding))
     return list(found.values())
+
+
+def read_sources(sources: Iterable[Source], failures: list[str]) -> Iterator[Document]:
+    """Yield what can be read, and add a line to `failures` for each file or part that cannot."""
+    for source in sources:
+        try:
+            document = _read(source)
+        except InputError as error:
+            failures.append(str(error))
+            continue
+        failures += [f"{source.path}: {part}" for part in document.unread]
+        yield document
+
+
+def find_documents(paths: Iterable[str | Path]) -> list[Path]:
+    return [source.path for source in find_sources(paths)]
+
+
+def read_each(files: Iterable[Path], failures: list[str], encoding: str | None = None) -> Iterator[Document]:
+    return read_sources((Source(path, encoding) for path in files), failures)
 
 
 def read_documents(
     paths: Iterable[str | Path], failures: list[str], encoding: str | None = None
 ) -> Iterator[Document]:
-    """Yield what can be read, and add a line to `failures` for each file or page that cannot."""
-    return read_each(track(find_documents(paths), "Reading"), failures, encoding)
-
-
-def read_each(files: Iterable[Path], failures: list[str], encoding: str | None = None) -> Iterator[Document]:
-    """The same, for files that have been found already."""
-    for path in files:
-        try:
-            document = _read(path, encoding)
-        except InputError as error:
-            failures.append(str(error))
-            continue
-        if document.unread_pages:
-            failures.append(f"{path}: {_unread(document.unread_pages)}")
-        yield document
+    """Read files and folders, and add a line to `failures` for each file or part that cannot be read."""
+    return read_sources(track(find_sources(paths, encoding), "Reading"), failures)
 
 
 def read_document(path: str | Path, encoding: str | None = None) -> Document:
     """Read one file. `encoding` is for text, Markdown and HTML, where it is otherwise detected."""
-    document = _read(Path(path), encoding)
-    if document.unread_pages:
-        log.warning("%s: %s", path, _unread(document.unread_pages))
+    document = _read(Source(Path(path), encoding))
+    for part in document.unread:
+        log.warning("%s: %s", path, part)
     return document
 
 
@@ -80,19 +88,13 @@ def _in_folder(folder: Path) -> list[Path]:
     return sorted(files + [Path(error.filename) for error in errors]) or [folder]
 
 
-def _unread(pages: Sequence[int]) -> str:
-    listed = ", ".join(map(str, pages[:20])) + (f" and {len(pages) - 20} more" if len(pages) > 20 else "")
-    subject = f"pages {listed} were" if len(pages) > 1 else f"page {listed} was"
-    return f"{subject} not read: scanned, with no usable text. Run OCR on the file."
-
-
-def _read(path: Path, encoding: str | None) -> Document:
-    name = str(path)
-    reading = _read_format(read_bytes(path), name, path.suffix.lower(), encoding)
+def _read(source: Source) -> Document:
+    name = str(source.path)
+    reading = _read_format(read_bytes(source.path), source)
     limits.check_length(name, len(reading.text))
     document = build_document(name, reading)
     if not document.sentences:
-        raise InputError(f"{name}: holds no text. If it is a scanned picture, run OCR on it first.")
+        raise InputError(f"{name}: {' '.join(document.unread) or 'holds no text.'}")
     for notice in document.notices:
         log.info("%s: %s", name, notice)
     return document
@@ -113,8 +115,9 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
 
 
-def _read_format(raw: bytes, name: str, suffix: str, encoding: str | None) -> Reading:
+def _read_format(raw: bytes, source: Source) -> Reading:
     """Each reader is imported when its format turns up, which keeps start-up short."""
+    name, suffix = str(source.path), source.path.suffix.lower()
     if not raw:
         raise InputError(f"{name}: the file is empty.")
     if raw.startswith(_OLE_SIGNATURE) and "EncryptedPackage".encode("utf-16-le") in raw:
@@ -134,7 +137,7 @@ def _read_format(raw: bytes, name: str, suffix: str, encoding: str | None) -> Re
 
         return read_word(raw, name)
     limits.check_size(name, "the file", len(raw), limits.TEXT_FILE_BYTES)
-    text = decode(raw, name, encoding).replace("\r\n", "\n").replace("\r", "\n")
+    text = decode(raw, name, source.encoding).replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text.rstrip("\0"):
         raise InputError(
             f"{name}: has NUL characters, so it is not text. Save it as {_FORMATS}, or pass --encoding."

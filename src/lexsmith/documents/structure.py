@@ -35,6 +35,8 @@ def build_document(file: str, reading: Reading) -> Document:
         tuple(builder.paragraphs),
         tuple(reading.notices),
         tuple(reading.unread_pages),
+        tuple(reading.unread),
+        tuple(reading.ocr_pages),
     )
 
 
