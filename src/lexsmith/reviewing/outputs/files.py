@@ -1,6 +1,7 @@
 """Findings in a file, whose extension picks the format."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice, starmap
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from lexsmith.core.atomic import check_output, writing
 from lexsmith.core.errors import InputError
 from lexsmith.documents.read import find_documents
 from lexsmith.reviewing.outputs.json_pieces import Sections, json_pieces
-from lexsmith.reviewing.outputs.markup import Markup, Note
+from lexsmith.reviewing.outputs.markup import Markup, Note, Overview
 
 SUFFIXES = (".html", ".xlsx", ".csv", ".json", ".docx")
 
@@ -30,12 +31,15 @@ def check_destination(out: Path, inputs: Iterable[str | Path], overwrite: bool) 
     check_output(out, overwrite, sources)
 
 
-def write_findings(markup: Markup, sections: Sections, out: Path, overwrite: bool = False) -> None:
+def write_findings(
+    markup: Markup, sections: Sections, out: Path, overwrite: bool = False, internal: bool = True
+) -> None:
+    """A Word copy that is not `internal` holds only what each note has to send."""
     check_destination(out, [marked.document.file for marked in markup.documents], overwrite)
     suffix = out.suffix.lower()
     # Each writer is imported on use: a review's time limit counts from the start of the process.
     if suffix == ".docx":
-        _write_commented_copy(markup, out, overwrite)
+        _write_commented_copy(markup, out, overwrite, internal)
     elif suffix in (".xlsx", ".csv"):
         from lexsmith.tables.writers import write_parts
 
@@ -88,18 +92,32 @@ def _row(file: str, note: Note) -> dict[str, Any]:
     }
 
 
-def _write_commented_copy(markup: Markup, out: Path, overwrite: bool) -> None:
+def _write_commented_copy(markup: Markup, out: Path, overwrite: bool, internal: bool) -> None:
     from lexsmith.documents.comments import Comment, write_comments
 
     (marked,) = markup.documents
-    flags = sorted((note for note in marked.notes if note.kind.is_flag), key=lambda note: note.start)
+    if internal:
+        said = [(note, _comment(note)) for note in marked.notes if note.kind.is_flag]
+    else:
+        said = [(note, note.to_send) for note in marked.notes if note.to_send]
+    # What concerns the whole document hangs on its first sentence.
+    first = marked.document.sentences[0]
     comments = [
-        Comment(note.start, note.end, _comment(note) + (f"\n{markup.caveat}" if note is flags[0] else ""))
-        for note in flags
+        Comment(*((note.start, note.end) if note.text else (first.start, first.end)), text)
+        for note, text in sorted(said, key=lambda entry: entry[0].start)
     ]
+    if internal:
+        opening = [text for overview in marked.overviews if (text := _overview_comment(overview))]
+        comments = [Comment(first.start, first.end, text) for text in opening] + comments
+        comments[:1] = [replace(each, text=f"{each.text}\n{markup.caveat}") for each in comments[:1]]
     write_comments(Path(marked.document.file), comments, out, overwrite)
 
 
 def _comment(note: Note) -> str:
     title = " · ".join((note.kind.label, *note.tags.values()))
     return "\n".join((title, *(f"{name}: {remark}" for name, remark in note.remarks.items())))
+
+
+def _overview_comment(overview: Overview) -> str:
+    lines = [" · ".join(filter(None, row.cells)) for row in overview.rows]
+    return "\n".join((overview.title, *lines)) if lines else ""

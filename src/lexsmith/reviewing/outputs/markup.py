@@ -32,7 +32,10 @@ class Kind:
 
 @dataclass(frozen=True)
 class Note:
-    """What is said about one sentence. Offsets index the document's text."""
+    """What is said about one sentence. Offsets index the document's text.
+
+    A note on the whole document, such as that a clause is missing, has no text, and both offsets are 0.
+    """
 
     kind: Kind
     start: int
@@ -49,6 +52,26 @@ class Note:
     confidence: float | None = None
     lead_in: str = ""
     """For an item of a list: the words that introduce the list."""
+    to_send: str = ""
+    """What the other side may read of it. Only this goes into a Word copy that is not internal."""
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: Sequence[str]
+    start: int | None = None
+    """Where the document says so."""
+
+
+@dataclass(frozen=True)
+class Overview:
+    """A small table that comes before the notes, such as the cases that an opinion overrules."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Row]
+    if_empty: str = ""
+    """Said in place of a table without rows. If this is empty too, nothing is shown."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +81,7 @@ class MarkedDocument:
     """The most important first."""
     facts: Mapping[str, str] = field(default_factory=dict)
     """Shown under the file's name, such as {"Parties": ...}."""
+    overviews: Sequence[Overview] = ()
 
     def tally(self, kinds: Sequence[Kind]) -> dict[Kind, int]:
         """Notes by kind. Only a kind of flag is worth a count of zero."""

@@ -62,7 +62,9 @@ def _rows(blocks: Sequence[_Block]) -> list[list[list[_Block]]]:
 
 
 def _blocks(marked: MarkedDocument) -> Iterator[_Block]:
-    numbered = sorted(enumerate(marked.notes), key=lambda entry: entry[1].start)
+    numbered = sorted(
+        (entry for entry in enumerate(marked.notes) if entry[1].text), key=lambda entry: entry[1].start
+    )
     starts = [note.start for _, note in numbered]
     for paragraph in marked.document.paragraphs:
         inside = numbered[bisect_left(starts, paragraph.start) : bisect_left(starts, paragraph.end)]

@@ -4,9 +4,10 @@ import re
 from itertools import groupby
 
 from rich.console import Console
+from rich.table import Table
 from rich.text import Text
 
-from lexsmith.reviewing.outputs.markup import MarkedDocument, Markup, Note, Tone
+from lexsmith.reviewing.outputs.markup import MarkedDocument, Markup, Note, Overview, Tone
 
 _COLOURS: dict[Tone, str] = {"red": "red", "amber": "yellow", "blue": "cyan", "grey": "dim", "plain": "none"}
 _WIDEST = 110
@@ -24,11 +25,27 @@ def print_markup(markup: Markup, console: Console, counts_only: bool = False) ->
         lines = [_text(marked.document.file, "bold underline")]
         for name, value in marked.facts.items():
             lines += _wrapped(_text(f"{name}: {value}"), console, width, indent=0)
-        lines += [_tally(marked, markup), Text()]
+        console.print(Text("\n").join(lines), soft_wrap=True)
+        for overview in marked.overviews:
+            _print_overview(overview, console, width)
+        lines = [_tally(marked, markup), Text()]
         if not counts_only:
             lines += _notes(marked, markup, console, width)
         console.print(Text("\n").join(lines), soft_wrap=True)
     console.print(_text(markup.caveat, "dim"), soft_wrap=True)
+
+
+def _print_overview(overview: Overview, console: Console, width: int) -> None:
+    if not (overview.rows or overview.if_empty):
+        return
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    for column in overview.columns:
+        table.add_column(_text(column), overflow="fold")
+    for row in overview.rows:
+        table.add_row(*map(_text, row.cells))
+    console.print(Text("\n") + _text(overview.title.upper(), "bold"))
+    console.print(table if overview.rows else _text(overview.if_empty), width=width)
+    console.print()
 
 
 def _notes(marked: MarkedDocument, markup: Markup, console: Console, width: int) -> list[Text]:
@@ -37,7 +54,8 @@ def _notes(marked: MarkedDocument, markup: Markup, console: Console, width: int)
     for note in flags:
         title = _text(note.kind.label.upper(), f"bold {_COLOURS[note.kind.tone]}")
         lines += _wrapped(Text(" · ").join([title, *_labels(note)]), console, width, indent=0)
-        lines += _wrapped(_quotation(marked, note, _FLAG_CHARACTERS), console, width)
+        if note.text:
+            lines += _wrapped(_quotation(marked, note, _FLAG_CHARACTERS), console, width)
         for name, remark in note.remarks.items():
             lines += _wrapped(Text.assemble(_text(f"{name}: ", "bold"), _text(remark)), console, width)
         lines.append(Text())

@@ -37,12 +37,22 @@ function select(note, scrollTo) {
   scrollTo?.scrollIntoView({ block: "center" });
 }
 
+function showSource(row) {
+  const source = all(".paper p", row.closest(".document")).find((each) => +each.dataset.end > +row.dataset.at);
+  all(".current").forEach((element) => element.classList.remove("current"));
+  source?.classList.add("current");
+  source?.scrollIntoView({ block: "center" });
+}
+
 document.addEventListener("click", (event) => {
   const note = event.target.closest(".card");
   const sentence = event.target.closest("mark:not(.off)");
+  const row = event.target.closest("tr[data-at]");
   // Someone who has just dragged over a question wants to copy it, not to jump.
   if (!getSelection().isCollapsed && !event.target.closest("a")) return;
-  if (note) {
+  if (row) {
+    showSource(row);
+  } else if (note) {
     event.preventDefault();
     select(note, byId(note.dataset.sentence));
   } else if (sentence) {
