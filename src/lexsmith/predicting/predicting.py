@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
+from lexsmith.core.files import Source
 from lexsmith.core.predictions import Predictions
 from lexsmith.language_models.prompting.reference import ModelReference
 from lexsmith.predicting.prediction_columns import Columns, Details, details, flat_columns, nested_columns
@@ -68,7 +69,7 @@ class Predictor:
         tables = (
             [piece]
             if isinstance(piece, Table)
-            else read_texts([piece], self.text, failures, self.model.encoding)
+            else read_texts([Source(p, self.model.encoding) for p in piece], self.text, failures)
         )
         parts = [self.predict(table).flat for table in tables] or [self.no_rows().flat]
         return {name: list(chain.from_iterable(part[name] for part in parts)) for name in parts[0]}

@@ -34,7 +34,7 @@ class PredictionRun:
     def parts(self) -> Iterator[Predicted]:
         predictor = self.predictor
         tables = read_texts(self.sources, predictor.text, self.failures, predictor.model.encoding)
-        total = sum(s.part_count if isinstance(s, TableFile) else len(s) for s in self.sources)
+        total = sum(s.part_count if isinstance(s, TableFile) else 1 for s in self.sources)
         for table in track(tables, "Predicting", total):
             yield predictor.predict(table)
             self.rows += len(table.rows)
@@ -56,7 +56,7 @@ class PredictionRun:
             if isinstance(each, TableFile):
                 sources.append(Source([Path(each.name)], each.parts, each.part_count))
             else:
-                sources += document_sources(each)
+                sources += document_sources([each.path])
         settings = repr((predictor.model.version, predictor.text, predictor.top, predictor.explain))
         self.failures += run_on_ray(predictor, settings, sources, self._schema(), out, address, overwrite)
 

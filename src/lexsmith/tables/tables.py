@@ -1,46 +1,89 @@
 """Read CSV, TSV, XLSX, JSON, JSON Lines, Parquet and plain text as tables."""
 
+import os
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, TypeAlias
 
 from lexsmith.core.decoding import TextFile
 from lexsmith.core.errors import InputError
+from lexsmith.core.files import Source
+from lexsmith.tables.formats.frames import open_in_memory
 from lexsmith.tables.formats.json_records import open_json, open_records
 from lexsmith.tables.formats.separated import open_separated
 from lexsmith.tables.formats.workbooks import open_workbook
 from lexsmith.tables.table import Table
 from lexsmith.tables.table_file import NumberedRows, TableFile, check_fits_in_memory
 
+
+class Frame(Protocol):
+    """A data frame of pandas, polars or Arrow, or a Hugging Face dataset."""
+
+    @property
+    def shape(self) -> Any: ...
+
+
+TableLike: TypeAlias = str | os.PathLike[str] | Source | Table | Frame | Iterable[Any]
+"""A file, a data frame, a list of dicts or a dict of lists."""
+
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".parquet", ".txt")
 
 _LONGEST_FIRST_LINE = 1024**2
 
 
+def table_source(table: TableLike, encoding: str | None = None) -> TableLike:
+    """What a public function passes on: a path becomes a `Source`, and anything else stays as it is."""
+    return Source(Path(table), encoding) if isinstance(table, str | os.PathLike) else table
+
+
+def files_among(*tables: TableLike | None) -> list[Path]:
+    """The inputs that an output must not replace."""
+    sources = (table_source(table) for table in tables if table is not None)
+    return [source.path for source in sources if isinstance(source, Source)]
+
+
 def read_table(
-    path: str | Path, encoding: str | None = None, wanted: Sequence[str] = ("text",), spooled: bool = False
+    table: TableLike,
+    encoding: str | None = None,
+    wanted: Sequence[str] = ("text",),
+    spooled: bool = False,
+    *,
+    name: str = "data",
 ) -> Table:
-    """Read a table. `wanted` names columns that it should have, by which the header row is recognised."""
-    if Path(path).is_file():
-        check_fits_in_memory(Path(path), Path(path).stat().st_size)
-    table = open_table(path, encoding, wanted)
-    return table.spooled() if spooled else table.whole()
+    """Read a whole table.
+
+    `wanted` names columns that it should have, by which the header row is recognised; the first is the text.
+    `name` stands in messages for a table that is not a file.
+    """
+    if isinstance(table, Table):
+        return table
+    for path in filter(Path.is_file, files_among(table)):
+        check_fits_in_memory(path, path.stat().st_size)
+    opened = open_table(table, encoding, wanted, name=name)
+    return opened.spooled() if spooled else opened.whole()
 
 
-def open_table(path: str | Path, encoding: str | None = None, wanted: Sequence[str] = ("text",)) -> TableFile:
+def open_table(
+    table: TableLike, encoding: str | None = None, wanted: Sequence[str] = ("text",), *, name: str = "data"
+) -> TableFile:
     """The same, to be read in parts. A fault anywhere in a text file is found now, before any work."""
-    path = Path(path)
+    source = table_source(table, encoding)
+    if not isinstance(source, Source):
+        if not (opened := open_in_memory(name, source, wanted[0])).height:
+            raise InputError(f"{name}: there are no rows.")
+        return opened
+    path = source.path
     if not path.is_file():
         raise InputError(f"{path}: {'a folder, not a table' if path.is_dir() else 'no such file'}.")
     if path.suffix.lower() not in TABLE_SUFFIXES:
         raise InputError(f"{path}: not a table format that lexsmith reads. Use {', '.join(TABLE_SUFFIXES)}.")
     if not (size := path.stat().st_size):
         raise InputError(f"{path}: the file is empty.")
-    table = _opened(path, encoding, wanted)
-    if not table.height:
+    opened = _opened(path, source.encoding, wanted)
+    if not opened.height:
         raise InputError(f"{path}: the file has no rows of data.")
-    return table.in_parts_for(size)
+    return opened.in_parts_for(size)
 
 
 def table_from_records(name: str, numbered: Iterable[tuple[int, Any]], text_column: str = "text") -> Table:

@@ -1,18 +1,19 @@
 """Unlabelled input: tables, lines of text, documents and folders of documents, as tables of texts."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from lexsmith.core.document import Document
+from lexsmith.core.files import Source
 from lexsmith.tables.table import Table
 from lexsmith.tables.table_file import TableFile
-from lexsmith.tables.tables import TABLE_SUFFIXES, open_table
+from lexsmith.tables.tables import TABLE_SUFFIXES, TableLike, open_table, table_source
 
 Paths = str | Path | Iterable[str | Path]
-TextSource = TableFile | list[Path]
-"""A table, or documents."""
+TextSource = TableFile | Source
+"""A table, or a document."""
 
 SENTENCE_COLUMNS = {
     "file": str,
@@ -29,21 +30,33 @@ def as_paths(paths: Paths) -> list[Path]:
     return [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths]
 
 
+def as_sources(paths: Paths, encoding: str | None) -> list[Source]:
+    return [Source(path, encoding) for path in as_paths(paths)]
+
+
+def text_inputs(given: Paths | TableLike, encoding: str | None = None) -> list[TableLike]:
+    """What a public function passes on: a `Source` for each of some paths, or one table that is in memory."""
+    if isinstance(given, Iterator):
+        given = list(given)
+    if isinstance(given, list | tuple | set) and all(isinstance(g, str | PathLike | Source) for g in given):
+        return [table_source(each, encoding) for each in given]
+    return [table_source(given, encoding)]
+
+
 def open_texts(
-    paths: Iterable[Path], text: str, encoding: str | None = None, sentences: bool = False
+    inputs: Iterable[TableLike], text: str, encoding: str | None = None, sentences: bool = False
 ) -> list[TextSource]:
     """A `.txt` file has a row for each line, unless it is found in a folder or `sentences` is set."""
     suffixes = set(TABLE_SUFFIXES) - ({".txt"} if sentences else set())
     sources: list[TextSource] = []
-    for are_tables, files in groupby(paths, key=lambda path: path.suffix.lower() in suffixes):
-        if are_tables:
-            for file in files:
-                sources.append(table := open_table(file, encoding, (text,)))
-                table.empty().column(text)
-        else:
+    for each in (table_source(each, encoding) for each in inputs):
+        if isinstance(each, Source) and each.path.suffix.lower() not in suffixes:
             from lexsmith.documents.read import find_documents
 
-            sources.append([document for file in files for document in find_documents([file])])
+            sources += [Source(path, each.encoding) for path in find_documents([each.path])]
+        else:
+            sources.append(table := open_table(each, wanted=(text,), name="texts"))
+            table.empty().column(text)
     return sources
 
 
@@ -57,7 +70,7 @@ def read_texts(
         else:
             from lexsmith.documents.read import read_each
 
-            yield from (_sentence_table(each, text) for each in read_each(source, failures, encoding))
+            yield from (_sentence_table(d, text) for d in read_each([source.path], failures, source.encoding))
 
 
 def _sentence_table(document: Document, text: str) -> Table:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from lexsmith.core.atomic import check_output, writing
 from lexsmith.core.errors import InputError
+from lexsmith.core.files import Destination, Source
 from lexsmith.tables.formats.json_records import write_json
 from lexsmith.tables.formats.separated import write_separated
 from lexsmith.tables.formats.workbooks import write_workbook
@@ -13,22 +13,25 @@ from lexsmith.tables.table import Columns
 OUTPUT_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".parquet")
 
 
-def check_table_output(path: Path, overwrite: bool, inputs: Iterable[Path] = ()) -> None:
-    if path.suffix.lower() not in OUTPUT_SUFFIXES:
-        raise InputError(f"{path}: the extension picks the format. Use {', '.join(OUTPUT_SUFFIXES)}.")
-    check_output(path, overwrite, inputs)
+def check_table_output(
+    out: Destination | Path, overwrite: bool = False, inputs: Iterable[Source | Path] = ()
+) -> None:
+    out = out if isinstance(out, Destination) else Destination(out, overwrite)
+    if out.path.suffix.lower() not in OUTPUT_SUFFIXES:
+        raise InputError(f"{out}: the extension picks the format. Use {', '.join(OUTPUT_SUFFIXES)}.")
+    out.check(inputs)
 
 
-def write_table(columns: Columns, path: str | Path, overwrite: bool = False) -> None:
-    write_parts([columns], path, overwrite)
+def write_table(columns: Columns, out: Destination | str | Path, overwrite: bool = False) -> None:
+    write_parts([columns], out, overwrite)
 
 
-def write_parts(parts: Iterable[Columns], path: str | Path, overwrite: bool = False) -> None:
+def write_parts(parts: Iterable[Columns], out: Destination | str | Path, overwrite: bool = False) -> None:
     """One table from parts that have the same columns. One part at a time is in memory."""
-    path = Path(path)
-    check_table_output(path, overwrite)
-    suffix = path.suffix.lower()
-    with writing(path, overwrite) as scratch:
+    out = out if isinstance(out, Destination) else Destination(Path(out), overwrite)
+    check_table_output(out)
+    suffix = out.path.suffix.lower()
+    with out.writing() as scratch:
         if suffix == ".xlsx":
             write_workbook(parts, scratch)
         elif suffix == ".parquet":
