@@ -49,6 +49,9 @@ class Table:
     derived: dict[str, Sequence[Any]] = field(default_factory=dict)
     """Columns that the format implies. They are found like the others, but never written back."""
 
+    def __str__(self) -> str:
+        return f"{self.name}, rows {self.rows[0]} to {self.rows[-1]}" if self.rows else self.name
+
     def find(self, name: str) -> str | None:
         """The column's name as the file spells it, if there is such a column."""
         if name in self.columns:

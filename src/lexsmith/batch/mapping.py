@@ -1,0 +1,119 @@
+"""The one map over many inputs: in this process, on all cores, or on a Ray cluster."""
+
+import multiprocessing
+import pickle
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import closing
+from itertools import islice
+from typing import Any, TypeVar
+
+from lexsmith.batch.workers import Processes, Workers, joined, names_cluster, pack
+from lexsmith.core.progress import log, track
+
+Item = TypeVar("Item")
+R = TypeVar("R")
+
+Job = Callable[[Item, list[str]], Iterable[R]]
+"""From one input to its results, if any. What cannot be read goes in the list; an `InputError` stops the run.
+
+Workers get a copy by pickle, so a job opens its model on first use.
+"""
+
+# A worker takes about this long to import its libraries and open a model.
+_SECONDS_TO_START = 2.0
+_SECONDS_TO_MEASURE = 0.3
+_AHEAD_PER_WORKER = 4
+_LARGEST_COPIED_MODEL = 200 * 1024**2
+
+
+def suits_workers(classifier: object) -> bool:
+    """Whether each core may have a copy. A larger network or a language model keeps the cores busy itself."""
+    from lexsmith.runtime.model import SavedModel
+
+    if not isinstance(classifier, SavedModel) or (classifier.folder / "adapter").exists():
+        return False
+    return classifier.size_bytes <= _LARGEST_COPIED_MODEL
+
+
+def map_inputs(
+    job: Job[Item, R],
+    inputs: Iterable[Item],
+    failures: list[str],
+    *,
+    activity: str,
+    total: int | None = None,
+    parallel: bool = True,
+    ray: str | None = None,
+) -> Iterator[R]:
+    """The results of all inputs, in order. Only a few inputs for each worker are under way at a time.
+
+    Work begins in this process, and moves to other cores once it is clear that enough of it is left.
+    `total` is the number of inputs, where they have no `len`.
+    """
+    count = len(inputs) if isinstance(inputs, Sized) else total or 0
+    if ray and names_cluster(ray):
+        batches = _on_cluster(job, iter(inputs), failures, ray)
+    else:
+        batches = _on_this_machine(job, iter(inputs), failures, count if parallel else 0)
+    with closing(batches):  # type: ignore[type-var]
+        for results in track(batches, activity, count):
+            yield from results
+
+
+def _on_cluster(job: Job[Any, R], inputs: Iterator[Any], failures: list[str], ray: str) -> Iterator[list[R]]:
+    with joined(ray, pack(job)) as cluster:
+        yield from _in_workers(cluster, inputs, failures)
+
+
+def _on_this_machine(
+    job: Job[Any, R], inputs: Iterator[Any], failures: list[str], count: int
+) -> Iterator[list[R]]:
+    seconds = 0.0
+    for done, item in enumerate(inputs, start=1):
+        started = time.perf_counter()
+        results = list(job(item, failures))
+        took = time.perf_counter() - started
+        # The first input also pays for imports and for opening the model.
+        seconds += took if done > 1 else max(0, took - _SECONDS_TO_START)
+        yield results
+        if seconds < _SECONDS_TO_MEASURE or (wanted := _workers_for(count - done, seconds / done)) < 2:
+            continue
+        try:
+            packed = pack(job)
+        except (pickle.PicklingError, TypeError):
+            # The caller's own model may hold what cannot be copied, such as a connection.
+            count = 0
+            continue
+        with closing(Processes(packed, wanted)) as processes:
+            yield from _in_workers(processes, inputs, failures)
+
+
+def _workers_for(inputs: int, seconds_each: float) -> int:
+    worthwhile = min(inputs, int(inputs * seconds_each / _SECONDS_TO_START))
+    # A worker of the caller's own pool may not have children.
+    if worthwhile < 2 or multiprocessing.current_process().daemon:
+        return 1
+    from joblib import cpu_count
+
+    return min(worthwhile, cpu_count())
+
+
+def _in_workers(workers: Workers, inputs: Iterator[Any], failures: list[str]) -> Iterator[list[Any]]:
+    started = ((item, workers.start(item)) for item in inputs)
+    under_way = deque(islice(started, _AHEAD_PER_WORKER * workers.count))
+    while under_way:
+        item, wait = under_way.popleft()
+        outcome = wait()
+        under_way.extend(islice(started, 1))
+        if outcome is None:
+            failures.append(f"{item}: not done, as its worker died again and again. It may need more memory.")
+            yield []
+            continue
+        for level, notice in outcome.notices:
+            log.log(level, "%s", notice)
+        failures += outcome.failures
+        if outcome.error:
+            raise outcome.error
+        yield outcome.results
