@@ -18,11 +18,13 @@ def reply(text, candidates=None, finish="stop", prompt_tokens=None):
 
 class Scripted(BaseHTTPRequestHandler):
     def do_GET(self):
+        self.server.headers_seen.append(dict(self.headers))
         self.send(200, {"data": [{"id": self.server.loaded}]})
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
         request |= {"prompt": request["messages"][0]["content"], "key": self.headers["authorization"]}
+        self.server.headers_seen.append(dict(self.headers))
         self.server.requests.append(request)
         self.send(*self.server.script(request))
 
@@ -40,7 +42,7 @@ class Scripted(BaseHTTPRequestHandler):
 @contextmanager
 def scripted_host():
     with ThreadingHTTPServer(("127.0.0.1", 0), Scripted) as host:
-        host.requests, host.loaded = [], "first.gguf"
+        host.requests, host.headers_seen, host.loaded = [], [], "first.gguf"
         host.url = f"http://127.0.0.1:{host.server_port}/v1"
         threading.Thread(target=host.serve_forever, args=(0.01,), daemon=True).start()
         yield host

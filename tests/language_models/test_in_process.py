@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 pytest.importorskip("peft")
 
 import torch
-from miniature_language_models import ARCHITECTURES, make_tokenizer, save_model
+from miniature_language_models import ARCHITECTURES, CHAT_TEMPLATE, make_tokenizer, save_model
 
-from lexsmith.core.errors import InputError
+from lexsmith.core.errors import InputError, PromptTooLongError
 from lexsmith.language_models.cache import cache_file
 from lexsmith.language_models.choosing import choose
 from lexsmith.language_models.loading import load_network
@@ -117,8 +117,39 @@ def test_control_tokens_in_a_prompt_stay_text(network):
 
 
 def test_a_prompt_past_the_context_is_refused(network):
-    with pytest.raises(InputError, match="this model takes 1 to 1,0"):
+    with pytest.raises(PromptTooLongError, match="this model takes 1 to 1,0"):
         list(network.score(["z" * 2000], YES_NO))
+
+
+def test_a_thought_that_the_template_opens_is_closed_before_the_answer(network):
+    tokenizer = make_tokenizer(chat=True)
+    tokenizer.chat_template = CHAT_TEMPLATE.replace("assistant\n", "assistant\n<think>\n")
+    (tokens,) = Network(network.module, tokenizer).encode(["Is it <think>"])
+    assert tokenizer.decode(tokens).endswith("<think><end><turn>assistant\n<think>\n\n</think>\n\n")
+
+
+def test_a_thought_that_the_model_opens_is_closed_too(llama):
+    own = load_network(Source(str(llama)))
+    own.tokenizer.add_tokens(["<think>"])
+    own.module.resize_token_embeddings(len(own.tokenizer), mean_resizing=False)
+    own.module.lm_head.register_forward_hook(lambda *call: call[-1].index_fill(-1, torch.tensor(-1), 99))
+    assert own.tokenizer.decode(own.encode(["?"])[0]).endswith("assistant\n<think>\n\n</think>\n\n")
+
+
+def test_json_in_process_reports_a_cut_reply_and_an_overflow(llama):
+    (cut,) = open_language_model(f"hf:{llama}").generate_json(["z" * 600], {"type": "object"}, max_tokens=5)
+    assert (cut.value, cut.cut_short) == (None, True)
+    with pytest.raises(PromptTooLongError):
+        open_language_model(f"hf:{llama}").generate_json(["z" * 900], {"type": "object"})
+
+
+def test_a_checkpoint_that_lacks_tensors_is_refused(tmp_path):
+    from safetensors.torch import load_file, save_file
+
+    file = save_model(tmp_path) / "model.safetensors"
+    save_file({name: each.clone() for name, each in load_file(file).items() if "1.mlp" not in name}, file)
+    with pytest.raises(InputError, match="lacks 3 of its tensors"):
+        choose(open_language_model(f"hf:{tmp_path}"), PROMPTS, YES_NO)
 
 
 def test_the_cache_is_private_holds_no_prompt_and_follows_the_weights(tmp_path, monkeypatch):

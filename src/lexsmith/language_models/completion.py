@@ -27,15 +27,24 @@ class Completion(NamedTuple):
     text: str
     positions: list[Position]
     cut_short: bool
-    prompt_tokens: int
+    prompt_tokens: int = 0
     """0 if the server does not say."""
+    thought_apart: bool = False
+    """The server reports thoughts that it kept out of the text."""
+    filtered: bool = False
 
     @property
     def still_thinking(self) -> bool:
         return self.cut_short and not without_thoughts(self.text).strip()
 
+    @property
+    def shows_thinking(self) -> bool:
+        return self.thought_apart or self.still_thinking or without_thoughts(self.text) != self.text
+
     def answer(self, choices: Sequence[str]) -> Answer:
         """The choice that the reply states, or else the one that was likeliest as its first word."""
+        if self.filtered:
+            return Answer(None, reply="", filtered=True)
         choice = parse_answer(self.text, choices)
         words = self._words()
         if choice is not None:
@@ -62,21 +71,34 @@ class Completion(NamedTuple):
         return words
 
 
+FILTERED = Completion("", [], cut_short=False, filtered=True)
+
+
 def read_completion(body: str) -> Completion | None:
     """None if the body holds no reply. An empty reply and a refusal are replies."""
     try:
         response = json.loads(body)
         first = response["choices"][0]
-        message, reason = first["message"], first.get("finish_reason")
+        message, reason = first.get("message") or {}, first.get("finish_reason")
         text = message.get("content")
-        if text is None and (message.get("refusal") or reason in ("length", "content_filter")):
+        usage = response.get("usage") or {}
+        thought = bool(
+            message.get("reasoning_content")
+            or message.get("reasoning")
+            or (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
+        )
+        if reason == "content_filter":
+            return FILTERED
+        if isinstance(text, list):
+            text = "".join(part["text"] for part in text if part["type"] == "text")
+        if text is None and (message.get("refusal") or thought or reason == "length"):
             text = message.get("refusal") or ""
-        counted = int((response.get("usage") or {}).get("prompt_tokens") or 0)
+        counted = int(usage.get("prompt_tokens") or 0)
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
         return None
     if not isinstance(text, str):
         return None
-    return Completion(text, _positions(first.get("logprobs")), reason == "length", counted)
+    return Completion(text, _positions(first.get("logprobs")), reason == "length", counted, thought)
 
 
 def _positions(logprobs: Any) -> list[Position]:

@@ -38,8 +38,13 @@ def load_network(source: Source, adapter: Path | None = None) -> Network:
         )
     except LOADING_ERRORS as error:
         raise InputError(f"hf:{source} could not be loaded: {first_line(error)}") from error
-    if loaded["missing_keys"]:
-        raise not_generative
+    if missing := sorted(loaded["missing_keys"]):
+        if any("Classification" in name for name in config.architectures or ()):
+            raise not_generative
+        raise InputError(
+            f"hf:{source} lacks {len(missing)} of its tensors, such as {missing[0]}, "
+            "which would be random. Download or save the model again."
+        )
     if adapter:
         module = _merged(module, adapter, source)
     return Network(module.to("cuda" if torch.cuda.is_available() else "cpu").eval(), tokenizer)

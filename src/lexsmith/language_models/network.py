@@ -1,12 +1,15 @@
 """A transformers model and its tokenizer. Auditing and tuning both weigh answers here."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import torch
 
-from lexsmith.core.errors import InputError, first_line
+from lexsmith.core.errors import InputError, PromptTooLongError, first_line
 from lexsmith.core.language_model import Answer
+from lexsmith.language_models.cache import Result
+from lexsmith.language_models.parsing import thought_left_open
 from lexsmith.language_models.prefix_tree import longest_shareable, tree_logits
 from lexsmith.language_models.spellings import Spellings, Tokens
 
@@ -18,6 +21,10 @@ _PROMPTS_PER_BLOCK = 4096
 _CLOSE_CALL = 2e-4
 # For models with relative positions, which state no limit of their own.
 _LONGEST_PROMPT = 4096
+# A reply gets what is left of the context, if that is at least this much.
+_LEAST_REPLY_TOKENS = 256
+# The gpt-oss models think in one channel and answer in another.
+_FINAL_CHANNEL = "<|channel|>final<|message|>"
 
 
 class Network:
@@ -32,25 +39,47 @@ class Network:
     def encode(self, prompts: Sequence[str], reply_tokens: int = 0) -> list[Tokens]:
         """Each prompt as the user's turn of a chat, if the model has a template. Control tokens stay text."""
         if self.tokenizer.chat_template:
-            try:
-                encoded = self.tokenizer.apply_chat_template(
-                    [[{"role": "user", "content": prompt}] for prompt in prompts],
-                    add_generation_prompt=True,
-                    sanitize_control_tokens=True,
-                    enable_thinking=False,
-                )
-            except ValueError as error:
-                raise InputError(f"A prompt cannot be put to this model: {first_line(error)}.") from error
+            encoded = [(*tokens, *self._past_thoughts) for tokens in self._as_chat(prompts)]
         else:
-            encoded = self.tokenizer(list(prompts), split_special_tokens=True, verbose=False)
+            rows = self.tokenizer(list(prompts), split_special_tokens=True, verbose=False)["input_ids"]
+            encoded = list(map(tuple, rows))
         room = self.context - (0 if self.has_encoder else reply_tokens)
-        for tokens in encoded["input_ids"]:
+        for tokens in encoded:
             if not 0 < len(tokens) <= room:
-                raise InputError(
+                raise (PromptTooLongError if tokens else InputError)(
                     f"A prompt has {len(tokens):,} tokens, and this model takes 1 to {room:,}. "
                     "Shorten the prompt, or choose a model with a longer context."
                 )
-        return [tuple(tokens) for tokens in encoded["input_ids"]]
+        return encoded
+
+    def _as_chat(self, prompts: Sequence[str]) -> list[list[int]]:
+        try:
+            return self.tokenizer.apply_chat_template(
+                [[{"role": "user", "content": prompt}] for prompt in prompts],
+                add_generation_prompt=True,
+                sanitize_control_tokens=True,
+                enable_thinking=False,
+            )["input_ids"]
+        except ValueError as error:
+            raise InputError(f"A prompt cannot be put to this model: {first_line(error)}.") from error
+
+    @cached_property
+    @torch.no_grad()
+    def _past_thoughts(self) -> Tokens:
+        """For a model that thinks even when told not to: the tokens of an empty thought, to end a prompt."""
+        (tokens,) = self._as_chat(["Is theft a crime?"])
+        turn, ending = self.tokenizer.decode(tokens), ""
+        if closing := thought_left_open(turn):
+            ending = f"\n{closing}\n\n"
+        elif _FINAL_CHANNEL in str(self.tokenizer.chat_template) and turn.endswith("assistant"):
+            ending = _FINAL_CHANNEL
+        elif not self.has_encoder:
+            written = self.module.generate(**self.padded([tuple(tokens)]), max_new_tokens=3, do_sample=False)
+            for end in range(len(tokens) + 1, written.shape[1] + 1):
+                opening = self.tokenizer.decode(written[0, len(tokens) : end])
+                if not ending and (closing := thought_left_open(opening)):
+                    ending = f"{opening.rstrip()}\n\n{closing}\n\n"
+        return tuple(self.tokenizer.encode(ending, add_special_tokens=False))
 
     def weigh(
         self, prompts: Sequence[str], spellings: Spellings, share: bool = True
@@ -83,44 +112,36 @@ class Network:
                     choice = choices[scores.index(max(scores))] if _margin(scores) > 0 else None
                     yield block[row], Answer(choice, tuple(scores))
 
-    def generate(self, prompts: Sequence[str], max_tokens: int) -> Iterator[tuple[int, str]]:
-        encoded = self.encode(prompts, max_tokens)
-        for batch in self._batches(encoded):
-            inputs = self.padded([encoded[index] for index in batch])
-            written = self.module.generate(
-                **inputs,
-                max_new_tokens=max_tokens,
-                do_sample=False,
-                num_beams=1,
-                repetition_penalty=1.0,
-            )
-            replies = written if self.has_encoder else written[:, len(encoded[batch[0]]) :]
-            yield from zip(batch, self.tokenizer.batch_decode(replies, skip_special_tokens=True), strict=True)
-
-    def sample(
-        self, prompts: Sequence[str], max_tokens: int, temperature: float, seed: int
-    ) -> Iterator[tuple[int, str]]:
-        """Prompts of unlike length share a batch: a random reply has no exact value for padding to spoil."""
-        encoded = self.encode(prompts, max_tokens)
-        order = sorted(range(len(prompts)), key=lambda index: len(encoded[index]))
-        for start in range(0, len(order), _SAMPLES_PER_BATCH):
-            batch = order[start : start + _SAMPLES_PER_BATCH]
-            inputs = self.padded([encoded[index][::-1] for index in batch])
-            # A causal model goes on from the last token, so the padding comes first.
-            inputs = {name: values.flip(1) for name, values in inputs.items()}
+    def generate(
+        self, prompts: Sequence[str], max_tokens: int, temperature: float = 0.0, seed: int = 0
+    ) -> Iterator[tuple[int, Result]]:
+        """At a temperature, prompts of unlike length share a batch: padding has no exact value to spoil."""
+        encoded = self.encode(prompts, min(max_tokens, _LEAST_REPLY_TOKENS))
+        if temperature:
+            order = sorted(range(len(prompts)), key=lambda index: len(encoded[index]))
+            batches = [order[at : at + _SAMPLES_PER_BATCH] for at in range(0, len(order), _SAMPLES_PER_BATCH)]
+            manner = {"do_sample": True, "temperature": float(temperature), "top_k": 50, "top_p": 1.0}
+        else:
+            batches, manner = list(self._batches(encoded)), {"do_sample": False, "repetition_penalty": 1.0}
+        ends = self.module.generation_config.eos_token_id
+        ends = set(ends if isinstance(ends, list) else [ends])
+        for number, batch in enumerate(batches):
+            if self.has_encoder:
+                inputs, start = self.padded([encoded[index] for index in batch]), 1
+            else:
+                # A causal model goes on from the last token, so the padding comes first.
+                backwards = self.padded([encoded[index][::-1] for index in batch])
+                inputs = {name: values.flip(1) for name, values in backwards.items()}
+                start = inputs["input_ids"].shape[1]
             with torch.random.fork_rng():
-                torch.manual_seed(seed + start)
+                torch.manual_seed(seed + number * _SAMPLES_PER_BATCH)
                 written = self.module.generate(
-                    **inputs,
-                    max_new_tokens=max_tokens,
-                    do_sample=True,
-                    num_beams=1,
-                    temperature=float(temperature),
-                    top_k=50,
-                    top_p=1.0,
+                    **inputs, max_new_tokens=min(max_tokens, self.context - start), num_beams=1, **manner
                 )
-            replies = written if self.has_encoder else written[:, inputs["input_ids"].shape[1] :]
-            yield from zip(batch, self.tokenizer.batch_decode(replies, skip_special_tokens=True), strict=True)
+            for index, tokens in zip(batch, written[:, start:].tolist(), strict=True):
+                text = self.tokenizer.decode(tokens, skip_special_tokens=True)
+                # A reply of control tokens alone is empty, not a thought without end.
+                yield index, Result(text, cut_short=bool(text) and ends.isdisjoint(tokens))
 
     def padded(self, rows: Sequence[Tokens]) -> dict[str, torch.Tensor]:
         width = max(map(len, rows))

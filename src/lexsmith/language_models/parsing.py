@@ -1,11 +1,15 @@
-"""The one answer parser. It reads a reply that states one choice, and abstains on anything else."""
+"""Read a reply: its thoughts, the one choice that it states, or its JSON."""
 
+import json
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
-_THOUGHT_START = re.compile(r"<(?:think|thinking|reasoning)>", re.IGNORECASE)
-_THOUGHT_END = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
+_THOUGHT = "think|thinking|thought|reasoning|seed:think"
+_THOUGHT_START = re.compile(rf"<(?:{_THOUGHT})>|\[THINK\]", re.IGNORECASE)
+_THOUGHT_END = re.compile(rf"</(?:{_THOUGHT})>|\[/THINK\]", re.IGNORECASE)
+_JSON_START = re.compile(r"\{|\[\s*+[\[\]{\"]")
 # Markdown, quotes and brackets around an answer.
 _MARKS = r"""[ \t*_`#>"'“”‘’()\[\]{}]"""
 _OPENING = re.compile(rf"(?:{_MARKS}|[\r\n]|[-•] )*+")
@@ -38,6 +42,25 @@ def parse_answer(reply: str, choices: Sequence[str]) -> str | None:
 def without_thoughts(reply: str) -> str:
     """What follows a reasoning model's thoughts. Nothing, if they were cut short."""
     return _THOUGHT_START.split(_THOUGHT_END.split(reply)[-1], maxsplit=1)[0]
+
+
+def thought_left_open(text: str) -> str | None:
+    """The tag that would close a thought which the text has just begun."""
+    *_, last = None, *_THOUGHT_START.finditer(text)
+    return f"{last[0][0]}/{last[0][1:]}" if last and not text[last.end() :].strip() else None
+
+
+def closes_unopened_thought(reply: str) -> bool:
+    return bool(_THOUGHT_END.search(reply)) and not _THOUGHT_START.search(reply)
+
+
+def parse_json(reply: str) -> Any:
+    """The first object or list in the reply, whatever words or fences surround it. None if it is broken."""
+    start = _JSON_START.search(reply)
+    try:
+        return json.JSONDecoder(strict=False).raw_decode(reply, start.start())[0] if start else None
+    except (ValueError, RecursionError):
+        return None
 
 
 @lru_cache(maxsize=64)

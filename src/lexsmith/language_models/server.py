@@ -1,41 +1,32 @@
-"""The `openai:` back end: any server with OpenAI's chat completions."""
+"""The `openai:` back end: many prompts at once, room for thoughts, and a watch for prompts that are cut."""
 
 import json
-import os
-import random
 import re
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import cached_property
 from itertools import islice
-from typing import Any, TypeVar
-from urllib.parse import urlsplit
+from typing import Any
 
-import openai
-
-from lexsmith.core.errors import InputError
-from lexsmith.core.language_model import Answer
+from lexsmith.core.errors import InputError, PromptTooLongError
+from lexsmith.language_models.cache import Result
 from lexsmith.language_models.choosing import REPLY_TOKENS
-from lexsmith.language_models.completion import Completion, read_completion
+from lexsmith.language_models.completion import Completion
+from lexsmith.language_models.connection import LONGER_CONTEXT, Connection
+from lexsmith.language_models.parsing import closes_unopened_thought
 
-ATTEMPTS = 6
 FIRST_PAUSE = 0.5
-_LONGEST_PAUSE = 60.0
-_THINKING_TOKENS = 2048
 _MOST_CONCURRENT = 256
-_PASSING_FAULTS = (408, 409, 429)
-_LONGER_CONTEXT = "Raise the server's context length"
-
-# What to try instead when a server's refusal names a setting. None leaves the setting out.
-_CONCESSIONS: tuple[tuple[str, dict[str, Any]], ...] = (
-    ("top_logprobs", {"top_logprobs": 5}),
-    ("logprob", {"logprobs": None, "top_logprobs": None}),
-    ("max_completion_tokens", {"max_tokens": None}),
-    ("temperature", {"temperature": None}),
-)
-
-T = TypeVar("T")
+_THINKING_TOKENS = (2048, 8192, 32_768)
+_SMALL_TALK = "Reply with the one word OK."
+# No context is shorter: a smaller count is a placeholder, or leaves out a cached prefix.
+_LEAST_TRUE_COUNT = 64
+# Half of the shortest context in use. Ollama cuts to half.
+_LEAST_CUT_COUNT = 256
+_PADDING_WORDS = 32
+_WORD = re.compile(r"[\u3400-\u9fff]{1,4}|[^\W\u3400-\u9fff][^\s\u3400-\u9fff]*")
+_LIKELY_TOKEN = re.compile(r"[A-Za-z]{1,8}|\S")
 
 
 class Server:
@@ -47,63 +38,49 @@ class Server:
     ) -> None:
         if not 1 <= concurrency <= _MOST_CONCURRENT:
             raise InputError(f"--concurrency {concurrency}: give a number from 1 to {_MOST_CONCURRENT}.")
-        if not 0 < timeout <= 86_400:
-            raise InputError(f"--timeout {timeout}: give a number of seconds above 0 and within a day.")
-        self.name = f"openai:{model}"
-        self._model = model
-        self._url = _checked_url(base_url, self.name)
+        self._connection = Connection(model, base_url, timeout, FIRST_PAUSE)
+        self.name = self._connection.name
         self._concurrency = concurrency
         self._temperature = temperature
-        self._key = os.environ.get("OPENAI_API_KEY", "").strip()
-        if not re.fullmatch(r"[!-~]*", self._key):
-            raise InputError("OPENAI_API_KEY holds a space or a character that is not ASCII. Set it again.")
-        on_this_machine = urlsplit(self._url).hostname in ("localhost", "127.0.0.1", "::1")
-        self._client = openai.OpenAI(
-            base_url=self._url,
-            api_key=self._key or "none",
-            timeout=timeout,
-            max_retries=0,
-            # Texts go to the server that was named: not where it redirects, nor through a proxy to localhost.
-            http_client=openai.DefaultHttpxClient(follow_redirects=False, trust_env=not on_this_machine),
-        )
-        self._concessions: dict[str, Any] = {}
-        self._reply_tokens = REPLY_TOKENS
-        self._stopping = threading.Event()
+        self._room_to_think = 0
+        self._thinks_unseen: bool | None = None
+        self._known_whole = (0, 0)
+        """The likely and the counted tokens of the longest prompt that was shown to arrive whole."""
+        self._counts_tokens = True
+        self._probing = threading.Lock()
 
     @cached_property
     def version(self) -> str:
-        """Some servers answer to any name, so what they list as loaded is part of the version."""
-        try:
-            listed = json.loads(self._client.with_options(timeout=10).get("/models", cast_to=str))["data"]
-            named = [model for model in listed if model["id"] == self._model]
-            loaded = [[model.get(key) for key in ("id", "root", "meta")] for model in named or listed]
-        except (openai.OpenAIError, ValueError, LookupError, TypeError):
-            loaded = []
-        return json.dumps(
-            [self._url, self._model, loaded, *filter(None, [self._temperature])], sort_keys=True
-        )
+        server = self._connection
+        return json.dumps([server.url, self.name, server.loaded(), self._temperature], sort_keys=True)
 
-    def generate_each(self, prompts: Sequence[str], max_tokens: int, seed: int) -> Iterator[tuple[int, str]]:
+    def generate_each(
+        self, prompts: Sequence[str], max_tokens: int, seed: int, schema: Mapping[str, Any] | None = None
+    ) -> Iterator[tuple[int, Result]]:
         """The seed is not sent: some servers refuse one."""
-        return self._each(prompts, lambda prompt: self._complete(prompt, max_tokens, {}).text)
+        form = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema, "strict": True}}
 
-    def score_each(self, prompts: Sequence[str], choices: Sequence[str]) -> Iterator[tuple[int, Answer]]:
-        return self._each(prompts, lambda prompt: self._choose(prompt, choices))
+        def write(prompt: str) -> Result:
+            written = self._complete(prompt, max_tokens, {"response_format": form} if schema else {})
+            return Result(written.text, cut_short=written.cut_short, filtered=written.filtered)
 
-    def _choose(self, prompt: str, choices: Sequence[str]) -> Answer:
-        weights = {"logprobs": True, "top_logprobs": 20}
-        allowance = self._reply_tokens
-        completion = self._complete(prompt, allowance, weights)
-        if completion.still_thinking and allowance < _THINKING_TOKENS:
-            self._reply_tokens = _THINKING_TOKENS
-            completion = self._complete(prompt, _THINKING_TOKENS, weights)
-        return completion.answer(choices)
+        return self._each(prompts, write)
 
-    def _each(self, prompts: Sequence[str], ask: Callable[[str], T]) -> Iterator[tuple[int, T]]:
+    def score_each(self, prompts: Sequence[str], choices: Sequence[str]) -> Iterator[tuple[int, Result]]:
+        def choose(prompt: str) -> Result:
+            written = self._complete(prompt, REPLY_TOKENS, {"logprobs": True, "top_logprobs": 20})
+            answer = written.answer(choices)
+            return Result(
+                written.text, answer.choice, answer.log_probabilities, written.cut_short, written.filtered
+            )
+
+        return self._each(prompts, choose)
+
+    def _each(self, prompts: Sequence[str], ask: Callable[[str], Result]) -> Iterator[tuple[int, Result]]:
         """After a failure nothing new is sent, and the answers under way are still handed over."""
-        self._stopping.clear()
+        self._connection.stopping.clear()
         waiting = enumerate(prompts)
-        running: dict[Future[T], int] = {}
+        running: dict[Future[Result], int] = {}
         failure = None
         with ThreadPoolExecutor(self._concurrency) as pool:
             try:
@@ -119,92 +96,64 @@ class Server:
                         else:
                             yield index, future.result()
             finally:
-                self._stopping.set()
+                self._connection.stopping.set()
         if failure:
             raise failure
 
-    def _complete(self, prompt: str, max_tokens: int, extra: dict[str, Any]) -> Completion:
-        # The client's own retries would miss an empty reply, and could not be interrupted.
-        attempt = 0
+    def _complete(self, prompt: str, max_tokens: int, wishes: dict[str, Any]) -> Completion:
+        """`max_tokens` is for the reply proper. A model that turns out to think gets more."""
+        wishes = {"temperature": self._temperature or 0, **wishes}
+        room = self._room_to_think
         while True:
-            settings = {"temperature": self._temperature or 0, "max_tokens": max_tokens, **extra}
-            settings |= {name: value for name, value in self._concessions.items() if name in settings}
-            pause = FIRST_PAUSE * 2**attempt * random.uniform(0.75, 1)
-            try:
-                if completion := read_completion(self._post(prompt, settings, max_tokens)):
-                    self._check_whole(prompt, completion)
-                    return completion._replace(text=self._without_key(completion.text))
-                fault = "sent no chat completion"
-            except openai.APITimeoutError:
-                fault = "did not answer in time (see --timeout)"
-            except openai.APIConnectionError:
-                fault = "could not be reached"
-            except openai.APIStatusError as error:
-                explanation = " ".join(self._without_key(error.response.text).split())
-                if self._concede(explanation, settings):
-                    continue
-                fault = f"answered {error.status_code} ({explanation[:200]})"
-                if error.status_code in (401, 403):
-                    # Servers quote parts of a key that they refuse.
-                    raise self._failure(f"answered {error.status_code}", "Check OPENAI_API_KEY") from None
-                if error.status_code < 500 and error.status_code not in _PASSING_FAULTS:
-                    remedy = _LONGER_CONTEXT if "context" in explanation else "Check the model and --base-url"
-                    raise self._failure(fault, remedy) from None
-                asked = error.response.headers.get("retry-after", "")
-                pause = max(pause, min(float(asked), _LONGEST_PAUSE)) if asked.isdecimal() else pause
-            attempt += 1
-            if attempt == ATTEMPTS or self._stopping.wait(pause):
-                raise self._failure(f"{fault} on {attempt} tries", "Run again to resume from the cache")
+            completion = self._connection.complete(prompt, max_tokens + room, wishes)
+            self._refuse_if_cut(prompt, completion.prompt_tokens)
+            if completion.cut_short and not completion.shows_thinking and self._thinks_without_opening_tag():
+                completion = completion._replace(text="")
+            more = next((tokens for tokens in _THINKING_TOKENS if tokens > room), None)
+            if not (completion.cut_short and completion.shows_thinking and more):
+                return completion
+            self._room_to_think, room = _THINKING_TOKENS[0], more
 
-    def _post(self, prompt: str, settings: dict[str, Any], max_tokens: int) -> str:
-        body = {name: value for name, value in settings.items() if value is not None}
-        if "max_tokens" not in body:
-            body["max_completion_tokens"] = max_tokens
-        body |= {"model": self._model, "messages": [{"role": "user", "content": prompt}]}
-        return self._client.post("/chat/completions", body=body, cast_to=str)
+    def _thinks_without_opening_tag(self) -> bool:
+        """Where the chat template opens the thought, only a finished reply shows that it was one."""
+        with self._probing:
+            if self._thinks_unseen is None:
+                finished = self._probe(_SMALL_TALK, _THINKING_TOKENS[0])
+                self._thinks_unseen = bool(finished and closes_unopened_thought(finished.text))
+            return self._thinks_unseen
 
-    def _concede(self, explanation: str, settings: dict[str, Any]) -> bool:
-        for word, change in _CONCESSIONS:
-            untried = any(settings.get(name) not in (None, value) for name, value in change.items())
-            if untried and word in explanation.lower():
-                self._concessions = self._concessions | change
-                return True
-        return False
+    def _refuse_if_cut(self, prompt: str, counted: int) -> None:
+        if counted < _LEAST_TRUE_COUNT or not self._counts_tokens:
+            return
+        # No tokenizer joins words, nor on average more than a few Chinese characters.
+        if counted < (fewest := len(_WORD.findall(prompt))):
+            fault = f"counted {counted:,} tokens of a prompt that has at least {fewest:,}"
+        elif counted >= _LEAST_CUT_COUNT and self._count_is_capped(prompt, counted):
+            fault = f"counted {counted:,} tokens of a prompt, and no more of a longer one"
+        else:
+            return
+        raise PromptTooLongError(self._connection.message(f"{fault}, so the prompt was cut", LONGER_CONTEXT))
 
-    def _check_whole(self, prompt: str, completion: Completion) -> None:
-        # No context is this short: a smaller count is a placeholder, or leaves out a cached prefix.
-        if completion.prompt_tokens >= 64 and completion.prompt_tokens < (fewest := _fewest_tokens(prompt)):
-            raise self._failure(
-                f"counted {completion.prompt_tokens:,} tokens of a prompt that has at least {fewest:,}, "
-                "so the prompt was cut",
-                _LONGER_CONTEXT,
-            )
+    def _count_is_capped(self, prompt: str, counted: int) -> bool:
+        """A server cuts all long prompts to one length, so padding leaves a cut prompt's count alone."""
+        likely = len(_LIKELY_TOKEN.findall(prompt))
+        with self._probing:
+            longest, most = self._known_whole
+            if self._connection.refuses_long_prompts or (likely <= longest and counted < most):
+                return False
+            padded = self._probe(prompt + " and" * _PADDING_WORDS, 1)
+            if not (padded and padded.prompt_tokens):
+                return False
+            if abs(padded.prompt_tokens - counted) > _PADDING_WORDS // 4:
+                spare = _PADDING_WORDS if padded.prompt_tokens > counted else 0
+                self._known_whole = max(longest, likely + spare), max(most, counted + spare)
+                return False
+            short = self._probe(_SMALL_TALK, 1)
+            self._counts_tokens = not (short and short.prompt_tokens == counted)
+            return self._counts_tokens
 
-    def _failure(self, fault: str, remedy: str) -> InputError:
-        return InputError(f"{self.name}: the server at {self._url} {fault}. {remedy}.")
-
-    def _without_key(self, text: str) -> str:
-        # Local servers take placeholders such as "no", which are also words.
-        return text.replace(self._key, "[key]") if len(self._key) >= 8 else text
-
-
-def _fewest_tokens(prompt: str) -> int:
-    """A lower bound for any tokenizer: a token per word, or per three Chinese characters."""
-    return len(re.findall(r"[\u3400-\u9fff]{1,3}|[^\W\u3400-\u9fff]+", prompt)) * 9 // 10
-
-
-def _checked_url(base_url: str | None, name: str) -> str:
-    example = "as in --base-url http://localhost:8080/v1"
-    if not base_url:
-        raise InputError(f"{name} needs the server's address, {example}. There is no default.")
-    try:
-        parts = urlsplit(base_url)
-        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        valid = False
-    # The value is not quoted, as it may hold a key.
-    if not valid or re.search(r"[^!-~]", base_url):
-        raise InputError(f"--base-url is not an http or https address. Write it {example}.")
-    if "@" in parts.netloc or parts.query or parts.fragment:
-        raise InputError("--base-url must hold no password or query. Put the key in OPENAI_API_KEY.")
-    return base_url.rstrip("/")
+    def _probe(self, prompt: str, max_tokens: int) -> Completion | None:
+        try:
+            return self._connection.complete(prompt, max_tokens, {"temperature": 0}, attempts=2)
+        except InputError:
+            return None
