@@ -12,6 +12,7 @@ from benchmarks.public_data import DATA
 FOLDER = DATA / "indictments"
 ROUNDS = 50
 HOSTILE = ["第1條、", "違反刑法第1條", "修正前之", "（「", "被告因", "核所為", "檢察官起訴書被告", "甲○○\n"]
+HOSTILE += ["住KENT,", "。另涉刑法第1條罪嫌", "告訴人指", "1\n2\n"]
 
 
 def seconds(files):

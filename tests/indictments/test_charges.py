@@ -45,3 +45,22 @@ def test_appended_statute_text_without_a_closing_formula(closing):
 def test_appended_statute_text_is_no_substitute_for_a_charge():
     with pytest.raises(InputError, match="no offence is charged"):
         parse(indictment("被告犯嫌堪以認定。"))
+
+
+@pytest.mark.parametrize(
+    "allegation",
+    [
+        "告訴人另稱被告於同日揚言報復，亦涉犯刑法第305條之恐嚇罪嫌。",
+        "告訴人丙○○於偵查中具狀主張，被告所為係犯刑法第305條、第309條之罪嫌。",
+        "告訴人指訴被告揚言報復。是被告另涉犯刑法第305條之恐嚇罪嫌。",
+        "告訴意旨略以：被告揚言報復。核被告此部分所為，係犯刑法第305條之罪嫌。",
+        "被告另涉犯刑法第305條之恐嚇罪嫌。",
+    ],
+)
+@pytest.mark.parametrize(
+    "ending", ["爰不另為不起訴之處分。", "應認其此部分罪嫌尚有不足。", "自難以該罪相繩。"]
+)
+def test_an_allegation_that_is_dropped_much_later_is_no_charge(allegation, ending):
+    discussion = "惟查，在場證人均未聽聞其事，錄影亦無聲音可辨。" * 40
+    text = indictment(f"核被告所為，係犯刑法第277條之罪嫌。{allegation}{discussion}{ending}")
+    assert [short(parse(each).articles) for each in layouts(text)] == ["277"] * 3

@@ -3,9 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexsmith.documents.numerals import chinese
-from lexsmith.indictments.citations import Article, find_citations
+from lexsmith.indictments.citations import Article, find_citations, read_number
 from lexsmith.indictments.laws import LawNames
-from lexsmith.indictments.numerals import read_number
 from lexsmith.indictments.text import compact
 
 LAWS = ["刑法", "藥事法", "入出國及移民法", "組織犯罪防制條例", "全民健康保險法", "某某管理條例"]

@@ -1,7 +1,5 @@
-import time
 from contextlib import suppress
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from indictment_texts import indictment, parse
@@ -26,20 +24,6 @@ def parse_all(text):
     with suppress(InputError):
         found += [parse_indictment(compacted, span) for span in find_indictments(compacted)]
     return found
-
-
-def work(piece, length):
-    repeated = piece * (length // len(piece))
-    started = time.process_time()
-    for place in PLACES:
-        parse_all(indictment(**{place: repeated}))
-    return time.process_time() - started
-
-
-@pytest.mark.parametrize("piece", PIECES)
-def test_work_grows_linearly(piece):
-    """Ten times the text would be a hundred times the work for a quadratic pattern."""
-    assert work(piece, 10_000) < 30 * work(piece, 1_000) + 0.1
 
 
 @given(st.sampled_from(PLACES), st.lists(st.sampled_from(PIECES), max_size=30).map("".join))

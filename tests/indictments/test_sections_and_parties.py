@@ -27,6 +27,10 @@ NAMED = "一、甲○○、乙○○、王小明、林一、歐陽小華及王�
         ("上列被告因涉嫌賭博案", "賭博"),
         ("上列被告甲○○因竊盜案件", "竊盜"),
         ("上列被告因違反少年事件處理法案件", "少年事件處理法"),
+        ("上列被告因違反修正前洗錢防制法案件", "洗錢防制法"),
+        ("上列被告因違反113年7月31日修正公布前之洗錢防制法等案件", "洗錢防制法"),
+        ("上列被告因犯修正前業務過失傷害案件", "業務過失傷害"),
+        ("上列被告因違反行為時藥事法案件", "藥事法"),
         ("上列被告侵占案件", "侵占"),
         ("被告因妨害自由（家暴）案件", "妨害自由"),
     ],
@@ -130,6 +134,36 @@ def test_foreign_defendants():
         "　　在中華民國境內連絡地址：桃園市○○區○○路0號\n　　護照號碼：M0000000號\n　　TRAN THI B（越南籍）"
     )
     assert parse(indictment(parties=parties)).defendants == ("NGUYEN VAN A", "TRAN THI B")
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "住12 HIGH STREET, DOVER, KENT,ENGLAND",
+        "英國地址：FLAT B, MILL LANE,\nKENT, ENGLAND",
+        "住英國肯特郡MILL LANE 12號\nKENT,ENGLAND",
+        "居臺北市○○區○○路0號\n國外：ROSE COTTAGE，KENT，ENGLAND",
+    ],
+)
+@pytest.mark.parametrize("second", ["", "\n乙○○　女　30歲", "\nJANE ROE　女　30歲"])
+def test_an_address_abroad_adds_no_defendant(address, second):
+    text = indictment(
+        parties=f"被　告　JOHN DOE（英國籍）　男　40歲\n{address}{second}",
+        facts="一、JOHN DOE、JANE ROE及乙○○共同為之。",
+    )
+    expected = ["JOHNDOE", *(["".join(second.split())[:-4]] if second else [])]
+    for each in layouts(text)[:2]:
+        assert [name.replace(" ", "") for name in parse(each).defendants] == expected
+
+
+def test_a_surname_before_a_comma_is_no_second_defendant():
+    assert parse(indictment(parties="被　告　DOE, JOHN　男　40歲")).defendants == ("DOE JOHN",)
+
+
+def test_line_numbers_in_the_margin_are_no_text():
+    lines = layouts(indictment())[2].splitlines()
+    numbered = "\n".join(f"{index % 31 + 1:02}　{line}" for index, line in enumerate(lines))
+    assert parse(numbered) == parse(indictment())
 
 
 def test_an_indictment_attached_to_a_judgment():

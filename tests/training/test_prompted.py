@@ -4,6 +4,7 @@ import re
 
 import pytest
 import toy_data
+from scripted_server import reply, scripted_host
 
 import lexsmith
 from lexsmith import InputError
@@ -93,13 +94,40 @@ def test_the_number_of_shots_is_chosen_on_rows_that_are_not_shown(reader, task, 
 
 
 @pytest.mark.parametrize(
-    "reply", ["The verb decides. Answer: {}", "The verb decides, so I would lean one way"]
+    "said", ["The verb decides. Answer: {}", "The verb decides, so I would lean one way"]
 )
-def test_reasoning_is_kept_as_the_rationale(reader, task, reply):
-    reader.reply = reply
+def test_reasoning_is_kept_as_the_rationale(reader, task, said):
+    reader.reply = said
     (row,) = lexsmith.predict("openai:x", texts=[NEW[0]["text"]], task=task("reasoning = true"))
     assert (row["predicted"], row["probabilities"]) == ({"label": "overruling"}, {"label": None})
-    assert row["rationale"] == {"label": reply.format("overruling")}
+    assert row["rationale"] == {"label": said.format("overruling")}
+
+
+def test_the_search_over_shots_survives_a_servers_overflow(task):
+    def script(request):
+        if request["prompt"].count("Text:") > 3:
+            return 400, {"error": {"code": "context_length_exceeded"}}
+        return reply("other")
+
+    with scripted_host() as host:
+        host.script, file = script, task('examples = "examples.csv"')
+        (row,) = lexsmith.predict("openai:x", texts=["new"], task=file, base_url=host.url)
+    assert row["predicted"] == {"label": "other"}
+
+
+def test_a_thinking_model_gets_past_its_thoughts_to_its_reasoning(task):
+    def script(request):
+        if request["max_tokens"] < 1000:
+            return reply("<think>Hm", finish="length")
+        return reply("<think>Hm</think>It follows. Answer: other")
+
+    with scripted_host() as host:
+        host.script = script
+        (row,) = lexsmith.predict("openai:x", texts=["new"], task=task("reasoning = true"), base_url=host.url)
+    assert (row["predicted"], row["rationale"]) == (
+        {"label": "other"},
+        {"label": "It follows. Answer: other"},
+    )
 
 
 def test_multi_label(reader, task):

@@ -1,6 +1,7 @@
 """Which of the articles cited are charged, and which are only applied, discussed or ruled out."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -12,6 +13,12 @@ from lexsmith.indictments.text import ITEM_NUMBER
 _REACH = 300
 """How many characters on either side of a citation can bear on it."""
 
+# Next to a citation, a bare numeral is an item's number that has lost its 、 or its brackets.
+_ITEM = rf"(?:{ITEM_NUMBER}|[一二三四五六七八九十壹貳參肆伍]{{1,2}}|\d{{1,2}})"
+_HEADS_THE_CHARGE = re.compile(
+    rf"(?:[所涉觸]犯|起訴|適用)之?(?:罪名[及與、])?法條(?:[及與、]罪名)?(?:部分|如[下左]|[為係]){{0,2}}[:,]?{_ITEM}?"
+    rf"(?:(?:被告|犯罪事實)[^,。:]{{0,20}}:{_ITEM}?)?$"
+)
 _OTHERS_VIEW = (
     r"(?:報告|告訴|移送|告發|函送|自訴)(?:意旨|書(?=[雖固另原認誤]))"
     r"|(?:機關|警方|分局|告訴人\w{0,4}?)(?:[雖固原誤另][認指引]|認為?被告)|[因雖固]認"
@@ -35,9 +42,9 @@ _VERB = re.compile(
     r"|(?P<violates>違反|違背)"
     r"|(?P<amounts_to>構成|成立|該當於?|論以)"
     r"|(?P<under>依[據照]?|按))"
-    rf"了?[:,]?{ITEM_NUMBER}?$"
+    rf"了?[:,]?{_ITEM}?$"
 )
-_LINK = re.compile(rf"(?:[、,;:及與暨和或並]|{ITEM_NUMBER}|(?:部分|則|另|均)[為係]|罪嫌?|^)$")
+_LINK = re.compile(rf"(?:[、,;:及與暨和或並]|{_ITEM}|(?:部分|則|另|均)[為係]|罪嫌?|^)$")
 _COMMITS = re.compile(r"係(?:分別|共同|各|均|同時)?[涉觸]?犯(?!罪事實)")
 _LIST_ENDS = re.compile(rf"[,;]請|[罪嫌][,;][其至惟然但因]|吸收|競合|沒收|{_OTHERS_VIEW}")
 _NOT_AN_ITEM = re.compile(
@@ -56,6 +63,21 @@ _SENTENCES_OR_PROSECUTES = re.compile("加重[其處]|罰鍰|減輕|沒收|追�
 _PAST_OR_SUPPOSED = re.compile("[前曾]因|前於|[若倘]|如(?![附犯事上前下])")
 _BREACH_PUNISHED = re.compile("論處|而犯")
 _CLAUSE = re.compile(r"[^,;。]*")
+
+_ALLEGES = re.compile(
+    r"(?:(?:告訴|告發|被害|自訴)(?:代理)?人|警方|警局|分局|機關)[^。;]{0,20}?"
+    r"(?:指[訴稱述摘控陳]|主張|認|[陳聲訴]稱|控[訴告]|提出?告|申告|具狀|所[指訴稱])(?![^。;]{0,20}(?:綦詳|明確|在卷|歷歷|相符|甚詳))"
+    r"|(?:告訴|告發|報告|移送)(?:意旨|狀|內容|部分)|指[訴稱控]被告"
+)
+_IS_DROPPED = (
+    r"不起訴|(?:嫌疑?|證據)\w{0,2}不足|[難無不]\w{0,12}相繩|[容顯尚]有(?:誤會|未[洽合])|撤回\w{0,4}告訴|不在\w{0,4}起訴"
+    r"|(?:此|該|上開)部分[^。]{0,20}?(?:不能證明|不成立|不構成|無從證明)"
+)
+_OUTCOME = re.compile(
+    rf"(?P<dropped>{_IS_DROPPED})|(?<=。)[一二三四五六七八九十]、|分論併罰|從一重|同案被告|共犯\w{{0,8}}部分"
+    rf"|(?<=[。;]){_ITEM}?(?:[至另又]於?(?:告訴|告發|報告|移送)(?:意旨|暨|及|人[^,。]{{0,6}}?[另雖固]\w?[認指])"
+    r"|[至另](?![^,。]{0,9}[此該])[^,。]{0,30}部分|[^,。]{0,12}另[涉犯])"
+)
 
 _BRACKETED = re.compile(r"\(([^()]{0,300})\)")
 _QUOTED = re.compile(r"「[^「」]{0,600}」")
@@ -120,7 +142,7 @@ def find_charged(
 ) -> list[Article]:
     """In the order in which they are cited, each once. The texts are folded."""
     text = _without_asides(reasoning.replace(" ", ""))
-    cited = list(_roles(text, names, default_law))
+    cited = _without_allegations(text, list(_roles(text, names, default_law)))
     charged = _without_duties(text, cited)
     if _IN_A_TABLE.search(text) and (table := _TABLE.search(appendix)):
         charged += find_citations(table[0], names, default_law)
@@ -154,7 +176,8 @@ def _without_asides(text: str) -> str:
     return re.sub("[《》〈〉]", "", text)
 
 
-def _roles(text: str, names: LawNames, default_law: str) -> Iterator[tuple[Citation, _Role]]:
+def _roles(text: str, names: LawNames, default_law: str) -> Iterator[tuple[Citation, _Role, bool]]:
+    """Each citation, its role, and whether it stands in 核被告所為…."""
     voice = _Voice()
     signposts = _SIGNPOST.finditer(text)
     signpost = next(signposts, None)
@@ -168,7 +191,7 @@ def _roles(text: str, names: LawNames, default_law: str) -> Iterator[tuple[Citat
         after = text[citation.end : citation.end + _REACH]
         earlier, stop, lead = before.rpartition("。")
         # A numbered list of offences may end each item with a full stop.
-        is_next_item = "。" not in earlier and re.fullmatch(rf"{ITEM_NUMBER}(?:[^,]{{0,30}}:)?", lead)
+        is_next_item = "。" not in earlier and re.fullmatch(rf"{_ITEM}(?:[^,]{{0,30}}:)?", lead)
         if (stop and not is_next_item) or _LIST_ENDS.search(before):
             listing = None
         role = _role(lead, after, voice, listing)
@@ -178,8 +201,46 @@ def _roles(text: str, names: LawNames, default_law: str) -> Iterator[tuple[Citat
             role = _Role.DISCUSSED  # 第41條之違反同法第20條…罪: part of the name of an offence
         voice.has_charged |= role is _Role.CHARGED
         is_own = not (voice.others_view or voice.doctrine)
-        yield citation, role or (_Role.APPLIED if is_own else _Role.DISCUSSED)
+        if role is None and is_own and len(lead) <= 4 and _clause(after).endswith("罪嫌"):
+            role = _Role.NAMED  # 二、刑法第320條之竊盜罪嫌。
+        yield citation, role or (_Role.APPLIED if is_own else _Role.DISCUSSED), voice.is_final
         previous_end = citation.end
+
+
+def _without_allegations(
+    text: str, cited: list[tuple[Citation, _Role, bool]]
+) -> list[tuple[Citation, _Role]]:
+    """An article is only discussed if another alleges it, or if its passage ends by dropping it."""
+    stops = [0, *(stop.end() for stop in re.finditer("。", text)), len(text) + 1]
+    allegations = [-1, *(found.start() for found in _ALLEGES.finditer(text))]
+    outcomes = [(found.start(), bool(found["dropped"])) for found in _OUTCOME.finditer(text)]
+    outcomes.append((len(text), False))
+    charging = (_Role.CHARGED, _Role.VIOLATED, _Role.PENALTY)
+    roles = [(citation, role) for citation, role, _ in cited]
+    first = next((citation for citation, role, is_final in cited if role in charging and is_final), None)
+    first = first or next((citation for citation, role in roles if role in charging), None)
+    if first is None:
+        return roles
+    next_charge = next_sentence_charge = len(text)
+    for index, (citation, role, is_final) in reversed(list(enumerate(cited))):
+        position = bisect_left(stops, citation.start + 1)
+        start, end = stops[position - 1], stops[position]
+        if next_charge >= end:
+            next_sentence_charge = next_charge
+        if role not in charging or (start <= first.start < end and (is_final or citation is first)):
+            next_charge = citation.start if role in charging else next_charge
+            continue
+        alleged_at = allegations[bisect_left(allegations, citation.start) - 1]
+        at, is_dropped = outcomes[bisect_left(outcomes, (citation.end, False))]
+        is_stated = is_final or "係" in text[max(start, citation.start - _REACH) : citation.start]
+        is_alleged = alleged_at > first.start if citation.start > first.start else alleged_at >= 0
+        if (alleged_at >= start and not is_final) or (
+            is_dropped and at < next_sentence_charge and (is_alleged or not is_stated)
+        ):
+            roles[index] = citation, _Role.DISCUSSED
+        else:
+            next_charge = citation.start
+    return roles
 
 
 def _role(lead: str, after: str, voice: _Voice, listing: _Role | None) -> _Role | None:
@@ -198,7 +259,7 @@ def _role(lead: str, after: str, voice: _Voice, listing: _Role | None) -> _Role 
     last_clause = re.split("[,;]", lead)[-1]
     opens_list = _COMMITS.search(lead if is_linked else last_clause) and not _LIST_ENDS.search(lead)
     lacks_verb = voice.is_final and re.search("(?:所為,?均?[係為是]?|係)$", lead)
-    if not voice.has_charged and re.search(rf"所犯法條:?{ITEM_NUMBER}?$", lead):
+    if not voice.has_charged and _HEADS_THE_CHARGE.search(lead[-50:]):
         return _Role.CHARGED
     if (opens_list and not listing) or (lacks_verb and (not listing or "罪嫌" in clause)):
         return _role_after_verb("commits", lead, after, voice)

@@ -11,7 +11,17 @@ from lexsmith.indictments.laws import (
     is_chargeable,
     is_statute,
 )
-from lexsmith.indictments.numerals import NUMBER, read_number
+
+_DIGITS = {
+    character: value
+    for value, characters in enumerate("零○〇 一壹 二貳 三參叁 四肆 五伍 六陸 七柒 八捌 九玖".split())
+    for character in characters
+}
+_UNITS = {"十": 10, "拾": 10, "百": 100, "佰": 100, "千": 1000, "仟": 1000}
+_TENS = str.maketrans({"廿": "二十", "卅": "三十"})
+
+# 320, 三百二十, 三二○, 二百十六, 三百廿.
+NUMBER = rf"(?:\d{{1,4}}|[{''.join(_DIGITS)}{''.join(_UNITS)}廿卅]{{1,7}})"
 
 _LAST_GENERAL_ARTICLE = 99
 # No special criminal law has an offence numbered this high, bar the Company Act.
@@ -36,6 +46,11 @@ _VERSION = re.compile(
     r"(?:(?:被告)?(?:行為|裁判)時法?即?|現行|[舊新]"
     r"|(?:民國)?[\d一二三四五六七八九十百○]{2,4}年(?:\w{1,2}月(?:\w{1,3}日)?)?"
     r"|(?:修正|修法(?=[前後])|修訂|增訂|公[布佈]|施行|生效)[前後]?|之){1,8}$"
+)
+_NAMED_VERSION = re.compile(
+    r"(?:(?:中華)?(?:民國)?[\d一二三四五六七八九十百○]{2,4}年(?:\w{1,2}月(?:\w{1,3}日)?)?)?"
+    r"(?:(?:修正|修法|修訂|增訂|公[布佈]|施行|生效|廢止|更名){1,4}以?[前後]|(?:被告)?(?:行為|裁判)時即?|現行(?!犯)"
+    r"|(?:^|(?<=違反))舊(?:法)?)之?"
 )
 _SAME_LAW = re.compile(
     r"(?:同|該|(?<![基資])本|前|同上|[上前][開揭述]|(?<![創更])[新舊]|現行|修正[前後]|行為時)(法|條例|規則|辦法)$"
@@ -94,6 +109,25 @@ def find_citations(text: str, names: LawNames, default_law: str = CRIMINAL_CODE)
         previous_end = parts.end() if parts else match.end()
         start = window + len(_without_version(lead[: len(lead) - length]))
         yield Citation(tuple(Article(law, *number) for number in numbers), start, previous_end)
+
+
+def read_number(written: str) -> int:
+    """`written` matches `NUMBER`."""
+    if written.isdecimal():
+        return int(written)
+    total = digits = 0
+    for character in written.translate(_TENS):
+        if character in _UNITS:
+            total += (digits or 1) * _UNITS[character]
+            digits = 0
+        else:
+            digits = 10 * digits + _DIGITS[character]
+    return total + digits
+
+
+def without_versions(name: str) -> str:
+    """A charge's name without 修正前, 行為時 and the like, wherever they stand."""
+    return _NAMED_VERSION.sub("", name)
 
 
 def _without_version(text: str) -> str:

@@ -2,19 +2,32 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lexsmith.core.document import Document
+from lexsmith.batch.mapping import map_inputs
 from lexsmith.core.errors import InputError, UnreadFilesError
+from lexsmith.core.files import Destination, Source
 from lexsmith.core.progress import log
-from lexsmith.documents.read import find_documents, read_documents
+from lexsmith.core.results import Result
+from lexsmith.documents.read import find_sources, read_sources
 from lexsmith.indictments.parsing import Indictment, parse_indictment
 from lexsmith.indictments.sections import find_indictments
 from lexsmith.indictments.text import compact
 from lexsmith.tables.writers import check_table_output, write_table
 
 Record = dict[str, Any]
+
+
+class Records(Result, list[Record]):
+    """A list of TWLJP records. Its data frame is the flat table."""
+
+    def _headline(self) -> str:
+        return f"{len(self):,} indictment{'s' * (len(self) != 1)}"
+
+    def _rows(self) -> Iterable[Record]:
+        return map(_row, self)
 
 
 def extract(
@@ -24,48 +37,51 @@ def extract(
     general_articles: bool = False,
     encoding: str | None = None,
     overwrite: bool = False,
-) -> list[Record]:
+) -> Records:
     """A TWLJP record for each indictment in the files and folders, in order.
 
     If some cannot be parsed, the rest are written and `UnreadFilesError` carries them as its `result`.
     """
-    files = find_documents([indictments] if isinstance(indictments, str | Path) else indictments)
-    if not files:
+    sources = find_sources([indictments] if isinstance(indictments, str | Path) else indictments, encoding)
+    if not sources:
         raise InputError("No indictments were given. Name at least one file or folder.")
-    if out is not None:
-        check_table_output(Path(out), overwrite, files)
-    namesakes = Counter(file.name for file in files)
+    if destination := Destination.of(out, overwrite):
+        check_table_output(destination, inputs=[source.path for source in sources])
+    namesakes = Counter(source.path.name for source in sources)
     failures: list[str] = []
-    records = []
-    for document in read_documents(files, failures, encoding):
-        name = Path(document.file).name
-        for indictment in _parse(document, general_articles, failures):
-            records.append(_record(indictment, name if namesakes[name] == 1 else document.file))
-    if out is not None and records:
-        _write(records, Path(out), overwrite)
+    job = partial(_indictments_in, general_articles=general_articles)
+    records = Records(
+        _record(indictment, path.name if namesakes[path.name] == 1 else str(path))
+        for path, indictment in map_inputs(job, sources, failures, activity="Extracting")
+    )
+    if destination and records:
+        _write(records, destination)
     if failures:
         raise UnreadFilesError(failures, records)
     return records
 
 
-def _parse(document: Document, general_articles: bool, failures: list[str]) -> Iterator[Indictment]:
-    if document.unread_pages:
-        # Already among the failures. The missing page may hold facts or a second charge.
+def _indictments_in(
+    source: Source, failures: list[str], *, general_articles: bool
+) -> Iterator[tuple[Path, Indictment]]:
+    document = next(read_sources([source], failures), None)
+    if document is None or document.unread:
+        # Already among the failures. The missing part may hold facts or a second charge.
         return
     text = compact(document.text)
     try:
         spans = find_indictments(text)
     except InputError as error:
-        failures.append(f"{document.file}: {error}")
+        failures.append(f"{source}: {error}")
         return
     if len(spans) > 1:
-        log.info("%s: holds %d indictments.", document.file, len(spans))
+        log.info("%s: holds %d indictments.", source, len(spans))
     for position, span in enumerate(spans, start=1):
         try:
-            yield parse_indictment(text, span, general_articles)
+            yield source.path, parse_indictment(text, span, general_articles)
         except InputError as error:
             which = f", indictment {position}" if len(spans) > 1 else ""
-            failures.append(f"{document.file}{which}: {error}")
+            failures.append(f"{source}{which}: {error}")
 
 
 def _record(indictment: Indictment, file: str) -> Record:
@@ -86,10 +102,10 @@ def _record(indictment: Indictment, file: str) -> Record:
     }
 
 
-def _write(records: list[Record], out: Path, overwrite: bool) -> None:
-    if out.suffix.lower() not in (".json", ".jsonl"):
+def _write(records: list[Record], out: Destination) -> None:
+    if out.path.suffix.lower() not in (".json", ".jsonl"):
         records = [_row(record) for record in records]
-    write_table({key: [record[key] for record in records] for key in records[0]}, out, overwrite)
+    write_table({key: [record[key] for record in records] for key in records[0]}, out)
 
 
 def _row(record: Record) -> Record:

@@ -19,6 +19,8 @@ _BEFORE_A_NAME = re.compile(
     r"|犯(?!罪)|違反|涉[有嫌及]?(?!外)|構成|該當|論以|依[據照]?|適用|[按之]|(?<!關)係|(?<![專親家眷所])屬|(?<!行)為"
     r"|(?:修正|修法|施行|生效|公[布佈])[前後]|行為時|裁判時|現行|[上前][開揭]"
 )
+# 一礦業法, where the item's number has lost its 、. A name may begin with several numerals: 二二八事件….
+_ITEM_BEFORE_A_NAME = re.compile("^[一二三四五六七八九十壹貳參肆伍](?![一二三四五六七八九十])")
 _SHORTEST_NAME = 3
 _DEFINED_NAME = re.compile(r"(?<=[法例])\((?:以?下簡?稱|簡稱)[:為]?「?(\w{1,15}(?:法|條例))」?\)")
 
@@ -71,7 +73,7 @@ def _name_by_form(text: str) -> str:
     before = [found for found in _BEFORE_A_NAME.finditer(text) if len(text) - found.end() >= _SHORTEST_NAME]
     if not before:
         return ""
-    name = text[before[-1].end() :]
+    name = _ITEM_BEFORE_A_NAME.sub("", text[before[-1].end() :])
     # After 之 comes the name of an offence, and the law follows its 及.
     return re.split(f"[{_LINKS}]", name, maxsplit=1)[-1] if before[-1][0] == "之" else name
 

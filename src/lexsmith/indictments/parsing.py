@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lexsmith.core.errors import InputError
 from lexsmith.indictments.charges import find_charged
-from lexsmith.indictments.citations import Article
+from lexsmith.indictments.citations import Article, without_versions
 from lexsmith.indictments.laws import CRIMINAL_CODE, LawNames, full_name, is_statute
 from lexsmith.indictments.parties import find_defendants
 from lexsmith.indictments.sections import find_sections
@@ -44,7 +44,8 @@ def parse_indictment(text: CompactText, span: slice, general_articles: bool = Fa
 
 def _main_charge(written: str) -> str:
     """The first one named: 違反商業會計法等 gives 商業會計法."""
-    charge = re.split("、|[及與暨](?=違反)", re.sub(r"\([^()]*\)|[「」]", "", written))[0]
+    plain = without_versions(re.sub(r"\([^()]*\)|[「」]", "", written))
+    charge = re.split("、|[及與暨](?=違反)", plain)[0]
     charge = re.sub("^(?:涉嫌|涉犯|涉及|涉有|涉|犯(?!罪))|(?:等?罪嫌?)?等?$", "", charge) or written
     law = charge.removeprefix("違反")
     return full_name(law) if is_statute(law) else charge

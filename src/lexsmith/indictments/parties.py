@@ -18,7 +18,18 @@ _SEX_AND_AGE = re.compile(
     r"(?:[男女]性?[\n，,、]?)?(?:[\d○〇]{2,3}|[一二三四五六七八九]?十[一二三四五六七八九]?)歲"
     r"|[男女](?=\n?(?:[(（]?(?:民國|\d)|[住居][臺台新桃高○]|歲|年籍))歲?|(?<=\n)[男女](?=\n)"
 )
-_PLACE = r"[臺台][北中南東灣]|[\w○]{2}[縣市]|福建|同上|不詳|詳卷"
+_PLACE = (
+    r"[臺台][北中南東灣]|[\w○]{2}[縣市省]|福建|同上|不詳|詳卷"
+    r"|[中美英法德泰韓]國|大陸|香港|澳[門洲]|日本|越南|印尼|菲律賓|新加坡|馬來西亞|加拿大"
+)
+# A bracket that gives a nationality or a Chinese name follows a person, as a sex or an age does.
+_OF_A_FOREIGNER = re.compile(r"(?<![戶設年])籍(?![設貫])|中文|譯名")
+_FOREIGN_ADDRESS = re.compile(
+    r"(?:[住居地]址|[住居]所|[住居設])(?:於|地)?[:：]?\n?(?:[\u4e00-\u9fff]{1,4}國)?"
+    r"(?=[\d#○ ,，.-]{0,20}[A-Za-z])"
+    r"(?:[^\n|!\u4e00-\u9fff]{0,200}[,，]\n?)?(?:[^\n|!\u4e00-\u9fff]{0,200}+(?!!))?"
+)
+_SURNAME_FIRST = re.compile(r"(?<![^\n|\u4e00-\u9fff:：])([A-Za-z'-]{2,30})[,，](?=[A-Za-z])")
 _PARTICULARS = re.compile(
     r"(?:民國)?[\d○〇]{1,3}年[\d○〇]{1,2}月[\d○〇]{1,2}日出?生?"
     r"|(?:國民)?(?:身[分份]證|護照|居留證|營利事業|統一)(?:統一)?(?:編號|證號|字號|號碼)?[:：]?\n?[A-ZＡ-Ｚ\d○〇*]{4,20}號?"
@@ -40,12 +51,15 @@ def find_defendants(parties: str, facts: str) -> list[str]:
     reader = _NameReader(facts[:_FACTS_SEARCHED])
     marked = _SEX_AND_AGE.sub("!|", parties)
     for _ in range(2):
-        marked = _BRACKETED.sub("|", marked)
+        marked = _BRACKETED.sub(lambda aside: "!|" if _OF_A_FOREIGNER.search(aside[0]) else "|", marked)
     roles = list(_ROLE.finditer(marked))
     names: list[str] = []
     for role, following in zip(roles, [*roles[1:], None], strict=False):
         entries = _entries(marked[role.end() : following.start() if following else None])
-        for position, (entry, has_age) in enumerate(entries):
+        for position, (entry, has_age, follows_address) in enumerate(entries):
+            if follows_address and _LATIN.fullmatch(entry):
+                # The end of an address abroad looks like a name, and may run into the next one.
+                entry = reader.latin_ending(entry, entry if has_age else "")
             # The label 被告 is often not repeated after the first defendant's counsel or representative.
             if role["defendant"] or (position and has_age and (role["counsel"] or role["officer"])):
                 names += reader.names(entry, is_certain=has_age or not position)
@@ -54,12 +68,16 @@ def find_defendants(parties: str, facts: str) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _entries(listed: str) -> Iterator[tuple[str, bool]]:
-    """What is left without addresses and numbers, and whether a sex or an age follows it."""
-    listed = re.sub(r"[|\n]+", "|", _PARTICULARS.sub("|", listed).replace("律師", "律師|"))
-    for entry in re.split("[|、，,；;。]", listed.replace("|!", "!")):
-        if name := entry.rstrip("!"):
-            yield name, name != entry
+def _entries(listed: str) -> Iterator[tuple[str, bool, bool]]:
+    """Each possible name, whether a sex or an age follows it, and whether an address precedes it."""
+    listed = _PARTICULARS.sub("|\t|", _FOREIGN_ADDRESS.sub("|\t|", listed)).replace("律師", "律師|")
+    before, tab, after = listed.partition("\t")
+    listed = _SURNAME_FIRST.sub(r"\1 ", before) + tab + after
+    follows_address = False
+    for entry in re.split("[|、，,；;。]", re.sub(r"[|\n]+", "|", listed).replace("|!", "!")):
+        follows_address |= "\t" in entry
+        if name := entry.strip("!\t"):
+            yield name, entry.endswith("!"), follows_address
 
 
 class _NameReader:
@@ -88,6 +106,15 @@ class _NameReader:
     def occurs(self, name: str) -> bool:
         return name in self._facts
 
+    def latin_ending(self, entry: str, otherwise: str) -> str:
+        """The entry if the facts name such a person, or the end of it that they name."""
+        ends = (entry[start:].strip() for start in range(len(entry) - 3 if otherwise else 1))
+        return next((end for end in ends if end.replace(" ", "").upper() in self._latin_names), otherwise)
+
+    @cached_property
+    def _latin_names(self) -> set[str]:
+        return {name.replace(" ", "").upper() for name in _LATIN.findall(self._facts)}
+
     def _people_and_business(self, run: str) -> list[str]:
         for size in () if self.occurs(run) else (3, 2, 4, 6):
             if len(run) - size > 5 and self.occurs(run[size:]) and (people := self._split(run[:size])):
@@ -113,7 +140,7 @@ class _NameReader:
 
     def _last_name(self, entry: str) -> str:
         """Without what is left of the previous defendant's address."""
-        if latin := _LATIN.search(entry):
+        if (latin := _LATIN.search(entry)) and (self.occurs(latin[0]) or entry[-2:] not in self._words):
             return latin[0].strip()
         if len(entry) > 4 and not self.occurs(entry):
             return next((entry[-size:] for size in (4, 3, 2) if entry[-size:] in self._words), entry)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import pairwise
 
 # PDF files often hold a radical (⼀) where the character that looks like it (一) was typed.
 _CLEANED: dict[int, str | None] = {
@@ -17,6 +18,7 @@ _FOLDED = {
     ),
 }
 _PAGE_LABEL = re.compile(r"[(（]?(?:第\d+頁(?:[,，/]?共\d+頁)?|續[上下次]頁)[)）]?|-\d{1,3}-")
+_LINE_NUMBER = re.compile(r"\s*+(\d{1,2})(?:\s|$)")
 _SPACE_OUTSIDE_LATIN = re.compile(r"(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
 
 ITEM_NUMBER = (
@@ -42,7 +44,7 @@ def compact(text: str) -> CompactText:
     lines: list[str] = []
     starts = {0}
     length = 0
-    for line in unicodedata.normalize("NFC", text).translate(_CLEANED).splitlines():
+    for line in _without_line_numbers(unicodedata.normalize("NFC", text).translate(_CLEANED).splitlines()):
         line = _SPACE_OUTSIDE_LATIN.sub("", " ".join(line.split()))
         if line and not _PAGE_LABEL.fullmatch(line):
             lines.append(line)
@@ -50,3 +52,13 @@ def compact(text: str) -> CompactText:
             starts.add(length)
     written = "".join(lines)
     return CompactText(written, written.translate(_FOLDED), frozenset(starts))
+
+
+def _without_line_numbers(lines: list[str]) -> list[str]:
+    """The courts print 01 to 31 down the margin. A table numbers its rows too, but only later."""
+    lines = [line for line in lines if line.strip()]
+    found = [_LINE_NUMBER.match(line) for line in lines]
+    numbers = [int(number[1]) for number in found[:20] if number]
+    if sum(second == first + 1 for first, second in pairwise(numbers)) < 7:
+        return lines
+    return [line[number.end() :] if number else line for line, number in zip(lines, found, strict=True)]

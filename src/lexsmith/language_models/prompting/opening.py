@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lexsmith.core.errors import InputError
+from lexsmith.core.files import Source
 from lexsmith.core.language_model import LanguageModel
 from lexsmith.core.predictions import Classifier
 from lexsmith.core.task import Example, Head, Task
@@ -50,7 +51,9 @@ def open_classifier(
     heads = described.heads or ({"label": HeadSettings()} if settings.examples and not default_task else {})
     if heads:
         table = (
-            read_table(settings.examples, encoding, (settings.text, *heads)) if settings.examples else None
+            read_table(Source(settings.examples, encoding), wanted=(settings.text, *heads))
+            if settings.examples
+            else None
         )
         return prompted(model, _described_task(heads, table), settings, base_url, encoding)
     if default_task is None:
@@ -74,7 +77,8 @@ def prompted(
     from lexsmith.language_models.prompting.shots import in_showing_order, with_best_shots
 
     examples, dev = (
-        _labelled_rows(file, task, settings.text, encoding) for file in (settings.examples, settings.dev)
+        _labelled_rows(Source(file, encoding), task, settings.text) if file else []
+        for file in (settings.examples, settings.dev)
     )
     if settings.shots is not None and settings.shots > len(examples):
         raise InputError(
@@ -95,10 +99,8 @@ def _described_task(heads: Mapping[str, HeadSettings], examples: Table | None) -
     return Task(tuple(head(name, settings) for name, settings in heads.items()))
 
 
-def _labelled_rows(file: Path | None, task: Task, text: str, encoding: str | None) -> list[Example]:
-    if file is None:
-        return []
-    table = read_table(file, encoding, (text, *(head.name for head in task.heads)))
+def _labelled_rows(file: Source, task: Task, text: str) -> list[Example]:
+    table = read_table(file, wanted=(text, *(head.name for head in task.heads)))
     heads = [head for head in task.heads if table.find(head.name)] or list(task.heads)
     examples = keep_usable(read_examples(table, heads, text, None), table.name).examples
     refuse_unknown_labels(examples, heads, table.name)
