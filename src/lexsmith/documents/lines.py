@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from lexsmith.documents.blocks import Block
 from lexsmith.documents.headings import is_title
@@ -45,6 +46,8 @@ class Line:
     fixed: bool = False
     """The format says that it begins a paragraph, as for a table cell."""
     start: int = 0
+    margin: Literal["head", "foot", "body"] | None = None
+    """Where positions are known: it is set apart in the page's margin, or it is close up to other text."""
 
 
 def runs_on(before: str, after: str) -> bool:
