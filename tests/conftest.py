@@ -11,6 +11,8 @@ from lexsmith.core.progress import log
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+# Whether a job moves to worker processes depends on the clock, so only the tests of that allow it.
+os.environ["LOKY_MAX_CPU_COUNT"] = "1"
 
 
 @pytest.fixture(scope="session")

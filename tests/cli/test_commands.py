@@ -1,3 +1,4 @@
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,10 @@ import lexsmith
 from lexsmith.cli.main import app
 
 COMMANDS = "train predict evaluate augment prepare review overrulings audit mitigate extract serve".split()
+
+
+def test_the_version(run):
+    assert run("--version")[:2] == (0, f"lexsmith {version('lexsmith')}\n")
 
 
 def test_these_are_all_the_commands():

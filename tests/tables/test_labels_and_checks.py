@@ -10,6 +10,7 @@ from lexsmith.tables.checks import check_dev_data, check_training_data
 from lexsmith.tables.labels import HeadSettings, infer_head, read_cells
 from lexsmith.tables.splits import assign_folds
 from lexsmith.tables.table import Table
+from lexsmith.tables.tables import read_table
 from lexsmith.tables.task_file import read_task_file
 
 
@@ -25,6 +26,9 @@ def head_of(values, **settings):
         ([0, 1.0, None], ("0", "1"), "1"),
         (["None", "NA", "NA", ""], ("NA", "None"), "NA"),
         (["other", "overruling", "overruling"], ("other", "overruling"), "overruling"),
+        (["C#", "tier #1", "tier", "Art#2", "Art"], ("Art", "Art#2", "C#", "tier", "tier #1"), None),
+        (["[Reserved]", "(none)", "fees"], ("(none)", "[Reserved]", "fees"), None),
+        (['{"choices": ["a"]}', "b", "c"], ("a", "b", "c"), None),
         (["fraud, aggravated", "fraud", "theft"], ("fraud", "fraud, aggravated", "theft"), None),
     ],
 )
@@ -33,11 +37,68 @@ def test_single_labels(values, labels, positive):
     assert (head.labels, head.positive, head.multi_label) == (labels, positive, False)
 
 
-@pytest.mark.parametrize("both", ["a;b", "a | b", "a, B", '["a", "b"]', "['a', 'b']", ["a", "b"]])
+@pytest.mark.parametrize(
+    "both",
+    [
+        "a;b",
+        "a | b",
+        "a, B",
+        "a#b",
+        "a\nb",
+        "[a, b]",
+        "{a,b}",
+        "['a' 'b']",
+        "('a', 'b')",
+        '{"choices": ["a", "b"]}',
+        "{'choices': ['a', 'b']}",
+        {"choices": ["a", "b"]},
+        '["a", "b"]',
+        "['a', 'b']",
+        ["a", "b"],
+    ],
+)
 def test_lists_of_labels(both):
     values = ["a", "b", "b", both, "", "?", None]
     assert head_of(values).multi_label
     assert read_cells(values, True) == [("a",), ("b",), ("b",), ("a", "b"), (), None, None]
+
+
+@pytest.mark.parametrize(
+    ("values", "labels"),
+    [
+        (["fees", "exit", "fees#law"], ("exit", "fees", "law")),
+        (["fees, costs", "law", "fees, costs#law"], ("fees, costs", "law")),
+        (["264", "266", "264#266"], ("264", "266")),
+        (["tier #1", "law", "tier #1; law"], ("law", "tier #1")),
+        (["[fees, law]", "[exit]"], ("exit", "fees", "law")),
+    ],
+)
+def test_the_separator_is_the_one_that_the_column_uses(values, labels):
+    head = head_of(values)
+    assert (head.labels, head.multi_label) == (labels, True)
+    assert len(read_cells(values[-1:] + values[:1], True, labels)[0]) == (1 if "[" in values[0] else 2)
+
+
+@pytest.mark.parametrize("cell", ['{"fees": true}', [[0, 4, "fees"]], '[{"start": 0, "labels": ["fees"]}]'])
+def test_spans_and_other_records_are_not_taken_for_labels(cell):
+    with pytest.raises(InputError, match=r"row 3: .* is not a label"):
+        infer_head(Table("t.csv", {"label": ["a", cell]}, [2, 3]), "label", HeadSettings())
+
+
+def test_label_studio_tasks():
+    def task(text, *answers):
+        results = ({"from_name": "topic", "value": {"choices": answer}} for answer in answers)
+        return {"data": {"text": text}, "annotations": [{"result": [result]} for result in results]}
+
+    tasks = [task("p", ["a"]), task("q", ["b"], ["a", "b"], ["b", "a"]), task("r", ["a"], ["b"]), task("s")]
+    table = read_table(tasks)
+    assert table.strings("Text") == list("pqrs") and infer_head(table, "topic", HeadSettings()).multi_label
+    assert read_cells(table.values("topic"), True) == [("a",), ("a", "b"), None, None]
+
+
+def test_a_class_that_looks_like_two_labels_is_pointed_out():
+    checked = check_training_data(*examples(("a", "fair/unfair"), ("b", "fair/unfair")), "c.csv", 2)
+    assert any('"fair/unfair" is trained as a class of its own' in note for note in checked.notes)
 
 
 def test_one_class_is_refused():

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexsmith
-from lexsmith.core import decoding, spool
-from lexsmith.core.spool import Lazy, Spool, mapped
+from lexsmith.core.files import Destination, Source
+from lexsmith.core.spool import Lazy
 from lexsmith.reviewing.outputs.json_pieces import json_pieces
 from lexsmith.tables import table_file
 from lexsmith.tables.tables import open_table, read_table
@@ -28,7 +28,7 @@ def small_parts(monkeypatch):
 
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "json", "jsonl", "parquet"])
 def test_22_rows_in_parts_of_8_come_out_once_and_in_order(small_parts, run, toy_model, tmp_path, suffix):
-    write_table(COLUMNS, source := tmp_path / f"in.{suffix}")
+    write_table(COLUMNS, Destination(source := tmp_path / f"in.{suffix}"))
     assert [len(part.rows) for part in open_table(source).parts()] == [8, 8, 6]
     assert run("predict", toy_model, source, "--out", out := tmp_path / f"out.{suffix}")[0] == 0
     assert {name: read_table(out).columns[name] for name in COLUMNS} == COLUMNS
@@ -49,12 +49,11 @@ def test_a_fault_in_the_last_row_stops_the_command_before_any_output(small_parts
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
-def test_the_encoding_is_found_from_a_sample_of_a_long_file(monkeypatch, tmp_path, encoding):
-    monkeypatch.setattr(decoding, "_BLOCK_BYTES", 256)
-    monkeypatch.setattr(decoding, "_SAMPLE_BYTES", 1000)
-    texts = [f"The fee is due in {n} days." for n in range(500)] + ["The “Café” shall not be liable."] * 99
+def test_the_encoding_is_found_however_late_it_shows(tmp_path, encoding):
+    texts = [f"The fee is due in {n} days." for n in range(5000)] + ["The “Café” shall not be liable."] * 99
     (path := tmp_path / "in.csv").write_bytes("\n".join(["text", *texts]).encode(encoding))
     assert read_table(path).columns == {"text": texts}
+    assert Source(path).text() == "\n".join(["text", *texts])
 
 
 def test_a_parquet_column_takes_the_type_that_holds_all_its_parts(tmp_path):
@@ -62,7 +61,7 @@ def test_a_parquet_column_takes_the_type_that_holds_all_its_parts(tmp_path):
         {"late": [None], "number": [1], "mixed": [1], "lists": [[]], "unlike": [["a"]]},
         {"late": [2], "number": [0.5], "mixed": ["a"], "lists": [["b"]], "unlike": [{"c": 1}]},
     ]
-    write_parts(iter(parts), tmp_path / "out.parquet")
+    write_parts(iter(parts), Destination(tmp_path / "out.parquet"))
     assert polars.read_parquet(tmp_path / "out.parquet").to_dict(as_series=False) == {
         "late": [None, 2],
         "number": [1, 0.5],
@@ -85,7 +84,9 @@ def test_ten_times_the_rows_take_no_more_memory(monkeypatch, run, toy_model, tmp
     monkeypatch.setattr(table_file, "_PART_ROWS", 200)
     peaks = []
     for count in (1000, 1000, 10_000):
-        write_table({"text": ["The court overrules the case."] * count}, tmp_path / "in.csv", overwrite=True)
+        write_table(
+            {"text": ["The court overrules the case."] * count}, Destination(tmp_path / "in.csv", True)
+        )
         peaks.append(
             peak_bytes(
                 run, "predict", toy_model, tmp_path / "in.csv", "--out", tmp_path / "o.csv", "--overwrite"
@@ -96,8 +97,7 @@ def test_ten_times_the_rows_take_no_more_memory(monkeypatch, run, toy_model, tmp
 
 @pytest.mark.parametrize("suffix", ["json", "csv", "html"])
 @pytest.mark.parametrize("job", ["review", "overrulings"])
-def test_findings_kept_on_disk_are_written_as_those_in_memory(monkeypatch, tmp_path, job, suffix):
-    monkeypatch.setattr(spool, "_BYTES_IN_MEMORY", 10)
+def test_low_memory_changes_nothing_in_the_findings_that_are_written(tmp_path, job, suffix):
     (opinion := tmp_path / "a.txt").write_text(
         "We overrule Smith v. Jones, 12 U.S. 34 (1900). It is so ordered."
     )
@@ -107,13 +107,6 @@ def test_findings_kept_on_disk_are_written_as_those_in_memory(monkeypatch, tmp_p
     ]
     assert results[0].findings == results[1].findings and results[0].findings
     assert outs[0].read_bytes() == outs[1].read_bytes()
-
-
-@given(st.lists(st.text() | st.integers()))
-def test_a_spool_reads_as_the_list(items):
-    kept = Spool(items)
-    assert list(kept) == items and kept[1:] == items[1:] and list(reversed(kept)) == items[::-1]
-    assert list(mapped(str, kept)) == list(map(str, items))
 
 
 @given(st.lists(st.dictionaries(st.text(), st.text() | st.lists(st.integers()))))

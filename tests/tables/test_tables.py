@@ -9,6 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexsmith import InputError
+from lexsmith.core.files import Destination
+from lexsmith.tables.formats.number_formats import shown
 from lexsmith.tables.tables import read_table
 from lexsmith.tables.writers import write_table
 
@@ -72,6 +74,7 @@ def test_tab_separated_text_without_quoting(tmp_path):
     "content",
     [
         '[{"text": "a", "label": 1}, {"text": "b"}]',
+        '{\n "text": "a",\n "label": 1\n}\n{\n "text": "b"\n}',
         '{"data": [{"text": "a", "label": 1}, {"text": "b"}]}',
         '{"text": "a", "label": 1.0}\n\n{"text": "b", "label": null}\n',
     ],
@@ -104,6 +107,7 @@ def test_a_workbook_with_a_cover_sheet_and_a_title(tmp_path):
         ("a.csv", "text,label\n", "no rows"),
         ("a.csv", "text,label\none, two,x\n", "row 2: 3 cells"),
         ("a.csv", 'text,label\nfine,x\n"open,x\nnext,y\n', "row 3: a quotation mark"),
+        ("a.csv", 'id,text\n1,"one\n2,two\n3,three"\n', "row 2: a quotation mark opens"),
         ("a.csv", "text,text\na,b\n", "two columns"),
         ("a.jsonl", '{"text": "a"}\n{"text": \n', "not valid JSON"),
         ("a.json", "[1, 2]", "expected a record"),
@@ -112,14 +116,18 @@ def test_a_workbook_with_a_cover_sheet_and_a_title(tmp_path):
         ("a.parquet", "text,label\n", "not a readable Parquet"),
         ("a.xls", "text,label\n", "not a table format"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_bad_files_are_named_with_the_cause(tmp_path, name, content, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, content, name)
 
 
-cells = st.text(st.sampled_from('ab ,;"\n\t|汉é'), max_size=8).map(lambda text: f"x{text}x")
+cells = (
+    st.tuples(st.text("'=-+@1", max_size=3), st.text('ab ,;"\n\t|汉é', max_size=8))
+    .map("".join)
+    .map("{}x".format)
+)
 
 
 @given(
@@ -129,7 +137,7 @@ cells = st.text(st.sampled_from('ab ,;"\n\t|汉é'), max_size=8).map(lambda text
 def test_what_is_written_is_read_back(tmp_path_factory, rows, suffix):
     columns = {"text": [text for text, _ in rows], "label": [label for _, label in rows]}
     path = tmp_path_factory.mktemp("tables") / f"rows.{suffix}"
-    write_table(columns, path)
+    write_table(columns, Destination(path))
     assert read_table(path, wanted=WANTED).columns == columns
 
 
@@ -149,13 +157,13 @@ FORMULAS = ["=1+1", "+SUM(A1)", "-2+3", "@cmd", "{=A1}", "http://example.com/"]
 
 
 def test_text_stays_text_in_xlsx(tmp_path):
-    write_table({"=name": FORMULAS}, tmp_path / "out.xlsx")
+    write_table({"=name": FORMULAS}, Destination(tmp_path / "out.xlsx"))
     column = openpyxl.load_workbook(tmp_path / "out.xlsx").active["A"]
     assert [(cell.value, cell.data_type) for cell in column] == [(text, "s") for text in ["=name", *FORMULAS]]
 
 
 def test_text_stays_text_in_csv_and_numbers_stay_numbers(tmp_path):
-    write_table({"text": [*FORMULAS[:4], "-12.5"]}, tmp_path / "out.csv")
+    write_table({"text": [*FORMULAS[:4], "-12.5"]}, Destination(tmp_path / "out.csv"))
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
         assert [row["text"] for row in csv.DictReader(file)] == [
             "'=1+1",
@@ -168,29 +176,100 @@ def test_text_stays_text_in_csv_and_numbers_stay_numbers(tmp_path):
 
 def test_a_text_too_long_for_excel_is_refused_rather_than_cut(tmp_path):
     with pytest.raises(InputError, match="do not fit"):
-        write_table({"text": ["a" * 40_000]}, tmp_path / "out.xlsx")
+        write_table({"text": ["a" * 40_000]}, Destination(tmp_path / "out.xlsx"))
     assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "parquet"])
 def test_types_survive(tmp_path, suffix):
     columns = {"text": ["a"], "id": ["007"], "count": [3], "day": [datetime.date(2020, 1, 2)], "ok": [True]}
-    write_table(columns, tmp_path / f"out.{suffix}")
+    write_table(columns, Destination(tmp_path / f"out.{suffix}"))
     assert read_table(tmp_path / f"out.{suffix}").columns == columns
 
 
 def test_mixed_and_missing_values(tmp_path):
     columns = {"mixed": [1, "a"], "number": [float("nan"), 1.5]}
-    write_table(columns, tmp_path / "out.parquet")
-    write_table(columns, tmp_path / "out.json")
+    write_table(columns, Destination(tmp_path / "out.parquet"))
+    write_table(columns, Destination(tmp_path / "out.json"))
     assert polars.read_parquet(tmp_path / "out.parquet")["mixed"].to_list() == ["1", "a"]
     assert polars.read_parquet(tmp_path / "out.parquet")["number"].dtype == polars.Float64
     assert json.loads((tmp_path / "out.json").read_text())[0] == {"mixed": 1, "number": None}
 
 
-def test_a_table_in_a_markdown_fence(tmp_path):
-    (path := tmp_path / "in.csv").write_text("```csv\ntext,label\nA fee is due.,payment\n```\n")
-    assert read_table(path).columns == {"text": ["A fee is due."], "label": ["payment"]}
+@pytest.mark.parametrize(
+    ("suffix", "body"),
+    [
+        ("csv", "text,label\na,x\nb,y"),
+        ("tsv", "text\tlabel\na\tx\nb\ty"),
+        ("jsonl", '{"text": "a", "label": "x"}\n{"text": "b", "label": "y"}'),
+        ("json", '[{"text": "a", "label": "x"},\n{"text": "b", "label": "y"}]'),
+    ],
+)
+@pytest.mark.parametrize(
+    "around", ["```{}\n{}\n```\n", "Here it is:\n\n~~~{}\n{}\n~~~\n\nAsk, if you need more."]
+)
+def test_a_table_in_a_markdown_fence(tmp_path, suffix, body, around):
+    table = read(tmp_path, around.format(suffix, body), f"in.{suffix}")
+    assert table.columns == {"text": ["a", "b"], "label": ["x", "y"]}
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("layout", ["{number}\t{text}", "{text}\t{number}"])
+def test_stray_quotation_marks_do_not_join_rows(tmp_path, layout, line_end):
+    texts = ['"Rent is due.', "The tenant repairs.", 'Notice is in writing."', "Scots law applies."]
+    rows = [layout.format(number=number, text=text) for number, text in [("id", "text"), *enumerate(texts)]]
+    assert read(tmp_path, line_end.join(rows), "in.tsv").strings("text") == texts
+
+
+@pytest.mark.parametrize("text", ["Rent:\nis due", "Rent:\n(a)\tis due", 'The "Rent":\nis\tdue', "1.\tRent"])
+def test_a_quoted_cell_of_a_tsv_keeps_its_tabs_and_lines(tmp_path, text):
+    quoted = text.replace('"', '""')
+    assert read(tmp_path, f'id\ttext\n1\t"{quoted}"\n2\tb\n', "in.tsv").strings("text") == [text, "b"]
+
+
+def test_only_a_csv_like_our_own_loses_the_apostrophe_before_a_sign(tmp_path):
+    content = "text\n'- Fees\n'Goods' are things\n"
+    assert read(tmp_path, content, encoding="utf-8-sig").strings("text") == ["- Fees", "'Goods' are things"]
+    assert read(tmp_path, content).strings("text") == ["'- Fees", "'Goods' are things"]
+
+
+@pytest.mark.parametrize(
+    ("number", "code", "text"),
+    [
+        (1.1, "0.00", "1.10"),
+        (0.07, "0%", "7%"),
+        (0.0525, "0%", "5.25%"),
+        (123, "00000", "00123"),
+        (123456789, "000\\-00\\-0000", "123-45-6789"),
+        (1234567.5, '"$"#,##0.00', "$1,234,567.50"),
+        (5, "#,##0.00\\ [$€-407]", "5.00 €"),
+        (-1200, "#,##0_);[Red](#,##0)", "(1,200)"),
+        (-0.5, "0.0#", "-0.5"),
+        (0.5, ".00", ".50"),
+        (0, '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_)', "$-"),
+        (30, '0" days"', "30 days"),
+        (1500, "0.00E+00", 1500),
+        (0.5, "# ?/?", 0.5),
+    ],
+)
+def test_number_formats(number, code, text):
+    assert shown(number, code) == text
+
+
+def test_a_workbook_is_read_as_it_is_shown_and_its_numbers_stay_numbers_in_another(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Read me"])
+    sheet = workbook.create_sheet("rows")
+    for row in (["text", "clause", "share"], ["a", 1.1, 0.05], ["b", 1.1, 3]):
+        sheet.append(row)
+    sheet["B2"].number_format, sheet["C2"].number_format = "0.00", "0%"
+    workbook.save(tmp_path / "in.xlsx")
+    columns = read_table(tmp_path / "in.xlsx").columns
+    assert columns == {"text": ["a", "b"], "clause": ["1.10", 1.1], "share": ["5%", 3]}
+    for suffix in ("xlsx", "json", "parquet", "csv"):
+        write_table(columns, Destination(tmp_path / f"out.{suffix}"))
+        assert read_table(tmp_path / f"out.{suffix}").strings("clause") == ["1.10", "1.1"]
+    assert openpyxl.load_workbook(tmp_path / "out.xlsx").active["C2"].value == 0.05
 
 
 def test_utf_8_with_control_characters_is_not_taken_for_utf_16(tmp_path):

@@ -7,6 +7,7 @@ import re
 import signal
 import sys
 from itertools import pairwise
+from typing import Annotated
 
 import typer
 
@@ -49,8 +50,20 @@ for command in (
     app.command()(command)
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"lexsmith {version('lexsmith')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _show_notices() -> None:
+def _show_notices(
+    _: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
     log.handlers = [logging.StreamHandler(sys.stderr)]
     log.setLevel(logging.INFO)
     log.propagate = False

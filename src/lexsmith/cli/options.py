@@ -44,7 +44,7 @@ Ray = Annotated[
     str | None,
     typer.Option(
         metavar="[ADDRESS]",
-        help="Run on Ray, here or on the cluster at HOST:PORT. --out is then a folder of Parquet parts.",
+        help="Write --out as a folder of Parquet parts, here or on the Ray cluster at HOST:PORT.",
     ),
 ]
 GroupColumn = Annotated[

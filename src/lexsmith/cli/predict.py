@@ -42,21 +42,20 @@ def predict(
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines, as when piped.")] = False,
 ) -> None:
     """Label texts with a model."""
-    from lexsmith.batch.job import parts_folder
+    from lexsmith.core.files import Destination
     from lexsmith.language_models.prompting.reference import ModelReference
-    from lexsmith.predicting.prediction_run import start
+    from lexsmith.predicting.predict import start
     from lexsmith.runtime.base_rates import parse_base_rates
     from lexsmith.tables.formats.json_records import json_lines
     from lexsmith.tables.table import records
+    from lexsmith.tables.texts import text_inputs
 
     reference = ModelReference(model, task, base_url, parse_base_rates(base_rate), encoding)
-    run = start(reference, paths, None, out, overwrite, ray, text, sentences, top, explain)
-    if ray:
-        run.write_on_ray(parts_folder(out), ray, overwrite)
-        log.info("Wrote the parts in %s", out)
-    elif out:
-        run.write(run.parts(), out, overwrite)
-        log.info("Wrote %s rows to %s", f"{run.rows:,}", out)
+    inputs, destination = text_inputs(paths, encoding), Destination.of(out, overwrite)
+    run = start(reference, inputs, destination, ray, text, sentences, top, explain)
+    if destination:
+        run.write(destination, run.parts())
+        log.info("Wrote %s to %s", "the parts" if ray else f"{run.rows:,} rows", out)
     elif as_json or top or explain or not sys.stdout.isatty():
         sys.stdout.writelines(json_lines(part.nested) for part in run.parts())
     else:
@@ -73,7 +72,9 @@ def _print_table(rows: list[dict[str, Any]], text: str) -> None:
 
     from lexsmith.tables.table import cell_text, column_key
 
-    name = next(key for key in rows[0] if column_key(key) in (column_key(text), "fact"))
+    if not rows:
+        return
+    name = next(key for key in rows[0] if column_key(key) in (column_key(text), "fact", "data"))
     table = Table(*rows[0]["predicted"], Column(name, ratio=1), box=None, expand=True)
     for row in rows:
         answers = []

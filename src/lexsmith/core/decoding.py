@@ -1,21 +1,26 @@
 """Bytes to text."""
 
+import codecs
 import math
 from collections.abc import Iterator
+from io import BytesIO
+from itertools import filterfalse, islice
 from pathlib import Path
+from typing import BinaryIO
 
 from lexsmith.core.errors import InputError
 from lexsmith.core.progress import log
 
 # With every code page in play, short Chinese files are taken for Korean and English ones for Baltic.
-_CANDIDATES = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030", "cp950"]
-_BLOCK_BYTES = 128 * 1024
-_SAMPLE_BYTES = 1024**2
+_NARROW = ["cp1252", "gb18030", "cp950"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_HEAD_BYTES = 64 * 1024
+_LINES_LOOKED_AT = 1000
 
 
 def decode(raw: bytes, name: str, encoding: str | None = None) -> str:
     """The text of the file called `name`, in the encoding given or else the one detected."""
-    encoding = encoding or _detected(raw, name)
+    encoding = encoding or _detected(BytesIO(raw), name)
     try:
         return raw.decode(encoding).removeprefix("\ufeff")
     except (LookupError, UnicodeError) as error:
@@ -27,7 +32,9 @@ class TextFile:
 
     def __init__(self, path: Path, encoding: str | None = None) -> None:
         self.path = path
-        self._encoding = encoding or _detected(_telling_lines(path), str(path))
+        with path.open("rb") as file:
+            self.has_utf_8_mark = file.peek(3).startswith(codecs.BOM_UTF8)
+            self._encoding = encoding or _detected(file, str(path))
 
     def __iter__(self) -> Iterator[str]:
         try:
@@ -38,31 +45,25 @@ class TextFile:
             raise _undecodable(str(self.path), self._encoding, error) from error
 
 
-def _detected(raw: bytes, name: str) -> str:
+def _detected(file: BinaryIO, name: str) -> str:
+    # Up to a line end, which in UTF-16 and UTF-32 goes on after its first byte.
+    head = file.read(_HEAD_BYTES) + file.readline(_HEAD_BYTES)
+    head += file.read(-len(head) % 4)
+    file.seek(0)
+    # The library looks at a few short stretches, and misreads a file in which those happen to be ASCII.
+    may_be_wide = b"\0" in head or head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    telling = head if may_be_wide else b"".join(islice(filterfalse(bytes.isascii, file), _LINES_LOOKED_AT))
+    # Bytes are hardly ever valid UTF-8 by accident, however odd the text looks, unless many are NULs.
+    if 10 * head.count(0) <= len(head) and telling.decode(errors="ignore").encode() == telling:
+        return "utf-8"
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(raw, cp_isolation=_CANDIDATES, threshold=math.inf)
-    # Bytes are hardly ever valid UTF-8 by accident, however odd the text looks, unless many are NULs.
-    is_wide = 10 * raw.count(0) > len(raw)
-    match = min(matches, key=lambda each: ("utf_8" in each.could_be_from_charset) == is_wide, default=None)
+    match = from_bytes(telling, cp_isolation=_WIDE * may_be_wide + _NARROW, threshold=math.inf).best()
     if match is None:
         raise InputError(f"{name}: not text in a known encoding. Save it as UTF-8, or pass --encoding.")
-    if not raw.isascii() and not match.encoding.startswith("utf"):
+    if not match.encoding.startswith("utf"):
         log.info("%s: read as %s. If that is wrong, pass --encoding.", name, match.encoding)
     return match.encoding
-
-
-def _telling_lines(path: Path) -> bytes:
-    """Plain ASCII says nothing of the encoding, and may go on for gigabytes."""
-    sample = b""
-    with path.open("rb") as file:
-        while len(sample) < _SAMPLE_BYTES and (block := file.read(_BLOCK_BYTES) + file.readline()):
-            if b"\0" in block:
-                # The line end of UTF-16 and UTF-32 goes on after its first byte.
-                sample += block + file.read(-len(block) % 4)
-            elif not block.isascii():
-                sample += block
-    return sample
 
 
 def _undecodable(name: str, encoding: str, error: Exception) -> InputError:

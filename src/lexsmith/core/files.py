@@ -1,13 +1,14 @@
 """A file to read and a place to write, each with what the user said about it."""
 
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from lexsmith.core.atomic import check_output, writing
 from lexsmith.core.decoding import decode
-from lexsmith.core.errors import InputError
+from lexsmith.core.errors import InputError, first_line
+from lexsmith.core.scratch import NEW, OLD, scratch_folder, sweep
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Source:
 
 @dataclass(frozen=True)
 class Destination:
+    """An output, which appears whole or not at all."""
+
     path: Path
     overwrite: bool = False
 
@@ -41,8 +44,43 @@ class Destination:
 
     def check(self, inputs: Iterable[Source | Path] = ()) -> None:
         """Refuse it before the work starts, rather than after."""
-        check_output(self.path, self.overwrite, (Path(str(each)) for each in inputs))
+        ancestor = next(folder for folder in self.path.absolute().parents if folder.exists())
+        sweep(ancestor)
+        if self.path.exists():
+            target = self.path.resolve()
+            for source in inputs:
+                if Path(str(source)).resolve().is_relative_to(target):
+                    raise InputError(
+                        f"{self}: writing here would replace the input {source}. Choose another --out."
+                    )
+        self._refuse_if_taken()
+        try:
+            tempfile.TemporaryFile(dir=ancestor).close()
+        except OSError as error:
+            raise InputError(f"{self}: cannot write in {ancestor} ({error.strerror}).") from error
 
-    def writing(self) -> AbstractContextManager[Path]:
+    @contextmanager
+    def writing(self) -> Iterator[Path]:
         """Yield a scratch path for a file or a folder, and move it into place if the block succeeds."""
-        return writing(self.path, self.overwrite)
+        self._refuse_if_taken()
+        target = self.path.resolve()
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with scratch_folder(target.parent) as scratch:
+                new = scratch / NEW / target.name
+                yield new
+                self._refuse_if_taken()
+                # A folder cannot be renamed over another, so the old one steps aside.
+                if new.is_dir() and target.is_dir():
+                    (scratch / OLD).mkdir()
+                    target.rename(scratch / OLD / target.name)
+                new.replace(target)
+        except OSError as error:
+            reason = error.strerror or first_line(error)
+            raise InputError(f"{self}: could not be written ({reason}). Nothing was changed.") from error
+
+    def _refuse_if_taken(self) -> None:
+        if self.path.exists() and not self.overwrite:
+            raise InputError(
+                f"{self} already exists. Pass --overwrite to replace it, or choose another --out."
+            )

@@ -1,26 +1,36 @@
-"""`lexsmith predict`."""
+"""`lexsmith predict`: from tables and documents to the same rows with predictions, a part at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from lexsmith.batch.job import parts_folder
-from lexsmith.core.errors import UnreadFilesError
-from lexsmith.core.spool import Spool
-from lexsmith.language_models.prompting.opening import Model
+from lexsmith.batch.folder import map_to_parts, parts_folder
+from lexsmith.batch.mapping import map_inputs, suits_workers
+from lexsmith.core.errors import InputError, UnreadFilesError
+from lexsmith.core.files import Destination, Source
+from lexsmith.core.progress import log
+from lexsmith.language_models.prompting.opening import Model, text_column
 from lexsmith.language_models.prompting.reference import ModelReference
-from lexsmith.predicting.predicting import Predicted
-from lexsmith.predicting.prediction_run import start
+from lexsmith.predicting.outputs import Predicted, PredictedRows, PredictedRowsOnDisk, details
 from lexsmith.runtime.base_rates import BaseRate
-from lexsmith.tables.table import records
-from lexsmith.tables.texts import Paths
+from lexsmith.tables.formats.frames import open_in_memory
+from lexsmith.tables.formats.workbooks import check_fits_in_workbook
+from lexsmith.tables.table import Columns, Table, records
+from lexsmith.tables.table_file import TableFile
+from lexsmith.tables.tables import TableLike
+from lexsmith.tables.texts import SENTENCE_COLUMNS, Paths, TextSource, open_texts, read_texts, text_inputs
+from lexsmith.tables.writers import check_table_output, write_parts
+
+_NESTED_SUFFIXES = (".json", ".jsonl")
 
 
 def predict(
     model: Model,
-    paths: Paths = (),
+    paths: Paths | TableLike = (),
     *,
-    texts: Sequence[str] | None = None,
+    texts: Sequence[str] | TableLike | None = None,
     out: str | Path | None = None,
     text: str | None = None,
     sentences: bool = False,
@@ -33,28 +43,175 @@ def predict(
     overwrite: bool = False,
     low_memory: bool = False,
     ray: str | None = None,
-) -> Sequence[dict[str, Any]]:
-    """A record for each row of the tables, sentence of the documents, or one of `texts`, in order.
+) -> PredictedRows | PredictedRowsOnDisk:
+    """A list with a record for each row of the tables, sentence of the documents or one of `texts`, in order.
 
-    It holds the input's fields, `predicted` and `probabilities`. If some documents cannot be read, the
-    rest are done and written to `out`, and then `UnreadFilesError` is raised. With `low_memory` the records
-    wait in a temporary file. With `ray` they are only in `out`, a folder.
+    `texts` is a list of texts, a list of dicts or a data frame. A record holds the input's fields,
+    `predicted` and `probabilities`; `to_frame()` gives them all as a data frame. If some documents cannot be
+    read, the rest are done and written to `out`, and then `UnreadFilesError` is raised. With `low_memory`
+    the records wait in a temporary file. With `ray` they are only in `out`, a folder.
     """
+    inputs = text_inputs(paths, encoding)
+    if isinstance(texts, str | Path) or bool(inputs) == (texts is not None):
+        raise InputError("Give either paths or a list of texts, as in predict(model, texts=[text]).")
     reference = ModelReference(model, task, base_url, base_rate, encoding)
-    run = start(reference, paths, texts, out, overwrite, ray, text, sentences, top, explain)
-    result: Any = Spool() if low_memory else []
+    if texts is not None:
+        inputs = [open_in_memory("texts", texts, text or text_column(reference.classifier))]
+    run = start(reference, inputs, Destination.of(out, overwrite), ray, text, sentences, top, explain)
+    result = PredictedRowsOnDisk() if low_memory else PredictedRows()
 
-    def kept(parts: Iterable[Predicted]) -> Iterator[Predicted]:
-        for part in parts:
+    def kept() -> Iterator[Predicted]:
+        for part in run.parts():
             result.extend(records(part.nested))
             yield part
 
-    if ray:
-        run.write_on_ray(parts_folder(out), ray, overwrite)
-    elif out is not None:
-        run.write(kept(run.parts()), Path(out), overwrite)
+    if run.out:
+        run.write(run.out, kept())
     else:
-        result.extend(record for part in run.parts() for record in records(part.nested))
+        for _ in kept():
+            pass
     if run.failures:
         raise UnreadFilesError(run.failures, result)
     return result
+
+
+@dataclass(frozen=True)
+class Predictor:
+    """The job that workers get."""
+
+    model: ModelReference
+    text: str
+    header: Sequence[str]
+    """The columns of all inputs together, which every part has."""
+    text_header: str
+    """The text column is one column, however each file spells it."""
+    top: int
+    explain: bool
+
+    def __call__(self, item: Table | Source, failures: list[str]) -> Iterator[Predicted]:
+        return map(
+            self.predict, [item] if isinstance(item, Table) else read_texts([item], self.text, failures)
+        )
+
+    def flat_rows(self, item: Table | Source, failures: list[str]) -> Iterator[dict[str, Any]]:
+        return (row for part in self(item, failures) for row in records(part.flat))
+
+    def predict(self, table: Table) -> Predicted:
+        texts, classifier = table.texts(self.text), self.model.classifier
+        predictions = classifier.predict(texts)
+        extras = details(classifier, texts, predictions, self.top, self.explain)
+        return Predicted(len(texts), self.inputs(table), predictions, extras)
+
+    def inputs(self, table: Table) -> Columns:
+        own = _renamed(table, self.text, self.text_header)
+        return {name: own.get(name) or [None] * len(table.rows) for name in self.header}
+
+    def no_rows(self) -> Predicted:
+        return self.predict(Table("", {self.text: []}, []))
+
+
+@dataclass
+class PredictionRun:
+    """Inputs and an output that have been checked, and a model that is open."""
+
+    predictor: Predictor
+    sources: Sequence[TextSource]
+    out: Destination | None
+    ray: str | None
+    failures: list[str] = field(default_factory=list)
+    rows: int = 0
+    """Predicted so far."""
+
+    def parts(self) -> Iterator[Predicted]:
+        items = chain.from_iterable(s.parts() if isinstance(s, TableFile) else [s] for s in self.sources)
+        total = sum(s.part_count if isinstance(s, TableFile) else 1 for s in self.sources)
+        for part in map_inputs(
+            self.predictor, items, self.failures, activity="Predicting", total=total, parallel=self._parallel
+        ):
+            self.rows += part.height
+            yield part
+        if self.failures and not self.rows:
+            raise UnreadFilesError(self.failures, [])
+
+    def write(self, out: Destination, parts: Iterable[Predicted]) -> None:
+        """With `ray`, workers make and write the parts, and `parts` is left alone."""
+        job = self.predictor
+        if self.ray:
+            self.failures += map_to_parts(
+                job.flat_rows,
+                self.sources,
+                out,
+                schema=self._schema(),
+                settings=repr((job.model.version, job.text, job.top, job.explain)),
+                ray=self.ray,
+                parallel=self._parallel,
+            )
+            return
+        if out.path.suffix.lower() == ".xlsx":
+            check_fits_in_workbook(out.path, sum(table.height for table in self._tables))
+        write_parts(map(self.shaped, parts), out)
+
+    def shaped(self, part: Predicted) -> Columns:
+        is_flat = self.ray or (self.out and self.out.path.suffix.lower() not in _NESTED_SUFFIXES)
+        return part.flat if is_flat else part.nested
+
+    @property
+    def _parallel(self) -> bool:
+        return suits_workers(self.predictor.model.classifier)
+
+    @property
+    def _tables(self) -> list[TableFile]:
+        return [source for source in self.sources if isinstance(source, TableFile)]
+
+    def _schema(self) -> dict[str, Any]:
+        """One for all parts, so that they can be read as one table."""
+        import polars
+
+        from lexsmith.tables.formats.parquet import schema_of
+
+        samples: Iterable[Columns] = (self.predictor.inputs(part) for t in self._tables for part in t.parts())
+        if len(self._tables) < len(self.sources):
+            of_sentence = {name: [kind()] for name, kind in SENTENCE_COLUMNS.items()}
+            samples = chain(samples, [of_sentence | {self.predictor.text_header: [""]}])
+        inputs = schema_of(samples)
+        kinds = [inputs[name] for name in self.predictor.header]
+        names = list(self.predictor.no_rows().flat)
+        kinds += [
+            polars.Float64 if n.startswith("probability_") else polars.String for n in names[len(kinds) :]
+        ]
+        return dict(zip(names, kinds, strict=True))
+
+
+def start(
+    model: ModelReference,
+    inputs: Sequence[TableLike],
+    out: Destination | None,
+    ray: str | None,
+    text: str | None,
+    sentences: bool,
+    top: int,
+    explain: bool,
+) -> PredictionRun:
+    files = [each for each in inputs if isinstance(each, Source)]
+    if ray:
+        parts_folder(out)
+        if len(files) < len(inputs):
+            raise InputError("ray works on files. Write the texts to a table, and give its path.")
+    elif out:
+        check_table_output(out, inputs=files)
+    text = text or text_column(model.classifier)
+    sources = open_texts(inputs, text, sentences=sentences)
+    of_documents = Table("", {name: [] for name in (*SENTENCE_COLUMNS, text)}, [])
+    tables = [source.first_row() if isinstance(source, TableFile) else of_documents for source in sources]
+    text_header = tables[0].column(text)
+    header = list(dict.fromkeys(key for table in tables for key in _renamed(table, text, text_header)))
+    run = PredictionRun(Predictor(model, text, header, text_header, top, explain), sources, out, ray)
+    for name, kept_as in zip(header, run.shaped(run.predictor.no_rows()), strict=False):
+        if name != kept_as:
+            log.info('The input\'s column "%s" is kept as "%s".', name, kept_as)
+    return run
+
+
+def _renamed(table: Table, text: str, name: str) -> Columns:
+    own = table.column(text)
+    return {name if key == own else key: cells for key, cells in table.columns.items()}

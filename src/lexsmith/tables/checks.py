@@ -18,6 +18,7 @@ MAX_LABELS = 2000
 _FEW_EXAMPLES = 10
 _ROWS_NAMED = 5
 _TYPO_RARITY = 5
+_JOINER = re.compile(r" ?[/+&#] ?| and | ")
 
 
 @dataclass(frozen=True)
@@ -165,6 +166,12 @@ def _label_notes(examples: Sequence[Example], head: Head) -> list[str]:
         for meant in get_close_matches(label, common, n=1, cutoff=0.82):
             rows = [example for example in examples if label in example.labels.get(head.name, ())]
             notes.append(f'Label "{label}" ({name_rows(rows)}) may be a typo for "{meant}".')
+    for label in () if head.multi_label else counts:
+        if len(parts := _JOINER.split(label)) > 1 and all(part in counts for part in parts):
+            notes.append(
+                f'"{label}" is trained as a class of its own. If it means several labels, '
+                "separate them with semicolons."
+            )
     if few := [label for label in head.labels if counts[label] < _FEW_EXAMPLES]:
         listed = ", ".join(f'"{label}"' for label in few[:_ROWS_NAMED]) + ", …" * (len(few) > _ROWS_NAMED)
         notes.append(f"Under {_FEW_EXAMPLES} examples of {listed}: expect weak and uncertain scores there.")

@@ -1,11 +1,15 @@
 """From label cells, as people write them, to heads."""
 
+import ast
 import json
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import chain
 from typing import Any
 
 from lexsmith.core.errors import InputError, did_you_mean
@@ -17,9 +21,14 @@ Cell = tuple[str, ...] | None
 
 UNKNOWN = "?"
 
-_LIST_SEPARATOR = re.compile(r"[;|,；，、]")
-_WHOLE_FLOAT = re.compile(r"(-?\d+)\.0")
-_QUOTED_LIST = re.compile(r"\[\s*(?:'[^']*'\s*,?\s*)+\]")
+_PUNCTUATION = re.compile(r"[;|,；，、]")
+_HASH_OR_LINE = re.compile(r"(?<=\S)#(?=\S)|\n")
+_HASH_BETWEEN_WORDS = re.compile(r"(?<=\S)#(?=[^\W\d])")
+_EITHER = re.compile(f"{_PUNCTUATION.pattern}|{_HASH_OR_LINE.pattern}")
+_BRACKETED = re.compile(r"[\[({].*[\])}]", re.DOTALL)
+_BARE_LIST = re.compile(r"\[([^\[\]]+)\]|\{([^{}]+)\}")
+_WHOLE_FLOAT = re.compile(r"(-?\d+)\.0+")
+_QUOTED_LIST = re.compile(r"\[\s*(?:'[^']*'[\s,]*)+\]")
 _POSITIVE_NAME = re.compile(r"yes|y|true|1|pos|positive|是")
 _NEGATIVE_NAME = re.compile(r"no|n|false|0|-1|neg|negative|other|none|fair|否|其他|(not|non|no)[ _-].*")
 
@@ -42,9 +51,15 @@ def label_key(label: str) -> str:
 def read_cells(values: Sequence[Any], multi_label: bool, known: Sequence[str] = ()) -> list[Cell]:
     """Parse a column, and spell each label as `known` does, or else as the column most often does."""
     spelling = {label_key(label): label for label in known}
+    separator = _separator(_distinct_texts(values), set(spelling)) if multi_label else None
+
+    def parse(value: Any) -> Cell:
+        return _parse(value, separator, spelling)
+
     # A million rows have few distinct cells, and each is held once.
-    distinct: dict[Cell, Cell] = {}
-    cells = [distinct.setdefault(cell := _parse(value, multi_label, spelling), cell) for value in values]
+    parse_text, distinct = cache(parse), dict[Cell, Cell]()
+    parsed = (parse_text(value) if isinstance(value, str) else parse(value) for value in values)
+    cells = [distinct.setdefault(cell, cell) for cell in parsed]
     written = Counter(label for cell in cells for label in cell or ())
     final = {label: spelling.setdefault(label_key(label), label) for label, _ in written.most_common()}
     spelt = {cell: cell and tuple(dict.fromkeys(final[label] for label in cell)) for cell in distinct}
@@ -53,6 +68,7 @@ def read_cells(values: Sequence[Any], multi_label: bool, known: Sequence[str] = 
 
 def infer_head(table: Table, column: str, settings: HeadSettings) -> Head:
     name, values = table.column(column), table.values(column)
+    _refuse_other_structures(table, name)
     multi_label = _holds_lists(values) if settings.multi_label is None else settings.multi_label
     counts = Counter(label for cell in read_cells(values, multi_label) for label in cell or ())
     if not counts:
@@ -110,42 +126,90 @@ def _background(counts: Counter[str], positive: str | None) -> str | None:
     return None
 
 
-def _as_list(value: Any) -> list[Any] | None:
-    """A real list, or one that JSON or Python wrote into a cell."""
-    if isinstance(value, list | tuple):
-        return list(value)
-    text = cell_text(value).strip()
-    if not (text.startswith("[") and text.endswith("]")):
-        return None
+def _structure(value: Any) -> Any:
+    """The list or record that JSON, Python or NumPy wrote into a cell, or else the cell as it is."""
+    if not isinstance(value, str) or not _BRACKETED.fullmatch(text := value.strip()):
+        return value
     if _QUOTED_LIST.fullmatch(text):
         return re.findall(r"'([^']*)'", text)
-    try:
-        return list(json.loads(text))
-    except (ValueError, RecursionError):
-        return None
+    for parse in (json.loads, ast.literal_eval):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            if isinstance(parsed := parse(text), list | tuple | set | dict):
+                return sorted(parsed, key=str) if isinstance(parsed, set) else parsed
+    return value
 
 
-def _parse(value: Any, multi_label: bool, known_keys: Mapping[str, str]) -> Cell:
+def _listed(value: Any) -> list[Any] | None:
+    """The labels of a list, or of Label Studio's `{"choices": [...]}`."""
+    structure = _structure(value)
+    if isinstance(structure, dict):
+        structure = structure.get("choices")
+    return list(structure) if isinstance(structure, list | tuple) else None
+
+
+def _parse(value: Any, separator: re.Pattern[str] | None, known_keys: Mapping[str, str]) -> Cell:
+    """`separator` is None where a cell holds one label."""
     if value is None or value != value:
         return None
-    parts = _as_list(value)
+    parts = _listed(value)
     if parts is None:
-        text = cell_text(value)
-        if text.strip() == UNKNOWN:
+        text = cell_text(value).strip()
+        if text == UNKNOWN:
             return None
-        is_one = not multi_label or label_key(text) in known_keys
-        parts = [text] if is_one else _LIST_SEPARATOR.split(text)
+        if separator is None or label_key(text) in known_keys:
+            parts = [text]
+        elif bare := _BARE_LIST.fullmatch(text):
+            parts = [part.strip(" '\"“”‘’") for part in separator.split(bare[1] or bare[2])]
+        else:
+            parts = separator.split(text)
     labels = tuple(label for part in parts if (label := " ".join(cell_text(part).split())))
-    return labels if labels or multi_label else None
+    return labels if labels or separator else None
+
+
+def _refuse_other_structures(table: Table, column: str) -> None:
+    """Each would become a class of its own."""
+    for row, value in zip(table.rows, table.values(column), strict=False):
+        listed = _listed(value)
+        if any(isinstance(part, dict | list) for part in ([_structure(value)] if listed is None else listed)):
+            raise InputError(
+                f'{table.name}, row {row}: "{column}" holds {cell_text(value)[:60]}, which is not a label. '
+                'Write a label or a list of labels for the whole text, such as ["fees", "law"].'
+            )
+
+
+def _distinct_texts(values: Sequence[Any]) -> set[str]:
+    return {value.strip() for value in values if isinstance(value, str)}
 
 
 def _holds_lists(values: Sequence[Any]) -> bool:
-    """Separators mark a list only if the parts also occur apart: `fraud, aggravated` may be one label."""
-    if any(_as_list(value) is not None for value in values):
+    texts = _distinct_texts(values)
+    for value in chain(texts, (value for value in values if not isinstance(value, str))):
+        listed = _listed(value)
+        if listed is not None and (len(listed) > 1 or not isinstance(_structure(value), dict)):
+            return True
+    if any(_BARE_LIST.fullmatch(text) and _PUNCTUATION.search(text) for text in texts):
         return True
-    distinct = {label_key(cell_text(value)) for value in values}
-    split = [{part.strip() for part in _LIST_SEPARATOR.split(cell)} - {""} for cell in distinct]
-    alone = {next(iter(parts)) for parts in split if len(parts) == 1}
-    lists = [parts for parts in split if len(parts) > 1]
+    texts |= {cell_text(value) for value in values if isinstance(value, int | float)}
+    return any(_separates(separator, texts, set()) for separator in (_PUNCTUATION, _HASH_OR_LINE))
+
+
+def _separator(texts: set[str], known_keys: set[str]) -> re.Pattern[str]:
+    """doccano joins labels with `#`, which may also be part of a name."""
+    if not _separates(_HASH_OR_LINE, texts, known_keys):
+        has_punctuation = any(map(_PUNCTUATION.search, texts))
+        return _PUNCTUATION if has_punctuation else _HASH_BETWEEN_WORDS
+    parts = {part for text in texts for part in _HASH_OR_LINE.split(text)}
+    return _EITHER if _separates(_PUNCTUATION, parts, known_keys) else _HASH_OR_LINE
+
+
+def _separates(separator: re.Pattern[str], texts: set[str], known_keys: set[str]) -> bool:
+    """It marks a list only if the parts also occur apart: `fraud, aggravated` may be one label."""
+    split = {frozenset(filter(None, map(label_key, separator.split(text)))) for text in texts}
+    alone = known_keys.union(*(parts for parts in split if len(parts) == 1))
     elsewhere = Counter(part for parts in split for part in parts)
-    return any(len(parts & alone) > 1 or all(elsewhere[part] > 1 for part in parts) for parts in lists)
+    lists = [parts for parts in split if len(parts) > 1]
+    if any(len(parts & alone) > 1 or all(elsewhere[part] > 1 for part in parts) for parts in lists):
+        return True
+    # No name has a `#` between two words, so there one part that occurs elsewhere is enough.
+    joined = (_HASH_BETWEEN_WORDS.split(text) for text in texts if separator is _HASH_OR_LINE)
+    return any(len(parts) > 1 and any(elsewhere[label_key(part)] > 1 for part in parts) for parts in joined)

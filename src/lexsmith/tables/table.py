@@ -52,6 +52,9 @@ class Table:
     def __str__(self) -> str:
         return f"{self.name}, rows {self.rows[0]} to {self.rows[-1]}" if self.rows else self.name
 
+    def numbered_rows(self) -> Iterator[tuple[int, Sequence[Any]]]:
+        return zip(self.rows, zip(*self.columns.values(), strict=True), strict=True)
+
     def find(self, name: str) -> str | None:
         """The column's name as the file spells it, if there is such a column."""
         if name in self.columns:
@@ -59,7 +62,9 @@ class Table:
         matches = [column for column in self.columns if column_key(column) == column_key(name)]
         if len(matches) > 1:
             raise InputError(f'{self.name}: columns "{matches[0]}" and "{matches[1]}" both match "{name}".')
-        return matches[0] if matches else name if name in self.derived else None
+        return next(
+            iter(matches or [key for key in self.derived if column_key(key) == column_key(name)]), None
+        )
 
     def column(self, name: str) -> str:
         found = self.find(name)

@@ -11,6 +11,7 @@ from lexsmith.core.errors import InputError
 from lexsmith.core.progress import track
 from lexsmith.core.spool import Spool, mapped
 from lexsmith.tables.cases import with_case_columns
+from lexsmith.tables.label_studio import with_task_columns
 from lexsmith.tables.table import Table
 
 NumberedRows = Iterable[tuple[int, Sequence[Any]]]
@@ -36,7 +37,6 @@ class TableFile:
     rows: Callable[[], NumberedRows]
     """Each row's number as the user sees it, and a cell for each name in the header."""
     rows_per_part: int = _PART_ROWS
-    may_hold_cases: bool = False
 
     @property
     def part_count(self) -> int:
@@ -58,12 +58,15 @@ class TableFile:
         """The whole table, whose cells wait on disk if they are many."""
         return self._table_of(Spool(track(self.rows(), f"Loading {self.name}", self.height)))
 
+    def first_row(self) -> Table:
+        """Enough to see the columns."""
+        return self._table_of(list(islice(self.rows(), 1)))
+
     def empty(self) -> Table:
-        """The columns alone."""
         return self._table_of([])
 
     def _table_of(self, rows: Sequence[tuple[int, Sequence[Any]]]) -> Table:
         cells = mapped(itemgetter(1), rows)
         columns = {name: mapped(itemgetter(position), cells) for position, name in enumerate(self.header)}
         table = Table(self.name, columns, [number for number, _ in rows])
-        return with_case_columns(table) if self.may_hold_cases else table
+        return with_case_columns(with_task_columns(table))

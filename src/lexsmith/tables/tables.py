@@ -24,7 +24,7 @@ class Frame(Protocol):
     def shape(self) -> Any: ...
 
 
-TableLike: TypeAlias = str | os.PathLike[str] | Source | Table | Frame | Iterable[Any]
+TableLike: TypeAlias = str | os.PathLike[str] | Source | Table | TableFile | Frame | Iterable[Any]
 """A file, a data frame, a list of dicts or a dict of lists."""
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".parquet", ".txt")
@@ -69,6 +69,10 @@ def open_table(
 ) -> TableFile:
     """The same, to be read in parts. A fault anywhere in a text file is found now, before any work."""
     source = table_source(table, encoding)
+    if isinstance(source, TableFile):
+        return source
+    if isinstance(source, Table):
+        return TableFile(source.name, list(source.columns), len(source.rows), source.numbered_rows)
     if not isinstance(source, Source):
         if not (opened := open_in_memory(name, source, wanted[0])).height:
             raise InputError(f"{name}: there are no rows.")
@@ -98,7 +102,7 @@ def _opened(path: Path, encoding: str | None, wanted: Sequence[str]) -> TableFil
         from lexsmith.tables.formats.parquet import open_parquet
 
         return open_parquet(path)
-    if suffix == ".json" or not _has_lines(path):
+    if not _has_lines(path):
         check_fits_in_memory(path, path.stat().st_size)
     lines = TextFile(path, encoding)
     if not any(line.strip() for line in lines):

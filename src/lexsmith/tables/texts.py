@@ -51,12 +51,12 @@ def open_texts(
     sources: list[TextSource] = []
     for each in (table_source(each, encoding) for each in inputs):
         if isinstance(each, Source) and each.path.suffix.lower() not in suffixes:
-            from lexsmith.documents.read import find_documents
+            from lexsmith.documents.read import find_sources
 
-            sources += [Source(path, each.encoding) for path in find_documents([each.path])]
+            sources += find_sources([each.path], each.encoding)
         else:
             sources.append(table := open_table(each, wanted=(text,), name="texts"))
-            table.empty().column(text)
+            table.first_row().column(text)
     return sources
 
 
@@ -68,9 +68,9 @@ def read_texts(
         if isinstance(source, TableFile):
             yield from source.parts()
         else:
-            from lexsmith.documents.read import read_each
+            from lexsmith.documents.read import read_sources
 
-            yield from (_sentence_table(d, text) for d in read_each([source.path], failures, source.encoding))
+            yield from (_sentence_table(each, text) for each in read_sources([source], failures))
 
 
 def _sentence_table(document: Document, text: str) -> Table:

@@ -1,6 +1,7 @@
 """Tables that are in memory already: records, data frames and Hugging Face datasets."""
 
 from collections.abc import Iterable, Mapping
+from os import PathLike
 from typing import Any
 
 from lexsmith.core.errors import InputError, first_line
@@ -13,8 +14,9 @@ _PLAIN = (str, int, bool, type(None))
 
 def open_in_memory(name: str, data: Any, text_column: str) -> TableFile:
     """Rows are numbered by position, from 1, whatever a frame's index says."""
-    rows = [_plain(row) for row in _rows_of(name, data)]
-    return open_records(name, list(enumerate(("" if row is None else row for row in rows), 1)), text_column)
+    rows = (_plain(row) for row in _rows_of(name, data))
+    texts_as_rows = (row if isinstance(row, dict | list | PathLike) else {text_column: row} for row in rows)
+    return open_records(name, list(enumerate(texts_as_rows, start=1)), text_column)
 
 
 def _rows_of(name: str, data: Any) -> Iterable[Any]:

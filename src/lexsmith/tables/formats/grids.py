@@ -1,5 +1,6 @@
 """Find the table in rows of cells, as a spreadsheet or a separated file holds them."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
@@ -11,7 +12,14 @@ from lexsmith.tables.table_file import TableFile
 
 ROWS_ABOVE_HEADER = 30
 
+_FENCE = re.compile(r"\s*(```+|~~~+) ?\w*\s*")
+
 Grid = Iterable[Sequence[Any]]
+
+
+def is_fence(line: str) -> bool:
+    """The line before or after a table that was pasted from Markdown."""
+    return bool(_FENCE.fullmatch(line))
 
 
 def count_wanted(cells: Iterable[Any], wanted: Sequence[str]) -> int:
@@ -64,12 +72,20 @@ def _body(
     # A test that nearly every row fails, and far quicker than the full one.
     letter = keys[0][:1] if keys else ""
     longest = 2 * max(map(len, header), default=0) + 8
-    for number, cells in enumerate(islice(grid, header_index + 1, None), start=header_index + 2):
+    rows = iter(grid)
+    above = list(islice(rows, header_index + 1))
+    is_fenced = any(cells and is_fence(cell_text(cells[0])) for cells in above)
+    is_outside = False
+    for number, cells in enumerate(rows, start=header_index + 2):
         first = cell_text(cells[0]).strip() if cells else ""
         if not first and _is_blank(cells) and not (len(header) == 1 and list(cells) == [""]):
             continue
-        # The end of a table that was pasted from Markdown. Its opening stands above the header.
-        if first == "```" and header_index and len(cells) == 1:
+        if is_fenced and is_fence(first):
+            is_outside = not is_outside
+            continue
+        if is_outside:
+            if announce:
+                log.info("%s, row %d: skipped, as it stands after the closing fence.", name, number)
             continue
         may_repeat = len(header) > 1 and len(first) <= longest and first[:1].casefold().startswith(letter)
         if may_repeat and list(map(column_key, cells)) == keys:

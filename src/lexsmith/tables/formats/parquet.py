@@ -1,5 +1,7 @@
 """Parquet."""
 
+import pickle
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import is_dataclass
@@ -9,7 +11,6 @@ from typing import Any, cast, get_args, get_origin, get_type_hints
 import polars
 
 from lexsmith.core.errors import InputError, first_line
-from lexsmith.core.spool import Spool
 from lexsmith.tables.table import Columns, cell_text, valid_unicode
 from lexsmith.tables.table_file import TableFile
 
@@ -46,15 +47,24 @@ def _reading(path: Path) -> Iterator[None]:
 
 
 def write_parquet(parts: Iterable[Columns], path: Path) -> None:
-    # A column's type is known only after its last cell.
-    waiting = Spool(parts)
-    schema = schema_of(waiting)
-    frames = (frame_of(columns, schema) for columns in waiting)
-    try:
-        source = polars.io.plugins.register_io_source(lambda *_: frames, schema=dict(schema))
-        source.sink_parquet(path, row_group_size=_ROWS_AT_ONCE)
-    except polars.exceptions.PolarsError as error:
-        raise OSError(str(error)) from error
+    # A column's type is known only after its last cell, so the parts wait in a file without a name.
+    with tempfile.TemporaryFile(dir=path.parent) as waiting:
+
+        def kept(columns: Columns) -> Columns:
+            pickle.dump(columns, waiting)
+            return columns
+
+        def frames(*_: object) -> Iterator[polars.DataFrame]:
+            waiting.seek(0)
+            while waiting.peek(1):
+                yield frame_of(pickle.load(waiting), schema)
+
+        schema = schema_of(map(kept, parts))
+        try:
+            source = polars.io.plugins.register_io_source(frames, schema=dict(schema))
+            source.sink_parquet(path, row_group_size=_ROWS_AT_ONCE)
+        except polars.exceptions.PolarsError as error:
+            raise OSError(str(error)) from error
 
 
 def frame_of(columns: Columns, schema: Schema) -> polars.DataFrame:

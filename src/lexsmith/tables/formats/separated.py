@@ -2,59 +2,103 @@
 
 import csv
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from lexsmith.core.decoding import TextFile
 from lexsmith.core.errors import InputError
+from lexsmith.core.progress import log
 from lexsmith.core.spool import Lazy
-from lexsmith.tables.formats.grids import Grid, find_header, table_under_header
+from lexsmith.tables.formats.grids import find_header, table_under_header
 from lexsmith.tables.table import Columns, cell_text
 from lexsmith.tables.table_file import TableFile
 
 # Or a quotation mark that is never closed would make one cell of the rest of a huge file.
 _LONGEST_CELL = 100_000_000
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_ESCAPED_STARTS = (*_FORMULA_STARTS, "'")
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_SPECIAL = re.compile(r"[\t\r\n]")
+_LIST_ITEM = re.compile(r"(\(?\w{1,4}[.)]|[•*-])\t")
 _SIGNED_NUMBER = re.compile(r"[+-]\d+([.,]\d+)?([eE][+-]?\d+)?")
 
 
 def open_separated(lines: TextFile, wanted: Sequence[str]) -> TableFile:
     name = str(lines.path)
 
+    # `csv.Sniffer` is misled by a title above the header, and by the commas in a lone column of sentences.
     def fit(separator: str) -> tuple[int, int]:
         count, _, header = find_header(_parsed(lines, separator, skipinitialspace=True), wanted)
         return count, len(header)
 
     separator = max("\t,;|" if name.lower().endswith(".tsv") else ",;\t|", key=fit)
-    padded = any(cell.startswith(" ") for cell in find_header(_parsed(lines, separator), wanted)[2][1:])
-    grid: Grid = Lazy(lambda: _parsed(lines, separator, strict=True, skipinitialspace=padded))
-    if separator == "\t":
-        try:
-            deque(grid, maxlen=0)
-        except _QuotingError:
-            # Tab-separated text is often written with no quoting at all.
-            grid = Lazy(lambda: _parsed(lines, separator, quoting=csv.QUOTE_NONE))
-    return table_under_header(name, grid, wanted)
+    header = find_header(_parsed(lines, separator), wanted)[2]
+    dialect: dict[str, Any] = {"strict": True, "skipinitialspace": any(c.startswith(" ") for c in header[1:])}
+    if separator == "\t" and not _uses_quoting(_parsed(lines, separator, **dialect), len(header), lines):
+        dialect = {"quoting": csv.QUOTE_NONE}
+    return table_under_header(name, Lazy(lambda: _parsed(lines, separator, **dialect)), wanted)
 
 
 class _QuotingError(InputError):
-    pass
+    def __init__(self, lines: TextFile, row: int, fault: str) -> None:
+        super().__init__(
+            f"{lines.path}, row {row}: a quotation mark {fault}. Fix the row, or save the table as XLSX."
+        )
+
+
+def _uses_quoting(rows: Iterable[list[str]], width: int, lines: TextFile) -> bool:
+    """Tab-separated text is often written with no quoting, and a quotation mark is then just a character."""
+    line_end = set(_LINE_END.findall(next(iter(lines))))
+    stray = None
+    try:
+        for number, cells in enumerate(rows, start=1):
+            if not (quoted := [cell for cell in cells if _SPECIAL.search(cell)]):
+                continue
+            first, *others = _LINE_END.split(whole := "\t".join(cells))
+            if (
+                width == 1
+                or any(line.count("\t") != width - 1 for line in (first, *others) if line.strip())
+                or any('"' in cell for cell in quoted)
+                or not line_end.issuperset(_LINE_END.findall(whole))
+                or (any(map(_LIST_ITEM.match, others)) and not _LIST_ITEM.match(first))
+            ):
+                stray = 0
+            elif stray is None:
+                stray = number
+    except _QuotingError:
+        return False
+    if stray:
+        log.info(
+            "%s, row %d: quotation marks are read as text, as each line is a whole row.", lines.path, stray
+        )
+    return not stray
 
 
 def _parsed(lines: TextFile, separator: str, **dialect: Any) -> Iterator[list[str]]:
     csv.field_size_limit(_LONGEST_CELL)
-    done = 0
+    reader = csv.reader(lines, delimiter=separator, **dialect)
+    checks_numbering, restores = separator != "\t" and "strict" in dialect, lines.has_utf_8_mark
+    done = lines_done = 0
     try:
-        for row in csv.reader(lines, delimiter=separator, **dialect):
+        for row in reader:
             done += 1
-            yield row
+            if checks_numbering and reader.line_num > lines_done + 1 and _swallows_rows(row, separator):
+                raise _QuotingError(lines, done, "opens a cell that takes in the numbered rows after it")
+            lines_done = reader.line_num
+            yield [_restored(cell) if cell[:1] == "'" else cell for cell in row] if restores else row
     except csv.Error as error:
         raise _QuotingError(
-            f"{lines.path}, row {done + 1}: a quotation mark is not closed, or not doubled inside a cell "
-            f"({error}). Fix the row, or save the table as XLSX."
+            lines, done + 1, f"is not closed, or not doubled inside a cell ({error})"
         ) from error
+
+
+def _swallows_rows(cells: list[str], separator: str) -> bool:
+    """Each line inside the cell begins with the next row's number."""
+    if not re.fullmatch(r"\d{1,18}", cells[0]) or len(cells) == 1:
+        return False
+    others = _LINE_END.split(separator.join(cells))[1:]
+    return all(line.startswith(f"{n}{separator}") for n, line in enumerate(others, start=int(cells[0]) + 1))
 
 
 def write_separated(parts: Iterable[Columns], path: Path, separator: str) -> None:
@@ -72,7 +116,7 @@ def _inert_column(values: Sequence[Any]) -> Sequence[Any]:
     """The commonest cells, plain text and probabilities, need no closer look."""
     return [
         value
-        if (type(value) is str and value[:1] not in _FORMULA_STARTS)
+        if (type(value) is str and value[:1] not in _ESCAPED_STARTS)
         or (type(value) is float and 0 < value < 1)
         else _inert(value)
         for value in values
@@ -82,4 +126,10 @@ def _inert_column(values: Sequence[Any]) -> Sequence[Any]:
 def _inert(value: Any) -> str:
     """A leading apostrophe keeps a spreadsheet from running a cell as a formula."""
     text = cell_text(value)
-    return "'" + text if text.startswith(_FORMULA_STARTS) and not _SIGNED_NUMBER.fullmatch(text) else text
+    bare = text.lstrip("'")
+    return "'" + text if bare.startswith(_FORMULA_STARTS) and not _SIGNED_NUMBER.fullmatch(bare) else text
+
+
+def _restored(cell: str) -> str:
+    """The reverse, for files that begin as ours do, with a byte order mark."""
+    return cell[1:] if _inert(cell[1:]) == cell else cell

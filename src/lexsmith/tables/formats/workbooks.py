@@ -2,12 +2,14 @@
 
 import datetime
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from lexsmith.core.errors import InputError
-from lexsmith.tables.formats.grids import find_header, table_under_header
+from lexsmith.tables.formats.grids import ROWS_ABOVE_HEADER, find_header, table_under_header
+from lexsmith.tables.formats.number_formats import ShownNumber, formatted_cells, shown
 from lexsmith.tables.table import Columns, cell_text, valid_unicode
 from lexsmith.tables.table_file import TableFile, check_fits_in_memory
 
@@ -15,12 +17,6 @@ _ROWS = 1_048_576
 _COLUMNS = 16_384
 _CELL_CHARACTERS = 32_767
 _EXACT_INTEGERS = 10**15
-_STYLES: dict[str, dict[str, Any]] = {
-    "text": {"text_wrap": True},
-    "value": {},
-    "day": {"num_format": "yyyy-mm-dd"},
-    "moment": {"num_format": "yyyy-mm-dd hh:mm:ss"},
-}
 
 
 def open_workbook(path: Path, wanted: Sequence[str]) -> TableFile:
@@ -29,33 +25,43 @@ def open_workbook(path: Path, wanted: Sequence[str]) -> TableFile:
     try:
         with zipfile.ZipFile(path) as archive:
             check_fits_in_memory(path, sum(member.file_size for member in archive.infolist()))
-        with CalamineWorkbook.from_path(path) as workbook:
-            sheets = {
-                title: _cells_of(workbook.get_sheet_by_name(title, load_merged_cells=True))
-                for title in workbook.sheet_names
-            }
-    except (CalamineError, zipfile.BadZipFile) as error:
+            with CalamineWorkbook.from_path(path) as workbook:
+                sheets = [workbook.get_sheet_by_name(t, load_merged_cells=True) for t in workbook.sheet_names]
+            cells = _cells_of(_sheet_with(wanted, sheets, path), archive)
+    except (CalamineError, zipfile.BadZipFile, KeyError, SyntaxError) as error:
         raise InputError(
             f"{path}: not a readable XLSX file; is it damaged or encrypted? ({error})"
         ) from error
-    matches = {title: find_header(cells, wanted)[0] for title, cells in sheets.items() if cells}
+    return table_under_header(str(path), cells, wanted)
+
+
+def _sheet_with(wanted: Sequence[str], sheets: Sequence[Any], path: Path) -> Any:
+    tops = [(sheet, sheet.to_python(skip_empty_area=False, nrows=ROWS_ABOVE_HEADER)) for sheet in sheets]
+    matches = [(sheet, find_header(top, wanted)[0]) for sheet, top in tops if top]
     if not matches:
         raise InputError(f"{path}: the file is empty.")
-    titles = [title for title, count in matches.items() if count == max(matches.values())]
-    if len(titles) > 1 and matches[titles[0]]:
+    most = max(count for _, count in matches)
+    best = [sheet for sheet, count in matches if count == most]
+    if len(best) > 1 and most:
         raise InputError(
-            f'{path}: sheets "{titles[0]}" and "{titles[1]}" both have the column "{wanted[0]}". '
+            f'{path}: sheets "{best[0].name}" and "{best[1].name}" both have the column "{wanted[0]}". '
             "Save the one you mean as a file of its own."
         )
-    return table_under_header(str(path), sheets[titles[0]], wanted)
+    return best[0]
 
 
-def _cells_of(sheet: Any) -> list[list[Any]]:
-    """As Excel shows them: 3.0 is 3, and a cell merged down over several rows belongs to each."""
+def _cells_of(sheet: Any, archive: zipfile.ZipFile) -> list[list[Any]]:
+    """As Excel shows them: 3.0 is 3, 1.1 may be 1.10, and a cell merged over several rows belongs to each."""
+    from xlsxwriter.utility import xl_cell_to_rowcol
+
     cells = [
         [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
         for row in sheet.to_python(skip_empty_area=False)
     ]
+    for address, code in formatted_cells(archive, sheet.name):
+        down, across = xl_cell_to_rowcol(address)
+        if down < len(cells) and across < len(cells[down]) and type(cells[down][across]) in (int, float):
+            cells[down][across] = shown(cells[down][across], code)
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
         for row in cells[top + 1 : bottom + 1]:
             row[left : left + 1] = cells[top][left : left + 1]
@@ -74,7 +80,11 @@ def write_workbook(parts: Iterable[Columns], path: Path) -> None:
     # Temporary files hold users' text, so they stay in the private scratch folder.
     workbook = Workbook(path, {"constant_memory": True, "tmpdir": path.parent, "remove_timezone": True})
     sheet = workbook.add_worksheet()
-    styles = {name: workbook.add_format(style | {"valign": "top"}) for name, style in _STYLES.items()}
+
+    @cache
+    def style(code: str = "General", wrap: bool = False) -> Any:
+        return workbook.add_format({"valign": "top", "num_format": code, "text_wrap": wrap})
+
     row = width = 0
     for columns in parts:
         width = len(columns)
@@ -83,7 +93,7 @@ def write_workbook(parts: Iterable[Columns], path: Path) -> None:
             _write_header(sheet, columns, workbook.add_format({"bold": True}))
         for values in zip(*columns.values(), strict=True):
             row += 1
-            _write_row(sheet, row, values, styles, path)
+            _write_row(sheet, row, values, style, path)
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, row, max(width - 1, 0))
     try:
@@ -99,19 +109,21 @@ def _write_header(sheet: Any, columns: Columns, style: Any) -> None:
         sheet.write_string(0, position, name, style)
 
 
-def _write_row(sheet: Any, row: int, values: Sequence[Any], styles: dict[str, Any], path: Path) -> None:
+def _write_row(sheet: Any, row: int, values: Sequence[Any], style: Callable[..., Any], path: Path) -> None:
     for position, value in enumerate(values):
         if isinstance(value, bool):
-            sheet.write_boolean(row, position, value, styles["value"])
+            sheet.write_boolean(row, position, value, style())
         elif isinstance(value, int | float) and abs(value) < _EXACT_INTEGERS:
-            sheet.write_number(row, position, value, styles["value"])
+            sheet.write_number(row, position, value, style())
         elif isinstance(value, datetime.date):
-            style = styles["moment" if isinstance(value, datetime.datetime) else "day"]
-            sheet.write_datetime(row, position, value, style)
+            code = "yyyy-mm-dd hh:mm:ss" if isinstance(value, datetime.datetime) else "yyyy-mm-dd"
+            sheet.write_datetime(row, position, value, style(code))
+        elif isinstance(value, ShownNumber):
+            sheet.write_number(row, position, value.number, style(value.code))
         elif text := cell_text(value):
             if len(text) > _CELL_CHARACTERS:
                 raise InputError(
                     f"{path.name}, row {row + 1}: {len(text):,} characters do not fit in an Excel cell "
                     f"({_CELL_CHARACTERS:,}). Write .csv, .jsonl or .parquet instead."
                 )
-            sheet.write_string(row, position, valid_unicode(text), styles["text"])
+            sheet.write_string(row, position, valid_unicode(text), style(wrap=True))
