@@ -8,7 +8,7 @@ from onnx import TensorProto, helper, numpy_helper
 import lexsmith
 from lexsmith.learners.graphs import OPSET, store_compactly
 from lexsmith.learners.integer_products import integer_products
-from lexsmith.learners.rounding import round_to_palette
+from lexsmith.learners.tracing import round_to_palette
 
 
 def test_a_palette_has_sixteen_values_near_the_weights():
@@ -47,8 +47,7 @@ def test_a_small_hybrid_learns(tmp_path, tiny_encoder):
 
 @pytest.mark.parametrize("bias", [True, False])
 def test_integer_products_are_near_the_true_ones_and_leave_no_trace(monkeypatch, bias):
-    monkeypatch.setattr(torch.cpu, "_is_vnni_supported", lambda: True)
-    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_vnni": True})
     torch.manual_seed(0)
     layer = torch.nn.Linear(256, 320, bias=bias).requires_grad_(False)
     # Tokens of very different sizes, and one of padding.

@@ -53,7 +53,7 @@ def test_a_resumed_run_equals_an_unbroken_one(tmp_path):
 
 @pytest.mark.parametrize("native", [True, False])
 def test_bf16_only_where_the_processor_has_it(monkeypatch, native):
-    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: native)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": native})
     with loop.mixed_precision(torch.device("cpu")):
         assert (torch.ones(2, 2) @ torch.ones(2, 2)).dtype == (torch.bfloat16 if native else torch.float32)
 

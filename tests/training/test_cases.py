@@ -15,7 +15,7 @@ import lexsmith
 from lexsmith import InputError
 from lexsmith.core import spool
 from lexsmith.core.task import Head, Task
-from lexsmith.learners import linear, objective
+from lexsmith.learners import linear, neural
 from lexsmith.learners.learner import Rows
 from lexsmith.runtime import tokenising
 from lexsmith.tables.examples import Truth
@@ -199,7 +199,7 @@ def test_a_longformer(tmp_path, tiny_encoder):
 
 def test_interrupted_training_resumes_and_gives_the_same_model(tmp_path, tiny_encoder, monkeypatch):
     tune(tmp_path / "unbroken", tiny_encoder, epochs=3)
-    judged, judge = [], objective.Objective.judge
+    judged, judge = [], neural.Objective.judge
 
     def interrupt_the_third_epoch(self, dev):
         judged.append(1)
@@ -207,7 +207,7 @@ def test_interrupted_training_resumes_and_gives_the_same_model(tmp_path, tiny_en
             raise KeyboardInterrupt
         return judge(self, dev)
 
-    monkeypatch.setattr(objective.Objective, "judge", interrupt_the_third_epoch)
+    monkeypatch.setattr(neural.Objective, "judge", interrupt_the_third_epoch)
     with pytest.raises(KeyboardInterrupt):
         tune(tmp_path / "m", tiny_encoder, epochs=3)
     assert [path.name for path in tmp_path.iterdir()] == ["unbroken"]

@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 import subprocess
 import sys
 
@@ -7,9 +8,11 @@ import numpy as np
 import pytest
 import torch
 import toy_data
+from safetensors.numpy import load_file, save_file
 
 import lexsmith
 from lexsmith import InputError
+from lexsmith.learners.encoders import encoder_config, load_encoder
 from lexsmith.learners.students import SHAPES, Student
 from lexsmith.training import saving
 
@@ -117,7 +120,7 @@ def test_the_last_sentence_of_a_long_text_counts(toy_model):
 
 @pytest.mark.parametrize("bf16", [False, True])
 def test_a_network_learns_from_texts_longer_than_its_window(tmp_path, monkeypatch, bf16):
-    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: bf16)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": bf16})
     rows = [row | {"text": "on the record after a hearing. " * 5 + row["text"]} for row in toy_data.rows()]
     lexsmith.train(rows, tmp_path / "m", model="cnn", max_length=16, epochs=15)
     assert accuracy(tmp_path / "m") >= 0.9
@@ -203,3 +206,24 @@ def test_four_rows_are_enough_to_run(tmp_path):
     report = lexsmith.train(toy_data.rows(4), tmp_path / "m", model="linear")
     assert report.rows == 4
     assert any("Under 10 examples" in note for note in report.notes)
+
+
+@pytest.mark.parametrize("options", [{"model": "hybrid", "encoder": "BASE"}, {"model": "BASE"}])
+def test_an_encoder_whose_checkpoint_lacks_tensors_is_refused(tmp_path, tiny_encoder, options):
+    base = shutil.copytree(tiny_encoder, tmp_path / "base")
+    weights = load_file(base / "model.safetensors")
+    del weights["encoder.layer.0.output.dense.weight"]
+    save_file(weights, base / "model.safetensors")
+    options = {key: value.replace("BASE", str(base)) for key, value in options.items()}
+    with pytest.raises(InputError, match=r"lacks 1 of the encoder's tensors, such as encoder\.layer\.0"):
+        lexsmith.train(toy_data.rows(), tmp_path / "m", **options)
+    assert not (tmp_path / "m").exists()
+
+
+def test_a_checkpoint_needs_no_pooler(tmp_path, tiny_encoder):
+    base = shutil.copytree(tiny_encoder, tmp_path / "base")
+    weights = {
+        key: value for key, value in load_file(base / "model.safetensors").items() if "pooler" not in key
+    }
+    save_file(weights, base / "model.safetensors")
+    assert load_encoder(str(base), encoder_config(str(base))).num_parameters()

@@ -50,12 +50,31 @@ def encoder_config(name: str) -> Any:
 
 def load_encoder(name: str, config: Any) -> torch.nn.Module:
     with _loading(name):
-        encoder = transformers.AutoModel.from_pretrained(
-            name, config=config, dtype=torch.float32, attn_implementation="eager", **loading_options(name)
+        encoder, loaded = transformers.AutoModel.from_pretrained(
+            name,
+            config=config,
+            dtype=torch.float32,
+            attn_implementation="eager",
+            output_loading_info=True,
+            **loading_options(name),
+        )
+    # Many checkpoints have no pooler, whose output is never used here.
+    if missing := sorted(key for key in loaded["missing_keys"] if not key.startswith("pooler.")):
+        raise InputError(
+            f"The checkpoint of {name} lacks {len(missing)} of the encoder's tensors, such as {missing[0]}, "
+            "which would be random. Download or copy it again, or choose another encoder."
         )
     if encoder.num_parameters() > _MAX_PARAMETERS:
         raise InputError(f"{name} has over 500 million parameters, more than one ONNX file holds.")
+    if config.model_type == "longformer":
+        # No token attends globally here. Told so, the layers lose a branch that the exporter cannot follow.
+        for layer in encoder.encoder.layer:
+            layer.register_forward_pre_hook(_without_global_attention, with_kwargs=True)
     return encoder
+
+
+def _without_global_attention(_layer: Any, arguments: Any, keywords: dict[str, Any]) -> Any:
+    return arguments, keywords | {"is_global_attn": False}
 
 
 def encoder_reader(

@@ -12,8 +12,7 @@ from lexsmith.core.progress import track
 from lexsmith.learners.encoders import encoder_config, encoder_reader, load_encoder, mean_pooled
 from lexsmith.learners.loop import best_device
 from lexsmith.learners.processes import gathered, own_share
-from lexsmith.learners.rounding import round_to_half, round_to_palette
-from lexsmith.learners.tracing import traced_graph
+from lexsmith.learners.tracing import round_to_half, round_to_palette, traced_graph
 from lexsmith.runtime.tokens import Windows
 
 _TOKENS_PER_BATCH = 1024
@@ -89,12 +88,9 @@ class Projection:
     spread: Floats
     weights: Floats
 
-    def project(self, vectors: torch.Tensor) -> torch.Tensor:
-        mean, spread, weights = map(torch.from_numpy, (self.mean, self.spread, self.weights))
-        return _unit(vectors, mean, spread) @ weights
-
     def score_batch(self, windows: Windows, batch: Integers) -> Floats:
-        return self.project(torch.from_numpy(self.encoder.vectors(windows, batch))).numpy()
+        given = (self.encoder.vectors(windows, batch), self.mean, self.spread)
+        return _unit(*map(torch.from_numpy, given)).numpy() @ self.weights
 
     def graph(self) -> ModelProto:
         return traced_graph(_Projected(self), self.encoder.reader, self.weights.shape[1])
@@ -103,10 +99,14 @@ class Projection:
 class _Projected(torch.nn.Module):
     def __init__(self, projection: Projection) -> None:
         super().__init__()
-        self.encoder, self.project = projection.encoder.network, projection.project
+        self.encoder = projection.encoder.network
+        for name in ("mean", "spread", "weights"):
+            self.register_buffer(name, torch.from_numpy(getattr(projection, name)))
 
     def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> torch.Tensor:
-        return self.project(mean_pooled(self.encoder, input_ids, attention_mask))
+        return (
+            _unit(mean_pooled(self.encoder, input_ids, attention_mask), self.mean, self.spread) @ self.weights
+        )
 
 
 def _unit(vectors: torch.Tensor, mean: torch.Tensor, spread: torch.Tensor) -> torch.Tensor:

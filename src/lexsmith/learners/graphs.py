@@ -1,6 +1,7 @@
-"""ONNX graphs that are built or changed by hand. Every graph's output is `scores`: windows by labels."""
+"""ONNX graphs that are built or changed by hand. A model's output is `scores`: windows by labels."""
 
 import hashlib
+from collections import Counter
 from itertools import product
 from typing import Any
 
@@ -56,6 +57,16 @@ def ngram_graph(keys: Integers, weights: Floats, squares: Floats, floors: Floats
     return helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
 
 
+def integer_product_graph() -> ModelProto:
+    """The matrix product of `values`, which are bytes counted from 128, and signed `weights`."""
+    kinds = {"values": TensorProto.UINT8, "weights": TensorProto.INT8, "sums": TensorProto.INT32}
+    *inputs, output = (helper.make_tensor_value_info(*each, [None, None]) for each in kinds.items())
+    node = helper.make_node("MatMulInteger", ["values", "weights", "zero"], ["sums"])
+    zero = numpy_helper.from_array(np.array(128, np.uint8), "zero")
+    graph = helper.make_graph([node], "product", inputs, [output], [zero])
+    return helper.make_model(graph, opset_imports=[helper.make_opsetid("", OPSET)], ir_version=_IR_VERSION)
+
+
 def sum_of_graphs(first: ModelProto, second: ModelProto) -> ModelProto:
     output = helper.make_value_info("scores", second.graph.output[0].type)
     for model, prefix in ((first, "first/"), (second, "second/")):
@@ -83,6 +94,20 @@ def without_base_weights(model: ModelProto, base: BaseWeights) -> ModelProto:
             graph.node.insert(0, helper.make_node("Identity", [name], [tensor.name]))
             graph.initializer.remove(tensor)
     graph.input.extend(inputs.values())
+    return model
+
+
+def with_weights_transposed(model: ModelProto) -> ModelProto:
+    """Store each matrix as the graph multiplies by it, which would otherwise be worked out on every load."""
+    graph = model.graph
+    weights = {tensor.name: tensor for tensor in graph.initializer}
+    uses = Counter(name for node in graph.node for name in node.input)
+    for node in [node for node in graph.node if node.op_type == "Transpose" and uses[node.input[0]] == 1]:
+        if tensor := weights.get(node.input[0]):
+            axes = node.attribute[0].ints if node.attribute else None
+            values = numpy_helper.to_array(tensor).transpose(axes)
+            tensor.CopyFrom(numpy_helper.from_array(values, node.output[0]))
+            graph.node.remove(node)
     return model
 
 

@@ -6,18 +6,25 @@ weights as they are.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
+from lexsmith.learners.graphs import integer_product_graph
+from lexsmith.runtime.network import open_session
+
 _NARROWEST_LAYER = 256
+
+_BothWays = tuple[Tensor, Tensor]
+"""A layer's weights, laid out for the forward pass and for the backward one."""
 
 
 @contextmanager
 def integer_products(network: nn.Module) -> Iterator[None]:
-    has_instructions = torch.cpu._is_vnni_supported() and not torch.cpu._is_avx512_bf16_supported()
+    processor = torch.cpu.get_capabilities()
+    has_instructions = processor.get("avx512_vnni") and not processor.get("avx512_bf16")
     layers = [
         layer
         for layer in network.modules()
@@ -29,7 +36,7 @@ def integer_products(network: nn.Module) -> Iterator[None]:
     ]
     for layer in layers:
         weights, steps = _in_integers(layer.weight)
-        layer.forward = partial(_forward, layer, weights, steps.flatten())
+        layer.forward = partial(_forward, layer, (weights.T.contiguous(), weights), steps.flatten())
     try:
         yield
     finally:
@@ -37,7 +44,7 @@ def integer_products(network: nn.Module) -> Iterator[None]:
             del layer.forward
 
 
-def _forward(layer: nn.Linear, weights: Tensor, steps: Tensor, states: Tensor) -> Tensor:
+def _forward(layer: nn.Linear, weights: _BothWays, steps: Tensor, states: Tensor) -> Tensor:
     return _Product.apply(states.flatten(end_dim=-2), weights, steps, layer.bias).unflatten(
         0, states.shape[:-1]
     )
@@ -50,18 +57,28 @@ def _in_integers(values: Tensor) -> tuple[Tensor, Tensor]:
     return (values * steps.reciprocal()).round_().to(torch.int8), steps
 
 
+@cache
+def _multiplier() -> Any:
+    """torch has no public product of integers."""
+    return open_session(integer_product_graph().SerializeToString())
+
+
 def _product(values: Tensor, weights: Tensor) -> Tensor:
-    integers, steps = _in_integers(values)
-    sums = torch._int_mm(integers, weights)
+    integers, steps = _in_integers(values.detach())
+    # The quick instructions take unsigned values, so these are counted from 128.
+    given = {"values": integers.view(torch.uint8).bitwise_xor_(128).numpy(), "weights": weights.numpy()}
+    sums = torch.from_numpy(_multiplier().run(None, given)[0])
     # In place: fresh memory costs as much as the arithmetic.
     return sums.view(torch.float32).copy_(sums).mul_(steps)
 
 
 class _Product(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, states: Tensor, weights: Tensor, steps: Tensor, bias: Tensor | None) -> Tensor:
-        context.weights, context.steps = weights, steps
-        product = _product(states, weights.T)
+    def forward(
+        context: Any, states: Tensor, weights: _BothWays, steps: Tensor, bias: Tensor | None
+    ) -> Tensor:
+        context.weights, context.steps = weights[1], steps
+        product = _product(states, weights[0])
         return product.mul_(steps) if bias is None else torch.addcmul(bias, product, steps, out=product)
 
     @staticmethod

@@ -66,7 +66,7 @@ def mixed_precision(device: torch.device) -> AbstractContextManager[Any]:
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        native = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
     return torch.autocast(device.type, dtype=torch.bfloat16, enabled=native)
 
 

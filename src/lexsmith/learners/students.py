@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 _DROPOUT = 0.2
+_ONNX_GATE_ORDER = {"LSTM": (0, 3, 1, 2), "GRU": (1, 0, 2)}
 
 
 @dataclass(frozen=True)
@@ -70,13 +71,33 @@ class _Bidirectional(nn.Module):
     def forward(self, states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         """The states at every token, and the last state of each direction."""
         counted = mask.long().cumsum(dim=1)
-        mirror = counted[:, -1:] - counted
+        mirror = counted.amax(dim=1, keepdim=True) - counted
         # The CPU's bf16 recurrent kernels are missing on many processors that have bf16 otherwise.
         with torch.autocast("cpu", enabled=False):
-            ahead = self.forwards(states.float())[0]
-            behind = self.backwards(_at(states.float(), mirror))[0]
-        last = _at(torch.cat([ahead, behind], dim=-1), mirror[:, :1])[:, 0]
+            ahead = _read(self.forwards, states.float())
+            behind = _read(self.backwards, _at(states.float(), mirror))
+        last = _at(torch.cat([ahead, behind], dim=-1), mirror.amax(dim=1, keepdim=True))[:, 0]
         return torch.cat([ahead, _at(behind, mirror)], dim=-1), last
+
+
+def _read(layer: nn.RNNBase, states: Tensor) -> Tensor:
+    """In an export, ONNX's own operator stands for the layer, which the exporter would trace step by step."""
+    if not torch.onnx.is_in_onnx_export():
+        return layer(states)[0]
+    order = _ONNX_GATE_ORDER[layer.mode]
+
+    def gates(weights: Tensor) -> Tensor:
+        return torch.cat([weights.chunk(len(order))[gate] for gate in order])[None]
+
+    biases = torch.cat([gates(layer.bias_ih_l0), gates(layer.bias_hh_l0)], dim=1)
+    read = torch.onnx.ops.symbolic(
+        layer.mode,
+        (states.transpose(0, 1), gates(layer.weight_ih_l0), gates(layer.weight_hh_l0), biases),
+        {"hidden_size": layer.hidden_size} | ({"linear_before_reset": 1} if layer.mode == "GRU" else {}),
+        dtype=states.dtype,
+        shape=(states.shape[1], 1, states.shape[0], layer.hidden_size),
+    )
+    return read.squeeze(1).transpose(0, 1)
 
 
 def _at(states: Tensor, positions: Tensor) -> Tensor:
@@ -85,8 +106,8 @@ def _at(states: Tensor, positions: Tensor) -> Tensor:
 
 def _max_of_pairs(values: Tensor) -> Tensor:
     """Values are not negative, so a zero can complete the last pair."""
-    padded = nn.functional.pad(values.transpose(1, 2), (0, 1))
-    return nn.functional.max_pool1d(padded, 2).transpose(1, 2)
+    following = nn.functional.pad(values, (0, 0, 0, 1))[:, 1:]
+    return torch.maximum(values, following)[:, ::2]
 
 
 @dataclass(frozen=True)

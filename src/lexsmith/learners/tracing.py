@@ -1,48 +1,87 @@
-"""From a torch network to ONNX."""
+"""From a torch network to ONNX, with its weights rounded so that they are cheap to store."""
 
-import io
+import logging
 import warnings
 
 import onnx
 import torch
 
 from lexsmith.core.errors import InputError, first_line
-from lexsmith.learners.graphs import OPSET, store_compactly, without_base_weights
+from lexsmith.learners.graphs import (
+    OPSET,
+    PALETTE_SIZE,
+    SMALL_TENSOR,
+    store_compactly,
+    with_weights_transposed,
+    without_base_weights,
+)
 from lexsmith.runtime.shared_weights import BaseWeights
 from lexsmith.runtime.tokens import Reader
+
+_PALETTE_SAMPLE = 50_000
+_PALETTE_ITERATIONS = 30
 
 
 def traced_graph(
     network: torch.nn.Module, reader: Reader, width: int, base: BaseWeights | None = None
 ) -> onnx.ModelProto:
     """Of a network that takes token ids and an attention mask. It is left on the CPU."""
-    windows = reader.windows(["the court held that the party shall pay", "the"])
+    windows = reader.windows(["the court held that the party shall pay", "the", "the party"])
     is_fixed = bool(reader.windowing.width)
     example = tuple(map(torch.from_numpy, windows.padded(windows.first[: 1 if is_fixed else -1])))
     free = {0: "windows", 1: "tokens"}
-    free_axes = {"input_ids": free, "attention_mask": free, "scores": {0: "windows"}}
-    buffer = io.BytesIO()
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     try:
-        with warnings.catch_warnings():
-            # The tracer warns of every Python branch; the check of the finished graph is what counts.
+        with warnings.catch_warnings(), torch.no_grad():
+            # The check of the finished graph is what counts.
             warnings.simplefilter("ignore")
-            # The newer exporter takes many times as long, and unrolls recurrent layers.
-            torch.onnx.export(
+            program = torch.onnx.export(
                 network.cpu().eval(),
                 example,
-                buffer,
-                dynamo=False,
-                # Folding transposes weights, which would no longer match the base's.
-                do_constant_folding=base is None,
-                opset_version=OPSET,
                 input_names=["input_ids", "attention_mask"],
                 output_names=["scores"],
-                dynamic_axes=None if is_fixed else free_axes,
+                dynamic_shapes=None if is_fixed else (free, free),
+                opset_version=OPSET,
+                # That doubles the time of an export, and ONNX Runtime optimises the graph as it loads it.
+                optimize=False,
+                verbose=False,
             )
-    except RuntimeError as error:
+    except torch.onnx.OnnxExporterError as error:
         raise InputError(
-            f"This network cannot be saved as ONNX ({first_line(error)}). Choose another."
+            f"This network cannot be saved as ONNX ({first_line(error.__cause__ or error)}). Choose another."
         ) from error
-    model = onnx.load_from_string(buffer.getvalue())
-    model.graph.output[0].type.tensor_type.shape.dim[1].dim_value = width
-    return store_compactly(without_base_weights(model, base) if base else model)
+    model = program.model_proto
+    # The exporter records stack traces, with the paths of the user's folders.
+    graph = model.graph
+    for part in (model, graph, *graph.node, *graph.initializer, *graph.input, *graph.output):
+        part.ClearField("metadata_props")
+    graph.ClearField("value_info")
+    graph.output[0].type.tensor_type.shape.dim[1].dim_value = width
+    return store_compactly(without_base_weights(model, base) if base else with_weights_transposed(model))
+
+
+@torch.no_grad()
+def round_to_half(network: torch.nn.Module) -> None:
+    for parameter in network.parameters():
+        parameter.copy_(parameter.half())
+
+
+@torch.no_grad()
+def round_to_palette(network: torch.nn.Module) -> None:
+    """Each matrix keeps the 16 values that stand best for it (Lloyd's method): four bits a weight."""
+    for matrix in network.parameters():
+        if matrix.ndim < 2 or matrix.numel() < SMALL_TENSOR:
+            continue
+        # An odd stride meets every column.
+        sample = matrix.flatten()[:: matrix.numel() // _PALETTE_SAMPLE | 1].contiguous()
+        ends = (sample.mean() + torch.tensor([-3, 3]) * sample.std()).clamp(sample.min(), sample.max())
+        palette = torch.linspace(*ends, PALETTE_SIZE)
+        for _ in range(_PALETTE_ITERATIONS):
+            nearest = _nearest(sample, palette)
+            counts = torch.bincount(nearest, minlength=PALETTE_SIZE)
+            palette = torch.where(counts > 0, torch.bincount(nearest, sample, PALETTE_SIZE) / counts, palette)
+        matrix.copy_(palette[_nearest(matrix, palette)])
+
+
+def _nearest(values: torch.Tensor, palette: torch.Tensor) -> torch.Tensor:
+    return torch.bucketize(values, (palette[1:] + palette[:-1]) / 2)

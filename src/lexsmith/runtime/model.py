@@ -90,8 +90,8 @@ class SavedModel:
             return {role: np.isin(wanted, seen[role]) for role in seen}
 
     def baseline(self, base_rate: BaseRate | None = None) -> "SavedModel | None":
-        """Plain TF-IDF, fitted on the same labelled rows. An adapter-only folder has no room for it."""
-        return None if self.manifest.base_checksum else SavedModel(self.folder / BASELINE, base_rate)
+        """Plain TF-IDF, fitted on the same labelled rows, if the folder has it."""
+        return SavedModel(self.folder / BASELINE, base_rate) if (self.folder / BASELINE).is_dir() else None
 
 
 def _base_of(manifest: Manifest, folder: Path) -> BaseWeights | None:

@@ -14,17 +14,21 @@ _ONLY_FATAL_ERRORS = 4
 _ENCODER_TOKENS = 640
 
 
+def open_session(graph: bytes) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = _ONLY_FATAL_ERRORS
+    # ONNX Runtime ignores this, by which Ray and accelerate give each process its share of the cores.
+    threads = os.environ.get("OMP_NUM_THREADS", "")
+    options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
+    # Threads that spin between batches would take the cores from the tokenizer.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
 class Network:
     def __init__(self, graph: bytes, base: BaseWeights | None = None) -> None:
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = _ONLY_FATAL_ERRORS
-        # ONNX Runtime ignores this, by which Ray and accelerate give each process its share of the cores.
-        threads = os.environ.get("OMP_NUM_THREADS", "")
-        options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
-        # Threads that spin between batches would take the cores from the tokenizer.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        self._session = open_session(graph)
         names = [node.name for node in self._session.get_inputs()]
         self._one_at_a_time = self._session.get_inputs()[0].shape[0] == 1
         self.base = base

@@ -24,6 +24,7 @@ SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 CHINESE_ENCODER = "google-bert/bert-base-chinese"
 
 _BASELINE_NGRAMS = 30_000
+_KNOWN_TO_EXPORT = ("bert", "distilbert", "mpnet", "roberta", "xlm-roberta")
 _ROWS_WORTH_RESUMING = 5000
 # Shares of --max-size; the tokenizers and reports take the rest.
 _MODEL_SHARE, _BASELINE_SHARE = 0.7, 0.12
@@ -140,9 +141,8 @@ class Architectures:
             base_model=name,
             checkpoints=self.checkpoints,
         )
-        if is_saved:
-            # An encoder that ONNX cannot express is refused now, rather than after hours of training.
-            checked_graph(
-                learner.untrained(), self.texts, base_weights(name) if settings.adapter_only else None
-            )
+        # An encoder that cannot be saved is refused now, rather than after hours of training.
+        base = base_weights(name) if is_saved and settings.adapter_only else None
+        if is_saved and config.model_type not in _KNOWN_TO_EXPORT:
+            checked_graph(learner.untrained(), self.texts, base)
         return learner
