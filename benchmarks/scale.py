@@ -1,4 +1,4 @@
-"""Time and memory at one size and at ten times that: python -m benchmarks.scale [streaming] [ray]"""
+"""Time and memory at one size and at ten times that: python -m benchmarks.scale [streaming] [cores]"""
 
 import os
 import sys
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from benchmarks.processes import cost_of_command
 from benchmarks.public_data import contract_texts, decisions, distinct_sentences
+from lexsmith.core.files import Destination
 from lexsmith.tables.writers import write_table
 
 CONTRACT_CHARACTERS = 12_000
@@ -18,6 +19,11 @@ def documents(texts, count, folder):
     for number, text in enumerate(islice(cycle(texts), count)):
         (folder / f"{number:05}.txt").write_text(text, encoding="utf-8")
     return folder
+
+
+def table(sentences, count, folder):
+    write_table({"text": list(islice(cycle(sentences), count))}, Destination(path := folder / f"{count}.csv"))
+    return path
 
 
 def opinions():
@@ -32,7 +38,7 @@ def streaming(scratch):
     )
 
     def rows(count):
-        write_table({"text": list(islice(cycle(sentences), count))}, path := scratch / f"{count}.csv")
+        path = table(sentences, count, scratch)
         return "predict", "overruling", path, "--out", scratch / f"out-{count}.csv"
 
     def reviews(count):
@@ -58,19 +64,25 @@ def streaming(scratch):
         )
 
 
-def ray(scratch):
+def cores(scratch):
     texts, count = opinions(), 1000
-    cost = cost_of_command(
-        "overrulings", documents(texts, count, scratch / "in"), "--ray", "--out", scratch / "out"
-    )
-    cores, words = len(os.sched_getaffinity(0)), sum(len(text.split()) for text in texts) / len(texts)
-    print(
-        f"--ray, {count:,} opinions of {words:,.0f} words on {cores} cores: {cost.seconds:.0f} s; "
-        f"{cost.seconds * cores / count * 1e7 / 3600:,.0f} core-hours for ten million"
-    )
+    words = sum(len(text.split()) for text in texts) / len(texts)
+    jobs = {
+        "predict, 1,000,000 rows": ("predict", "overruling", table(distinct_sentences(), 10**6, scratch)),
+        f"overrulings, {count:,} opinions of {words:,.0f} words": (
+            "overrulings",
+            documents(texts, count, scratch / "in"),
+        ),
+    }
+    every = os.sched_getaffinity(0)
+    for name, command in jobs.items():
+        for allowed in ({min(every)}, every):
+            os.sched_setaffinity(0, allowed)
+            cost = cost_of_command(*command, "--out", scratch / "out.csv", "--overwrite")
+            print(f"{name}, {len(allowed)} core(s): {cost.seconds:.0f} s", flush=True)
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["streaming", "ray"]:
+    for part in sys.argv[1:] or ["streaming", "cores"]:
         with tempfile.TemporaryDirectory() as folder:
-            {"streaming": streaming, "ray": ray}[part](Path(folder))
+            {"streaming": streaming, "cores": cores}[part](Path(folder))

@@ -16,6 +16,7 @@ from lexsmith.batch.mapping import Job, map_inputs
 from lexsmith.core.errors import InputError
 from lexsmith.core.files import Destination, Source
 from lexsmith.core.progress import log
+from lexsmith.core.scratch import sweep
 from lexsmith.tables.table_file import TableFile
 
 _PART = re.compile(r"part-\d{7}-[0-9a-f]{12}\.parquet")
@@ -29,6 +30,7 @@ def parts_folder(out: Destination | None) -> Destination:
     if out is None:
         raise InputError("--ray writes a folder of Parquet parts. Name it with --out.")
     Destination(out.path, overwrite=True).check()
+    sweep(out.path)
     if out.path.exists() and not out.path.is_dir():
         raise InputError(f"{out} is a file, and --ray writes a folder of parts. Choose another --out.")
     return out

@@ -1,16 +1,18 @@
 """The one map over many inputs: in this process, on all cores, or on a Ray cluster."""
 
-import multiprocessing
 import pickle
+import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from contextlib import closing
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from lexsmith.batch.workers import Processes, Workers, joined, names_cluster, pack
 from lexsmith.core.progress import log, track
+
+if TYPE_CHECKING:
+    from lexsmith.batch.workers import Cluster, Processes
 
 Item = TypeVar("Item")
 R = TypeVar("R")
@@ -53,23 +55,32 @@ def map_inputs(
     `total` is the number of inputs, where they have no `len`.
     """
     count = len(inputs) if isinstance(inputs, Sized) else total or 0
-    if ray and names_cluster(ray):
+    if ray and _names_cluster(ray):
         batches = _on_cluster(job, iter(inputs), failures, ray)
     else:
         batches = _on_this_machine(job, iter(inputs), failures, count if parallel else 0)
-    with closing(batches):  # type: ignore[type-var]
+    with closing(batches):
         for results in track(batches, activity, count):
             yield from results
 
 
-def _on_cluster(job: Job[Any, R], inputs: Iterator[Any], failures: list[str], ray: str) -> Iterator[list[R]]:
+def _names_cluster(address: str) -> bool:
+    """`local` means this machine's own cores, unless the program has called `ray.init` itself."""
+    return address != "local" or ("ray" in sys.modules and sys.modules["ray"].is_initialized())
+
+
+def _on_cluster(
+    job: Job[Any, R], inputs: Iterator[Any], failures: list[str], ray: str
+) -> Generator[list[R], None, None]:
+    from lexsmith.batch.workers import joined, pack
+
     with joined(ray, pack(job)) as cluster:
         yield from _in_workers(cluster, inputs, failures)
 
 
 def _on_this_machine(
     job: Job[Any, R], inputs: Iterator[Any], failures: list[str], count: int
-) -> Iterator[list[R]]:
+) -> Generator[list[R], None, None]:
     seconds = 0.0
     for done, item in enumerate(inputs, start=1):
         started = time.perf_counter()
@@ -80,6 +91,8 @@ def _on_this_machine(
         yield results
         if seconds < _SECONDS_TO_MEASURE or (wanted := _workers_for(count - done, seconds / done)) < 2:
             continue
+        from lexsmith.batch.workers import Processes, pack
+
         try:
             packed = pack(job)
         except (pickle.PicklingError, TypeError):
@@ -92,15 +105,19 @@ def _on_this_machine(
 
 def _workers_for(inputs: int, seconds_each: float) -> int:
     worthwhile = min(inputs, int(inputs * seconds_each / _SECONDS_TO_START))
-    # A worker of the caller's own pool may not have children.
-    if worthwhile < 2 or multiprocessing.current_process().daemon:
+    if worthwhile < 2:
         return 1
+    from multiprocessing import current_process
+
     from joblib import cpu_count
 
-    return min(worthwhile, cpu_count())
+    # A worker of the caller's own pool may not have children.
+    return 1 if current_process().daemon else min(worthwhile, cpu_count())
 
 
-def _in_workers(workers: Workers, inputs: Iterator[Any], failures: list[str]) -> Iterator[list[Any]]:
+def _in_workers(
+    workers: "Processes | Cluster", inputs: Iterator[Any], failures: list[str]
+) -> Iterator[list[Any]]:
     started = ((item, workers.start(item)) for item in inputs)
     under_way = deque(islice(started, _AHEAD_PER_WORKER * workers.count))
     while under_way:

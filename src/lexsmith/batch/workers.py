@@ -15,12 +15,10 @@ from functools import lru_cache
 from logging.handlers import BufferingHandler
 from multiprocessing.connection import Connection, Pipe, wait
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from lexsmith.core.errors import InputError, first_line, require_extra
 from lexsmith.core.progress import log
-
-LOCAL = "local"
 
 # Each worker has one core, and these libraries would each start a thread for every core.
 _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "RAYON")} | {
@@ -37,13 +35,6 @@ class Outcome:
     failures: list[str] = field(default_factory=list)
     notices: list[tuple[int, str]] = field(default_factory=list)
     error: InputError | None = None
-
-
-class Workers(Protocol):
-    count: int
-
-    def start(self, item: Any) -> Callable[[], Outcome | None]:
-        """Begin an input. The function that is returned waits for it, and gives None if it kills workers."""
 
 
 def pack(job: Callable[..., Iterable[Any]]) -> bytes:
@@ -119,6 +110,7 @@ class Processes:
         self._all, self._alone = _Pool(count), _Pool(1)
 
     def start(self, item: Any) -> Callable[[], Outcome | None]:
+        """Begin an input. The function that is returned waits for it, and gives None if it kills workers."""
         future = self._all.submit(self._packed, item)
 
         def result() -> Outcome | None:
@@ -137,13 +129,6 @@ class Processes:
     def close(self) -> None:
         self._all.close()
         self._alone.close()
-
-
-def names_cluster(address: str | None) -> bool:
-    """`local` means this machine's own cores, unless the program has called `ray.init` itself."""
-    if address == LOCAL:
-        return "ray" in sys.modules and sys.modules["ray"].is_initialized()
-    return bool(address)
 
 
 class Cluster:
