@@ -6,15 +6,19 @@ import signal
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import joblib
 import psutil
 import pytest
+import toy_data
 
+import lexsmith
 from lexsmith import InputError
 from lexsmith.batch import mapping
 from lexsmith.batch.mapping import map_inputs
 from lexsmith.core.progress import log
+from lexsmith.tables import table_file
 
 
 @pytest.fixture
@@ -75,6 +79,16 @@ def test_an_error_in_a_worker_stops_the_run_after_the_results_before_it(two_work
     with pytest.raises(InputError, match="server is down"):
         results.extend(map_inputs(job, range(30), [], activity=""))
     assert results == [0, 1, 2, 3]
+
+
+def test_workers_predict_what_one_process_does(toy_model, tmp_path, monkeypatch, request):
+    monkeypatch.setattr(table_file, "_PART_ROWS", 8)
+    monkeypatch.chdir(tmp_path)
+    Path("terms.md").write_text("The court overrules the claim. The panel cites its order.")
+    inputs = [toy_data.write_csv(Path("in.csv"), toy_data.unseen_rows(22)), "terms.md"]
+    expected = lexsmith.predict(toy_model, inputs, top=1)
+    request.getfixturevalue("two_workers")
+    assert lexsmith.predict(toy_model, inputs, top=1) == expected and len(expected) == 24
 
 
 def test_a_job_that_cannot_be_copied_stays_in_this_process(two_workers):

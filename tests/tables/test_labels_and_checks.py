@@ -68,6 +68,7 @@ def test_lists_of_labels(both):
     [
         (["fees", "exit", "fees#law"], ("exit", "fees", "law")),
         (["fees, costs", "law", "fees, costs#law"], ("fees, costs", "law")),
+        (["[ 3 12]", "[7]"], ("12", "3", "7")),
         (["264", "266", "264#266"], ("264", "266")),
         (["tier #1", "law", "tier #1; law"], ("law", "tier #1")),
         (["[fees, law]", "[exit]"], ("exit", "fees", "law")),
@@ -76,7 +77,8 @@ def test_lists_of_labels(both):
 def test_the_separator_is_the_one_that_the_column_uses(values, labels):
     head = head_of(values)
     assert (head.labels, head.multi_label) == (labels, True)
-    assert len(read_cells(values[-1:] + values[:1], True, labels)[0]) == (1 if "[" in values[0] else 2)
+    # A test file may hold nothing but the longest list.
+    assert len(read_cells([max(values, key=len)], True, labels)[0]) == 2
 
 
 @pytest.mark.parametrize("cell", ['{"fees": true}', [[0, 4, "fees"]], '[{"start": 0, "labels": ["fees"]}]'])

@@ -9,7 +9,7 @@ import threading
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from logging.handlers import BufferingHandler
@@ -84,13 +84,23 @@ class _Pool:
         self._executor = ProcessPoolExecutor(
             self._count, initializer=_serve, initargs=self._lifeline[:1], env=_ONE_THREAD
         )
-        return self._executor.submit(_work, *arguments)
+        with _ignoring_ctrl_c():
+            return self._executor.submit(_work, *arguments)
 
     def close(self) -> None:
         if self._executor is not None:
             self._lifeline[1].close()
             self._executor.shutdown()
             self._lifeline[0].close()
+
+
+@contextmanager
+def _ignoring_ctrl_c() -> Iterator[None]:
+    """Processes that start meanwhile inherit this. They would each print a traceback while importing."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN))
+        yield
 
 
 def _serve(lifeline: Connection) -> None:

@@ -4,7 +4,7 @@ import codecs
 import math
 from collections.abc import Iterator
 from io import BytesIO
-from itertools import filterfalse, islice
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -52,7 +52,8 @@ def _detected(file: BinaryIO, name: str) -> str:
     file.seek(0)
     # The library looks at a few short stretches, and misreads a file in which those happen to be ASCII.
     may_be_wide = b"\0" in head or head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    telling = head if may_be_wide else b"".join(islice(filterfalse(bytes.isascii, file), _LINES_LOOKED_AT))
+    lines = (line for line in file if not line.isascii())
+    telling = head if may_be_wide else b"".join(islice(lines, _LINES_LOOKED_AT))
     # Bytes are hardly ever valid UTF-8 by accident, however odd the text looks, unless many are NULs.
     if 10 * head.count(0) <= len(head) and telling.decode(errors="ignore").encode() == telling:
         return "utf-8"

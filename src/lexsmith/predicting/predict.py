@@ -123,7 +123,9 @@ class PredictionRun:
     """Predicted so far."""
 
     def parts(self) -> Iterator[Predicted]:
-        items = chain.from_iterable(s.parts() if isinstance(s, TableFile) else [s] for s in self.sources)
+        items: Iterable[Any] = (
+            i for s in self.sources for i in (s.parts() if isinstance(s, TableFile) else [s])
+        )
         total = sum(s.part_count if isinstance(s, TableFile) else 1 for s in self.sources)
         for part in map_inputs(
             self.predictor, items, self.failures, activity="Predicting", total=total, parallel=self._parallel

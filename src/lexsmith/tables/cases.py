@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from lexsmith.core.spool import mapped
 from lexsmith.tables.table import Table, cell_text
 
 CHARGE, ARTICLE, LAW = "charge", "article", "law"
@@ -18,11 +17,11 @@ def with_case_columns(table: Table) -> Table:
     if "fact" not in table.columns:
         return table
     derived = {"text": table.columns["fact"]}
-    metas = mapped(lambda meta: meta if isinstance(meta, dict) else {}, table.columns.get("meta", []))
+    metas = [meta if isinstance(meta, dict) else {} for meta in table.columns.get("meta", [])]
     columns: dict[str, Sequence[Any]] = {
-        CHARGE: mapped(lambda meta: _charges(meta.get("accusation")), metas),
-        ARTICLE: mapped(lambda meta: _each(meta.get("relevant_articles"), _article), metas),
-        LAW: mapped(lambda meta: _each(meta.get("relevant_articles"), _law) or None, metas),
+        CHARGE: [_charges(meta.get("accusation")) for meta in metas],
+        ARTICLE: [_each(meta.get("relevant_articles"), _article) for meta in metas],
+        LAW: [_each(meta.get("relevant_articles"), _law) or None for meta in metas],
     }
     derived |= {name: cells for name, cells in columns.items() if any(cells)}
     return replace(table, derived=derived)

@@ -8,10 +8,9 @@ import numpy as np
 
 from lexsmith.core.errors import InputError
 from lexsmith.core.predictions import Flags
-from lexsmith.core.spool import mapped, text_handles
 from lexsmith.core.task import Example, Head, Origin
 from lexsmith.tables.labels import label_key, read_cells
-from lexsmith.tables.table import Table, cell_text
+from lexsmith.tables.table import Table
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Truth:
 
 def read_examples(table: Table, heads: Sequence[Head], text: str, group: str | None) -> list[Example]:
     """An example for every row. Labels that a head lacks are kept, for the caller to judge."""
-    texts = text_handles(mapped(cell_text, table.values(text)))
+    texts = table.strings(text)
     groups = [label_key(name) or None for name in table.strings(group)] if group else [None] * len(texts)
     cells = {head.name: read_cells(table.values(head.name), head.multi_label, head.labels) for head in heads}
     single = [head.name for head in heads if not head.multi_label]

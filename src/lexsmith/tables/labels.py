@@ -22,13 +22,14 @@ Cell = tuple[str, ...] | None
 UNKNOWN = "?"
 
 _PUNCTUATION = re.compile(r"[;|,；，、]")
-_HASH_OR_LINE = re.compile(r"(?<=\S)#(?=\S)|\n")
+_HASH_OR_LINE = re.compile(r"(?<=\S)#(?=\S)|[;,]?\r?\n")
 _HASH_BETWEEN_WORDS = re.compile(r"(?<=\S)#(?=[^\W\d])")
 _EITHER = re.compile(f"{_PUNCTUATION.pattern}|{_HASH_OR_LINE.pattern}")
 _BRACKETED = re.compile(r"[\[({].*[\])}]", re.DOTALL)
 _BARE_LIST = re.compile(r"\[([^\[\]]+)\]|\{([^{}]+)\}")
 _WHOLE_FLOAT = re.compile(r"(-?\d+)\.0+")
 _QUOTED_LIST = re.compile(r"\[\s*(?:'[^']*'[\s,]*)+\]")
+_SPACED_NUMBERS = re.compile(r"\[[\d\s]+\]")
 _POSITIVE_NAME = re.compile(r"yes|y|true|1|pos|positive|是")
 _NEGATIVE_NAME = re.compile(r"no|n|false|0|-1|neg|negative|other|none|fair|否|其他|(not|non|no)[ _-].*")
 
@@ -132,6 +133,8 @@ def _structure(value: Any) -> Any:
         return value
     if _QUOTED_LIST.fullmatch(text):
         return re.findall(r"'([^']*)'", text)
+    if _SPACED_NUMBERS.fullmatch(text):
+        return text[1:-1].split()
     for parse in (json.loads, ast.literal_eval):
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             if isinstance(parsed := parse(text), list | tuple | set | dict):
@@ -168,7 +171,12 @@ def _parse(value: Any, separator: re.Pattern[str] | None, known_keys: Mapping[st
 
 def _refuse_other_structures(table: Table, column: str) -> None:
     """Each would become a class of its own."""
+    seen = set()
     for row, value in zip(table.rows, table.values(column), strict=False):
+        if isinstance(value, str | int | float):
+            if value in seen:
+                continue
+            seen.add(value)
         listed = _listed(value)
         if any(isinstance(part, dict | list) for part in ([_structure(value)] if listed is None else listed)):
             raise InputError(

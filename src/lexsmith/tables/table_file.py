@@ -3,13 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from lexsmith.core.errors import InputError
 from lexsmith.core.progress import track
-from lexsmith.core.spool import Spool, mapped
 from lexsmith.tables.cases import with_case_columns
 from lexsmith.tables.label_studio import with_task_columns
 from lexsmith.tables.table import Table
@@ -52,21 +50,15 @@ class TableFile:
             yield self._table_of(part)
 
     def whole(self) -> Table:
-        return self._table_of(list(self.rows()))
-
-    def spooled(self) -> Table:
-        """The whole table, whose cells wait on disk if they are many."""
-        return self._table_of(Spool(track(self.rows(), f"Loading {self.name}", self.height)))
+        return self._table_of(list(track(self.rows(), f"Loading {self.name}", self.height)))
 
     def first_row(self) -> Table:
         """Enough to see the columns."""
         return self._table_of(list(islice(self.rows(), 1)))
 
-    def empty(self) -> Table:
-        return self._table_of([])
-
     def _table_of(self, rows: Sequence[tuple[int, Sequence[Any]]]) -> Table:
-        cells = mapped(itemgetter(1), rows)
-        columns = {name: mapped(itemgetter(position), cells) for position, name in enumerate(self.header)}
+        columns: dict[str, Sequence[Any]] = {
+            name: [cells[i] for _, cells in rows] for i, name in enumerate(self.header)
+        }
         table = Table(self.name, columns, [number for number, _ in rows])
         return with_case_columns(with_task_columns(table))

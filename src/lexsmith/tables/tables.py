@@ -60,8 +60,7 @@ def read_table(
         return table
     for path in filter(Path.is_file, files_among(table)):
         check_fits_in_memory(path, path.stat().st_size)
-    opened = open_table(table, encoding, wanted, name=name)
-    return opened.spooled() if spooled else opened.whole()
+    return open_table(table, encoding, wanted, name=name).whole()
 
 
 def open_table(
