@@ -7,7 +7,7 @@ install: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[train,web,cluster,dev]"
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[train,web,ocr,cluster,dev]"
 	touch $@
 
 test: install
@@ -20,7 +20,7 @@ lint: install
 	$(BIN)/lint-imports
 
 check-install:
-	PYTHON=$(PYTHON) scripts/check_install.sh wheel
+	PYTHON=$(PYTHON) scripts/check_install.sh
 
 demo: install
 	$(BIN)/lexsmith train examples/clauses.csv --out demo/model --overwrite

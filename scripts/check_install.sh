@@ -1,36 +1,30 @@
 #!/usr/bin/env bash
-# Install as a stranger would, in a new environment outside the checkout, and use it without a network.
-# Usage: check_install.sh wheel|git [train]
+# Install as a stranger would, with no pins and outside the checkout, and run the README's own commands:
+# its first block from a wheel, without torch or a network, and its second from a git URL.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
-source=${1:?give wheel or git}
-extra=${2:-}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 unset PYTHONPATH
-
-"${PYTHON:-python3}" -m venv env
-pip=(env/bin/python -m pip --quiet --disable-pip-version-check)
-if [ "$source" = wheel ]; then
-    "${pip[@]}" wheel --no-deps --wheel-dir dist "$checkout"
-    url=file://$(echo "$scratch"/dist/lexsmith-*.whl)
-else
-    url=git+file://localhost$checkout
-fi
-"${pip[@]}" install --no-compile --constraint "$checkout/constraints.txt" "lexsmith${extra:+[$extra]} @ $url"
 cp -r "$checkout/examples" .
-lexsmith=env/bin/lexsmith
-packages=$(env/bin/python -c 'import site; print(site.getsitepackages()[0])')
+"${PYTHON:-python3}" -m venv env
+PATH=$scratch/env/bin:$PATH
+pip=(python -m pip --quiet --disable-pip-version-check)
+packages=$(python -c 'import site; print(site.getsitepackages()[0])')
 
-if [ "$extra" = train ]; then
-    # Once with a network, which fills the model cache.
-    $lexsmith train examples/clauses.csv --out first --max-size 10 >/dev/null
-elif [ -e "$packages/torch" ]; then
+run_readme_block() {
+    awk -v wanted="$1" '/^```sh/ {block++; inside=1; next} /^```/ {inside=0} inside && block == wanted' \
+        "$checkout/README.md" | grep '^lexsmith ' | grep -v '^lexsmith serve' >commands.sh
+    bash -ex commands.sh
+}
+
+"${pip[@]}" wheel --no-deps --wheel-dir dist "$checkout"
+"${pip[@]}" install --no-compile dist/lexsmith-*.whl
+if [ -e "$packages/torch" ]; then
     echo "The base install brought torch." >&2
     exit 1
 fi
-
 cat >"$packages/no_network.py" <<'PYTHON'
 import sys
 
@@ -44,18 +38,21 @@ def refuse(event, _):
 sys.addaudithook(refuse)
 PYTHON
 echo "import no_network" >"$packages/no_network.pth"
-
-$lexsmith review examples/services_agreement.md --out review.html
-$lexsmith review examples/services_agreement.md --json >review.json
-grep -q clearly_unfair review.json
-$lexsmith overrulings examples/opinion.txt --json >overrulings.json
+run_readme_block 1 >review.txt
+grep -q "CLEARLY UNFAIR" review.txt
+lexsmith overrulings examples/opinion.txt --json >overrulings.json
 grep -q "135 Mass. 147" overrulings.json
 test ! -e network-was-asked-for
+rm "$packages/no_network.pth"
 
-if [ "$extra" = train ]; then
-    $lexsmith train examples/clauses.csv --out model --max-size 10 >/dev/null
-    cmp first/model.onnx model/model.onnx
-    $lexsmith audit model --data examples/clauses_test.csv --json >audit.json
-    grep -q '"overall"' audit.json
-fi
-echo "Installed from $source${extra:+ with $extra}, and it works."
+"${pip[@]}" uninstall --yes lexsmith
+# Left to itself, pip takes a CUDA build of torch, of several gigabytes. Nothing else is pinned.
+"${pip[@]}" install --no-compile "$(grep '^torch==' "$checkout/constraints.txt")" \
+    "lexsmith[train,web] @ git+file://localhost$checkout"
+run_readme_block 2 >/dev/null
+lexsmith serve --port 0 --workspace workspace --no-browser >served.txt 2>&1 &
+server=$!
+trap 'kill "$server"; rm -rf "$scratch"' EXIT
+timeout 60 bash -c 'until grep -q "http://" served.txt; do sleep 0.2; done'
+python -c 'import sys, urllib.request; urllib.request.urlopen(sys.argv[1])' "$(grep -om1 'http://[^ ]*' served.txt)"
+echo "Installed from a wheel and from a git URL, and the README's commands work."
