@@ -1,6 +1,11 @@
+import base64
+import io
+
 import pytest
+from PIL import Image
 
 from lexsmith.documents.read import read_document
+from lexsmith.documents.web_pages import read_html
 
 
 @pytest.fixture
@@ -61,3 +66,116 @@ def test_markdown(read):
         ("2.1", "Cap", "Buyer shall not: copy."),
     ]
     assert (sentences[-1].heading, sentences[-1].text) == ("Fees", "They may rise.")
+
+
+def text_of(tmp_path, html):
+    (tmp_path / "page.html").write_text(html, encoding="utf-8")
+    return read_document(tmp_path / "page.html").text
+
+
+@pytest.mark.parametrize(
+    ("css", "is_left_out"),
+    [
+        (".x { text-decoration: line-through }", True),
+        ("#n { TEXT-DECORATION-LINE: underline LINE-THROUGH }", True),
+        ("div.terms p > span { display: none }", True),
+        ("<!-- h1, [lang=en] /* old */ { visibility: hidden } -->", True),
+        (".x { font-size: 0 }", True),
+        (".x { opacity: 0 }", True),
+        (".x { mso-hide: all }", True),
+        (".x { position: absolute; left: -9999px }", True),
+        ("@media screen and (min-width: 600px) { .x { display: none } }", True),
+        (".x { display: none !important } #n { display: inline }", True),
+        (".y { display: inline } .x { display: none }", True),
+        ("p:unknown { color: red } .x { display: none }", True),
+        (".x { display: none } .y { display: inline }", False),
+        ("#n { display: inline } .x.y { display: none }", False),
+        (".x { text-decoration: line-through } .x.y { text-decoration-line: none }", False),
+        ("@media print { .x { display: none } }", False),
+        ("@media (max-width: 600px) { .x { display: none } }", False),
+        (".other .x, .x:hover, .x::after { display: none }", False),
+        ("body { display: none }", False),
+        (".x { font-size: 0.5em; opacity: 0.9 }", False),
+    ],
+)
+def test_style_sheets_decide_what_is_read(tmp_path, css, is_left_out):
+    html = (
+        f'<style>{css}</style><div class="terms"><p>Vendor may <span id="n" class="x y" lang="en">not </span>'
+        "leave.</p></div>"
+    )
+    assert text_of(tmp_path, html) == ("Vendor may leave." if is_left_out else "Vendor may not leave.")
+
+
+@pytest.mark.parametrize(
+    ("html", "shown"),
+    [
+        ('<style>b{display:none}</style>It is <b style="display:inline">not</b> due.', "It is not due."),
+        ('<p style="visibility:hidden">Old. <b style="visibility:visible">It is due.</b>', "It is due."),
+        ('It is <s><b style="text-decoration:none">not</b></s> due.', "It is due."),
+        ('It is <div style="display:inline">Due</div> Now.', "It is Due Now."),
+        ("It <select><option>is<option selected>is not</select> due.", "It is not due."),
+        ("It <select><option>is<option>is not</select> due.", "It is due."),
+        ('Pay <input value="$5"><input type="hidden" value="x"> now.', "Pay $5 now."),
+        ('<input type="checkbox">Monthly <input type="radio" checked>Yearly', "☐ Monthly ☒ Yearly"),
+        ("<textarea>Pay now.</textarea>", "Pay now."),
+        ('Uptime is <font face="Symbol">&#179;</font> 99%.', "Uptime is ≥ 99%."),
+        ("<style>i{font-family:'Symbol'}</style>It is <i>&#163; </i>5.", "It is ≤ 5."),
+        ("Pay 1<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>% now.", "Pay 1 1/2% now."),
+        ("Pay 10<sup>6</sup> now.", "Pay 10⁶ now."),
+        ('<style>b::before{content:"not "}</style>It is <b>due</b>.', "It is not due."),
+    ],
+)
+def test_signs_controls_and_inheritance(tmp_path, html, shown):
+    assert text_of(tmp_path, html) == shown
+
+
+@pytest.mark.parametrize(
+    ("css", "numbers"),
+    [
+        ("ol ol { list-style: lower-alpha inside }", ["1.", "a.", "b.", "2."]),
+        ("ol { list-style-type: trad-chinese-formal }", ["壹、", "壹、", "貳、", "貳、"]),
+        (
+            "ol { counter-reset: n } li { display: block }"
+            'li:before { counter-increment: n; content: counters(n, ".") " " }',
+            ["1", "1.1", "1.2", "2"],
+        ),
+        (
+            'ol ol > ::marker { content: "(" counter(list-item, lower-roman) ")" }',
+            ["1.", "(i)", "(ii)", "2."],
+        ),
+    ],
+)
+def test_numbers_from_a_style_sheet(tmp_path, css, numbers):
+    html = f"<style>{css}</style><ol><li>It is due.<ol><li>It is due.<li>It is due.</ol><li>It is due.</ol>"
+    assert [line.split()[0] for line in text_of(tmp_path, html).split("\n\n")] == numbers
+
+
+def test_a_struck_item_keeps_its_place_in_the_count(read):
+    assert [s.clause for s in read('<ol><li style="text-decoration:line-through">Old.<li>It is due.')] == [
+        "2"
+    ]
+
+
+def test_style_sheets_are_read_only_from_the_pages_folder(tmp_path):
+    (tmp_path / "saved" / "my files").mkdir(parents=True)
+    (tmp_path / "saved" / "my files" / "a.css").write_text('@import "b.css"; @import "a.css";')
+    (tmp_path / "saved" / "my files" / "b.css").write_text("b { display: none }")
+    (tmp_path / "outside.css").write_text("i { display: none }")
+    links = '<link rel="stylesheet" href="my%20files/a.css?v=2"><link rel="stylesheet" href="../outside.css">'
+    html = f"{links}It is <b>not</b> <i>now</i> due."
+    assert read_html(html, folder=tmp_path / "saved").text == "It is now due."
+
+
+def test_a_picture_of_a_page_is_named_as_unread(tmp_path):
+    scan = io.BytesIO()
+    Image.new("1", (850, 1100)).save(scan, "PNG")
+    (tmp_path / "scan.png").write_bytes(scan.getvalue())
+    inline = f"data:image/png;base64,{base64.b64encode(scan.getvalue()).decode()}"
+    for markup, is_unread in [
+        ('<img src="scan.png">', True),
+        (f'<img src="{inline}" style="width:100%">', True),
+        ('<embed src="terms.pdf">', True),
+        ('<img src="scan.png" width="80">', False),
+    ]:
+        unread = read_html(f"<p>It is due.</p>{markup}", folder=tmp_path).unread
+        assert ['after "It is due."' in each for each in unread] == [True] * is_unread

@@ -4,31 +4,12 @@ import docx
 import pytest
 from document_files import paragraph, run, write_docx
 from lxml import etree
+from word_markup import definition, in_list, instance, level, section, text_box, write_package
 
 from lexsmith.core.errors import InputError
 from lexsmith.documents.comments import Comment, write_comments
 from lexsmith.documents.numerals import format_number
 from lexsmith.documents.read import read_document
-
-
-def level(depth, kind, pattern, extra=""):
-    return (
-        f'<w:lvl w:ilvl="{depth}"><w:start w:val="1"/><w:numFmt w:val="{kind}"/>{extra}'
-        f'<w:lvlText w:val="{pattern}"/></w:lvl>'
-    )
-
-
-def definition(number, *levels):
-    return f'<w:abstractNum w:abstractNumId="{number}">{"".join(levels)}</w:abstractNum>'
-
-
-def instance(number, of, overrides=""):
-    return f'<w:num w:numId="{number}"><w:abstractNumId w:val="{of}"/>{overrides}</w:num>'
-
-
-def in_list(number, depth=0):
-    return f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{number}"/></w:numPr>'
-
 
 NUMBERING = (
     definition(
@@ -97,6 +78,22 @@ def test_a_list_resumes_after_bullets_and_restarts_only_when_told(read):
         (20, "ordinalText", "Twentieth"),
         (12, "chineseCounting", "十二"),
         (105, "chineseCountingThousand", "一百零五"),
+        (1010, "chineseCountingThousand", "一千零一十"),
+        (105, "taiwaneseCounting", "一○五"),
+        (2, "ideographLegalTraditional", "貳"),
+        (23, "chineseLegalSimplified", "贰拾叁"),
+        (111, "japaneseCounting", "百十一"),
+        (3, "japaneseLegal", "参"),
+        (21, "koreanCounting", "이십일"),
+        (11, "ideographZodiacTraditional", "甲戌"),
+        (12, "decimalFullWidth", "１２"),
+        (2, "ganada", "나"),
+        (3, "aiueoFullWidth", "ウ"),
+        (4, "russianLower", "г"),
+        (15, "hebrew1", "טו"),
+        (6, "chicago", "††"),
+        (7, "001", "007"),
+        (101, "ordinalText", "One hundred first"),
     ],
 )
 def test_number_formats(number, kind, shown):
@@ -230,3 +227,74 @@ def test_comments_on_a_real_agreement(shared_data, tmp_path):
         "".join(s.text.split()) for s in document.sentences
     ]
     assert read_document(out).sentences == document.sentences
+
+
+def all_text(path):
+    with zipfile.ZipFile(path) as archive:
+        return "".join(archive.read(name).decode() for name in archive.namelist())
+
+
+@pytest.mark.parametrize("second", [[], ["Could you confirm?"]])
+def test_a_second_round_replaces_our_comments_and_keeps_replies(tmp_path, second):
+    def comment(number, author, words):
+        return (
+            f'<w:comment w:id="{number}" w:author="{author}"><w:p w14:paraId="0000000{number}">{run(words)}'
+            "</w:p></w:comment>"
+        )
+
+    def marked(content, *numbers):
+        for number in numbers:
+            content = (
+                f'<w:commentRangeStart w:id="{number}"/>{content}<w:commentRangeEnd w:id="{number}"/>'
+                f'<w:r><w:rPr/><w:commentReference w:id="{number}"/></w:r>'
+            )
+        return content
+
+    source = write_package(
+        tmp_path / "in.docx",
+        paragraph(marked(run(PAY), 1, 3)) + paragraph(text_box(marked(run("Fees rise."), 4))),
+        comments=comment(1, "lexsmith", "Our weak point")
+        + comment(2, "Buyer", "No.")
+        + comment(3, "Seller", "Why not?")
+        + comment(4, "lexsmith", "Our other weak point"),
+        commentsExtended='<w15:commentEx w15:paraId="00000001"/>'
+        + "".join(f'<w15:commentEx w15:paraId="0000000{n}" w15:paraIdParent="00000001"/>' for n in (2, 3)),
+        commentsIds='<w16cid:commentId w16cid:paraId="00000001" w16cid:durableId="7777AAAA"/>',
+        commentsExtensible='<w16cex:commentExtensible w16cex:durableId="7777AAAA"/>',
+        people='<w15:person w15:author="lexsmith"/>',
+    )
+    out = tmp_path / "out.docx"
+    write_comments(source, [Comment(0, 5, words) for words in second], out)
+    assert [c.text for c in docx.Document(out).comments] == ["No.", "Why not?", *second]
+    assert commented_spans(out) == [PAY, PAY, *["Buyer"] * len(second)]
+    written = all_text(out)
+    assert not any(trace in written for trace in ("weak point", "00000001", "7777AAAA", "w15:author"))
+    assert 'w15:paraId="00000003" w15:paraIdParent="00000002"' in written
+    assert zipfile.ZipFile(out).comment == b"lexsmith"
+
+
+def test_comments_stay_out_of_places_where_word_ignores_them(tmp_path):
+    source = write_package(
+        tmp_path / "in.docx",
+        paragraph(run(PAY) + text_box("Fees may rise."))
+        + '<w:altChunk r:id="terms.txt"/>'
+        + section(header1="default", footer1="default"),
+        files={"terms.txt": "Seller may audit."},
+        header1=paragraph("Seller may leave."),
+        footer1=paragraph("Buyer must insure."),
+    )
+    out = tmp_path / "out.docx"
+    sentences = [s for s in read_document(source).sentences if not s.is_heading]
+    write_comments(source, [Comment(s.start, s.end, "Why?") for s in sentences], out)
+    assert [c.text.splitlines()[0] for c in docx.Document(out).comments] == [
+        "Why?",
+        "In a text box: “Fees may rise.”",
+        "In another part of the file: “Seller may audit.”",
+        "In the header: “Seller may leave.”",
+        "In the footer: “Buyer must insure.”",
+    ]
+    body = etree.fromstring(zipfile.ZipFile(out).read("word/document.xml"))
+    references = list(body.iter("{*}commentReference"))
+    assert len(references) == 5
+    assert not any(list(each.iterancestors("{*}txbxContent")) for each in references)
+    assert read_document(out).text == read_document(source).text

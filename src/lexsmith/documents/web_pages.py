@@ -1,35 +1,41 @@
-"""HTML, and Markdown by way of HTML. Nothing that a page links to is fetched."""
+"""HTML, and Markdown by way of HTML. Nothing is fetched: only files in a page's own folder are opened."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from pathlib import Path
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from lexsmith.core.document import ParagraphKind
 from lexsmith.documents.blocks import Reading, lay_out
+from lexsmith.documents.equations import joined, mathml_equation, raised
 from lexsmith.documents.furniture import find_furniture, without
 from lexsmith.documents.lines import Joiner, Line, paragraphs
 from lexsmith.documents.markers import marker_at
-from lexsmith.documents.numerals import format_number
 from lexsmith.documents.plain_text import text_lines
+from lexsmith.documents.symbols import as_shown
+from lexsmith.documents.web.counters import LIST_ITEM, Counters
+from lexsmith.documents.web.elements import (
+    Attributes,
+    Look,
+    control_text,
+    is_embedded_document,
+    is_large_picture,
+    is_removed,
+)
+from lexsmith.documents.web.linked_files import is_remote, linked_bytes
+from lexsmith.documents.web.style_sheets import Style, StyleSheets
 
-_UNSEEN = frozenset({"head", "title", "script", "style", "template", "svg", "select", "nav", "rt", "iframe"})
-_STRUCK_OUT = frozenset({"del", "s", "strike"})
+_UNSEEN = frozenset({"head", "title", "script", "style", "template", "svg", "nav", "rt", "rp", "datalist"})
+_WITHOUT_CONTENT = frozenset({"input", "select", "math", "img", "iframe", "frame", "embed"})
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _BLOCKS = _HEADINGS | {
     "address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "div", "dl", "dt",
     "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "li", "main", "ol", "p", "pre",
     "section", "summary", "table", "td", "th", "tr", "ul",
 }  # fmt: skip
-_LIST_FORMATS = {
-    "a": "lowerLetter", "lower-alpha": "lowerLetter", "lower-latin": "lowerLetter",
-    "A": "upperLetter", "upper-alpha": "upperLetter", "upper-latin": "upperLetter",
-    "i": "lowerRoman", "lower-roman": "lowerRoman", "I": "upperRoman", "upper-roman": "upperRoman",
-    "none": "none",
-}  # fmt: skip
-_PAGE_BREAK = re.compile(r"break-(before|after):(?:always|page)")
+_BLOCK_DISPLAYS = ("block", "flex", "grid", "list-item", "table", "flow-root")
 
 
 @dataclass(eq=False)
@@ -43,9 +49,15 @@ class _Run(Line):
 
 
 @dataclass
-class _List:
-    format: str
-    next_value: int
+class _Open:
+    """An element that the walk is inside."""
+
+    node: LexborNode
+    name: str
+    style: Style
+    look: Look
+    is_block: bool = False
+    is_numbered: bool = False
 
 
 def read_markdown(text: str) -> Reading:
@@ -58,12 +70,12 @@ def read_markdown(text: str) -> Reading:
     return read_html(parser.render(text), wrapped=True)
 
 
-def read_html(html: str, wrapped: bool = False) -> Reading:
+def read_html(html: str, wrapped: bool = False, folder: Path | None = None) -> Reading:
     """With `wrapped`, a line break is more likely the margin than the end of a paragraph."""
-    walk = _Walk(wrapped)
-    for node, entering in _events(LexborHTMLParser(html).root):
-        walk.visit(node, entering)
-    walk.end_run()
+    page = LexborHTMLParser(html)
+    walk = _Walk(StyleSheets(page, folder), wrapped, folder)
+    if page.root is not None:
+        walk.read(page.root)
     runs = _merge_layout_tables(walk.runs)
     lines = without(runs, find_furniture(runs))
     joiner = Joiner(lines)
@@ -80,75 +92,188 @@ def read_html(html: str, wrapped: bool = False) -> Reading:
         if walk.page == 1:
             block.page = None
         blocks.append(block)
-    notices = ["has struck-out text, which was left out."] if walk.has_struck_out_text else []
-    return Reading(lay_out(blocks), blocks, notices)
-
-
-def _events(root: LexborNode | None) -> Iterator[tuple[LexborNode, bool]]:
-    """Each node on entering and on leaving. Not recursive: unclosed tags nest thousands deep."""
-    stack = [(root, True)] if root is not None else []
-    while stack:
-        node, entering = stack.pop()
-        yield node, entering
-        if entering and node.is_element_node:
-            stack.append((node, False))
-            stack += [(inner, True) for inner in reversed(list(node.iter(include_text=True)))]
+    return Reading(lay_out(blocks), blocks, list(walk.notices), list(walk.unread))
 
 
 class _Walk:
-    def __init__(self, wrapped: bool) -> None:
+    def __init__(self, sheets: StyleSheets, wrapped: bool, folder: Path | None) -> None:
         self.runs: list[_Run] = []
         self.page = 1
-        self.has_struck_out_text = False
+        self.notices: dict[str, None] = {}
+        self.unread: dict[str, None] = {}
+        self._sheets = sheets
         self._wrapped = wrapped
+        self._folder = folder
         self._texts: list[str] = []
         self._next = _Run("", spaced=True)
-        self._hidden_depth = 0
-        self._is_struck_out = False
+        self._open: list[_Open] = []
+        self._counters = Counters()
         self._headings = 0
         self._preformatted = 0
-        self._lists: list[_List] = []
+        self._lists = 0
         self._rows: list[list[int]] = []
         self._row_count = 0
+        if sheets.has_missing_sheet:
+            self.notices["was read without a style sheet that is not in its folder."] = None
 
-    def visit(self, node: LexborNode, entering: bool) -> None:
-        if node.is_text_node:
-            text = node.text_content or ""
-            if not self._hidden_depth:
+    def read(self, root: LexborNode) -> None:
+        """Not recursive: unclosed tags nest thousands deep."""
+        node: LexborNode | None = root
+        while node is not None or self._open:
+            if node is None:
+                node = self._leave().next
+            elif node.is_element_node and self._enter(node):
+                node = None if self._open[-1].name in _WITHOUT_CONTENT else node.first_child
+            else:
+                if node.is_text_node and self._open:
+                    self._add(node.text_content or "", self._open[-1].look)
+                node = node.next
+        self.end_run()
+
+    def _add(self, text: str, look: Look) -> None:
+        if not text:
+            return
+        if not look.is_shown:
+            if text.strip():
+                self._note_left_out("struck-out" if look.struck else "hidden")
+            elif not look.struck:
                 self._texts.append(text)
-            elif self._is_struck_out and text.strip():
-                self.has_struck_out_text = True
             return
-        if not node.is_element_node:
-            return
-        step = 1 if entering else -1
-        if self._hidden_depth:
-            self._hidden_depth += step
-            return
-        name, attributes = node.tag or "", node.attributes
-        style = (attributes.get("style") or "").lower().replace(" ", "")
-        self._is_struck_out = name in _STRUCK_OUT or "line-through" in style
-        if self._is_struck_out or name in _UNSEEN or "hidden" in attributes or "display:none" in style:
-            self._hidden_depth = 1
-            return
-        if name == "br" and entering:
+        # Where a `font` tag is left open, whole sentences fall into the font of a bullet.
+        if look.font and 0 < len(sign := text.strip()) <= 3:
+            text = text.replace(sign, as_shown(sign, look.font))
+        self._texts.append(raised(self._last_text(), text) if look.raised else text)
+
+    def _last_text(self) -> str:
+        return self._texts[-1] if self._texts else ""
+
+    def _note_left_out(self, kind: str) -> None:
+        self.notices[f"has {kind} text, which was left out."] = None
+
+    def _enter(self, node: LexborNode) -> bool:
+        """Returns whether anything in it may be seen."""
+        name = node.tag or ""
+        if name in _UNSEEN:
+            return False
+        attributes = node.attributes
+        style = self._sheets.style(node, attributes.get("style"))
+        if is_removed(name, attributes, style):
+            if node.text().strip():
+                self._note_left_out("hidden")
+            return False
+        parent = self._open[-1] if self._open else None
+        look = (parent.look if parent else Look()).within(name, attributes, style)
+        display = style.get("display", "")
+        is_block = display.startswith(_BLOCK_DISPLAYS) or (name in _BLOCKS and display != "inline")
+        element = _Open(node, name, style, look, is_block)
+        if name == "br":
             self._break_line()
-        elif name in _BLOCKS or "display:block" in style:
+        elif (
+            display.startswith("inline-")
+            or (parent and parent.style.get("display") in ("flex", "grid"))
+            or any(re.match("[1-9]", style.get(side, "")) for side in ("padding-left", "margin-left"))
+        ):
+            self._texts.append(" ")
+        self._cross_edge(element, 1)
+        self._open.append(element)
+        self._number(element, attributes)
+        if name in _WITHOUT_CONTENT or name == "object":
+            self._replace(element, attributes)
+        return True
+
+    def _leave(self) -> LexborNode:
+        element = self._open[-1]
+        self._add(self._generated(element, "after"), element.look)
+        self._counters.leave(len(self._open))
+        self._open.pop()
+        if element.style.get("display", "").startswith("inline-"):
+            self._texts.append(" ")
+        self._cross_edge(element, -1)
+        if element.is_numbered:
+            self._next.number = ""
+        return element.node
+
+    def _cross_edge(self, element: _Open, step: int) -> None:
+        """`step` is 1 on the way in and -1 on the way out."""
+        name = element.name
+        if element.is_block:
             self.end_run()
             self._next.spaced = True
             self._next.fixed |= name in _HEADINGS or name in ("li", "ol", "ul")
             self._headings += step * (name in _HEADINGS)
             self._preformatted += step * (name == "pre")
-            self._count(name, attributes, style, entering)
-        elif "display:inline-block" in style or (
-            entering and re.search(r"(?:padding|margin)-left:[1-9]", style)
-        ):
-            self._texts.append(" ")
-        if (page_break := _PAGE_BREAK.search(style)) and entering == (page_break[1] == "before"):
+            self._lists += step * (name in ("ol", "ul"))
+            if name == "tr" and step > 0:
+                self._row_count += 1
+                self._rows.append([self._row_count, -1])
+            elif name == "tr":
+                self._rows.pop()
+            elif name in ("td", "th") and step > 0 and self._rows:
+                self._rows[-1][1] += 1
+        if element.style.get("break-before" if step > 0 else "break-after") in ("always", "page"):
             self.end_run()
             if self.runs and not self._next.turned:
                 self.page += 1
                 self._next.turned = True
+
+    def _number(self, element: _Open, attributes: Attributes) -> None:
+        """Count the element, and take in its list marker and what its style sheet puts before it."""
+        style, implied = element.style, {}
+        is_item = style.get("display", LIST_ITEM if element.name == "li" else "") == LIST_ITEM
+        if element.name in ("ol", "ul"):
+            implied["counter-reset"] = f"{LIST_ITEM} {_value(attributes.get('start'), 1) - 1}"
+        elif is_item:
+            implied["counter-increment"] = LIST_ITEM
+            if (value := _value(attributes.get("value"), -1)) >= 0:
+                implied["counter-set"] = f"{LIST_ITEM} {value}"
+        if implied or not style.keys().isdisjoint(("counter-reset", "counter-increment", "counter-set")):
+            self._counters.apply(style, len(self._open), implied)
+        number = ""
+        if is_item and (self._lists or element.name != "li"):
+            number = self._generated(element, "marker") or self._counters.marker(element.look.list_format)
+        before = self._generated(element, "before")
+        if before and element.is_block and not number:
+            typed = marker_at(f"{before.strip()} Words")
+            if typed and typed.end >= len(before.strip()):
+                number, before = "•" if typed.rank == "bullet" else before, ""
+        if number.strip():
+            element.is_numbered = True
+            self._next.number, self._next.level = number.strip(), self._lists - 1 if self._lists else None
+        self._add(before, element.look)
+
+    def _generated(self, element: _Open, pseudo_element: str) -> str:
+        style = self._sheets.style(element.node, pseudo_element=pseudo_element)
+        if "content" not in style or is_removed("span", {}, style):
+            return ""
+        self._counters.apply(style, len(self._open) + 1)
+        text = self._counters.content(style["content"], element.node.attributes)
+        is_set_apart = "counter" in style["content"] or "display" in style
+        return text + " " * is_set_apart if Look().within("span", {}, style).is_shown else ""
+
+    def _replace(self, element: _Open, attributes: Attributes) -> None:
+        """An element that shows something other than the text in it."""
+        if element.name in ("input", "select"):
+            self._add(control_text(element.node, attributes), element.look)
+        elif element.name == "math":
+            self._add(joined(self._last_text(), mathml_equation(element.node)), element.look)
+        elif element.name == "img":
+            address = attributes.get("src") or ""
+            picture = linked_bytes(address, self._folder)
+            if not element.look.invisible and is_large_picture(attributes, element.style, picture):
+                if picture or is_remote(address):
+                    self._name_unread(
+                        "the large picture", "If it shows text, print the page to PDF and run OCR."
+                    )
+                else:
+                    self.notices["links to large pictures that are not in its folder, so were not read."] = (
+                        None
+                    )
+        elif is_embedded_document(element.name, attributes, self._folder):
+            self._name_unread("the embedded document", "Save it as a file of its own.")
+
+    def _name_unread(self, what: str, remedy: str) -> None:
+        where = f'after "{self.runs[-1].text[-40:].strip()}"' if self.runs else "at the start"
+        self.unread[f"{what} {where} was not read. {remedy}"] = None
 
     def _break_line(self) -> None:
         if self._preformatted:
@@ -158,35 +283,6 @@ class _Walk:
         self._next.spaced |= was_empty
         if self._wrapped and not was_empty:
             self.runs[-1].full = len(self.runs[-1].text) > 50
-
-    def _count(self, name: str, attributes: dict[str, str | None], style: str, entering: bool) -> None:
-        """Keep track of list items and table cells."""
-        if name in ("ol", "ul") and entering:
-            declared = re.search(r"list-style(?:-type)?:([a-z-]+)", style)
-            kind = _LIST_FORMATS.get(declared[1] if declared else attributes.get("type") or "", "decimal")
-            self._lists.append(
-                _List(
-                    kind if name == "ol" or kind == "none" else "bullet", _value(attributes.get("start"), 1)
-                )
-            )
-        elif name in ("ol", "ul"):
-            self._lists.pop()
-        elif name == "li" and entering and self._lists:
-            current = self._lists[-1]
-            value = _value(attributes.get("value"), current.next_value)
-            current.next_value = value + 1
-            shown = format_number(value, current.format)
-            self._next.number = "•" if current.format == "bullet" else shown and f"{shown}."
-            self._next.level = len(self._lists) - 1
-        elif name == "li":
-            self._next.number = ""
-        elif name == "tr" and entering:
-            self._row_count += 1
-            self._rows.append([self._row_count, -1])
-        elif name == "tr":
-            self._rows.pop()
-        elif name in ("td", "th") and entering and self._rows:
-            self._rows[-1][1] += 1
 
     def end_run(self) -> bool:
         """Returns whether there was any text."""

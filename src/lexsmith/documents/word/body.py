@@ -1,232 +1,287 @@
-"""The text of a DOCX file as Word shows it with all changes accepted, and the run behind each character."""
+"""The text of a DOCX file as Word shows it with all changes accepted: its body, margins and notes."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from lexsmith.core.document import ParagraphKind
 from lexsmith.documents.blocks import Block, Reading, lay_out
+from lexsmith.documents.headings import states_terms
 from lexsmith.documents.lines import runs_on
 from lexsmith.documents.numerals import format_number
-from lexsmith.documents.word.numbering import Numbering, Styles
-from lexsmith.documents.word.package import Element, Package, attribute, child, is_on, tag
+from lexsmith.documents.word.attachments import Attachments
+from lexsmith.documents.word.fields import PAGE_NUMBER
+from lexsmith.documents.word.numbering import Numbering
+from lexsmith.documents.word.package import Element, Package, attribute, child, inside, integer, is_on, tag
+from lexsmith.documents.word.runs import Draft, NoteCall, Piece, RunReader
+from lexsmith.documents.word.styles import Styles, TablePlace, table_places
 
-_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_TICK_BOXES = {"F0A8": "☐", "F06F": "☐", "F0FE": "☒", "F0FD": "☒", "F078": "☒"}
-_NOT_SHOWN = frozenset({"del", "moveFrom", "pPr", "rPr", "sdtPr", "sdtEndPr", "sectPr", "Fallback", "rt"})
 _TRACKED = ("{*}ins", "{*}del", "{*}moveFrom", "{*}moveTo")
-_PAGE_SIZED_EMU = 5_000_000
-
-
-@dataclass(frozen=True)
-class Piece:
-    """The text that one child of a run contributes, from an offset on."""
-
-    start: int
-    length: int
-    element: Element
+_PAGE_LABEL = re.compile(
+    rf"(?:[|–—-] ?)?(?:(?:\bpage|\bpg?\.|第) ?{PAGE_NUMBER}|\bpage \d+(?= of )|{PAGE_NUMBER})"
+    rf"(?: ?(?:of|/|[页頁][，, ]*共) ?(?:{PAGE_NUMBER}|\d+))?(?: ?[页頁|–—-])?",
+    re.IGNORECASE,
+)
 
 
 @dataclass
-class _Draft:
-    """A paragraph being read. One whose mark is deleted flows on into the next."""
-
-    page: int
-    texts: list[str] = field(default_factory=list)
+class WordBlock(Block):
     pieces: list[Piece] = field(default_factory=list)
-    page_turns: list[tuple[int, int]] = field(default_factory=list)
-    text_boxes: list[Element] = field(default_factory=list)
-    length: int = 0
+    """Their offsets count from the end of the block's number, and the space after it."""
+
+    def placed_pieces(self) -> list[Piece]:
+        """With offsets in the document's text."""
+        shift = self.start + len(self.text) - self.pieces[-1].end if self.pieces else 0
+        return [replace(piece, start=piece.start + shift) for piece in self.pieces]
+
+
+@dataclass(frozen=True)
+class _Setting:
+    """Where paragraphs stand."""
+
+    kind: ParagraphKind = "text"
+    cell: tuple[int, int] | None = None
+    place: TablePlace | None = None
 
 
 def read_word(raw: bytes, name: str) -> Reading:
     return Body(Package(raw, name)).reading
 
 
+def _read_embedded(raw: bytes, name: str) -> Reading:
+    return Body(Package(raw, name), is_embedded=True).reading
+
+
 class Body:
-    def __init__(self, package: Package) -> None:
+    def __init__(self, package: Package, is_embedded: bool = False) -> None:
+        self.blocks: list[WordBlock] = []
+        self._package = package
         self._styles = Styles(package)
         self._numbering = Numbering(package, self._styles)
-        self._blocks: list[Block] = []
-        self._pieces: list[list[Piece]] = []
-        self._notices: dict[str, None] = {}
-        self._references: list[tuple[str, str | None, int]] = []
-        self._in_field_code: list[bool] = []
+        self._runs = RunReader(self._styles, self._numbering)
+        self._attachments = Attachments(package, None if is_embedded else _read_embedded)
+        self._sections: list[Element | None] = []
         self._rows = 0
-        self._page = 1
-        self._page_is_blank = True
         root = package.xml(package.main)
         self._read_story(root)
-        self._read_notes(package)
+        self._sections.append(child(root, "body", "sectPr"))
+        for name in ("header", "footer"):
+            self._read_margin(name)
+        for name in ("footnote", "endnote"):
+            self._read_notes(name)
         if next(root.iter("{*}lastRenderedPageBreak"), None) is None:
             # Only Word's record of its last layout says where the pages end.
-            for block in self._blocks:
+            for block in self.blocks:
                 block.page, block.page_turns = None, []
-        self.reading = Reading(lay_out(self._blocks), self._blocks, list(self._notices))
-
-    def pieces(self) -> list[Piece]:
-        """In order, with offsets in the document's text."""
-        return [
-            Piece(block.start + piece.start, piece.length, piece.element)
-            for block, pieces in zip(self._blocks, self._pieces, strict=True)
-            for piece in pieces
-        ]
+        notices = list(self._runs.notices | self._attachments.notices)
+        self.reading = Reading(lay_out(self.blocks), self.blocks, notices, list(self._attachments.unread))
 
     def _read_story(self, story: Element, kind: ParagraphKind = "text") -> None:
         if next(story.iter(*_TRACKED), None) is not None:
-            self._notices["has tracked changes, and was read with all of them accepted."] = None
-        self._read_container(story, kind, None)
+            self._runs.notices["has tracked changes, and was read with all of them accepted."] = None
+        outer, self._runs.open_fields = self._runs.open_fields, []
+        self._read_container(story, _Setting(kind))
+        self._runs.open_fields = outer
 
-    def _read_notes(self, package: Package) -> None:
-        for name, counting in (("footnote", "decimal"), ("endnote", "lowerRoman")):
-            notes = {attribute(note, "id"): note for note in package.children_of(f"{name}s", name)}
-            references = [reference for reference in self._references if reference[0] == f"{name}Reference"]
-            for position, (_, identifier, page) in enumerate(references, start=1):
-                first, self._page = len(self._blocks), page
-                if identifier in notes:
-                    self._read_story(notes.pop(identifier), "footnote")
-                if len(self._blocks) > first and not self._blocks[first].number:
-                    self._put_number(first, f"[{format_number(position, counting)}]", None)
+    def _read_margin(self, name: str) -> None:
+        """Terms in the headers or the footers, each once, under a heading that says where they stand."""
+        first = len(self.blocks)
+        self._runs.results.in_margin = True
+        for part in dict.fromkeys(self._margins_in_use(name)):
+            self._read_story(self._package.xml(part))
+        self._runs.results.in_margin = False
+        terms = {block.text: block for block in _stating_terms(self.blocks[first:])}
+        self.blocks[first:] = [WordBlock(name.title(), kind="heading"), *terms.values()] if terms else []
+        for block in self.blocks[first:]:
+            block.page, block.page_turns = None, []
 
-    def _read_container(self, container: Element, kind: ParagraphKind, cell: tuple[int, int] | None) -> None:
-        draft = _Draft(self._page)
-        for element in _inside(container, ("p", "tbl", "altChunk")):
+    def _margins_in_use(self, name: str) -> Iterator[str]:
+        """Files keep headers for first and even pages long after these have been switched off."""
+        has_even_pages = is_on(next(self._package.children_of("settings", "evenAndOddHeaders"), None))
+        parts: dict[str, str | None] = {}
+        for section in self._sections:
+            for reference in () if section is None else section.iterchildren(f"{{*}}{name}Reference"):
+                parts[attribute(reference, "type") or "default"] = self._package.linked(reference)
+            in_use = {"first": is_on(child(section, "titlePg")), "default": True, "even": has_even_pages}
+            yield from (part for pages, is_used in in_use.items() if is_used and (part := parts.get(pages)))
+
+    def _read_notes(self, name: str) -> None:
+        notes = {attribute(note, "id"): note for note in self._package.children_of(f"{name}s", name)}
+        for call, mark in self._note_marks([call for call in self._runs.calls if call.kind == name]):
+            first, self._runs.page = len(self.blocks), call.page
+            if call.is_shown and call.identifier in notes:
+                self._read_story(notes.pop(call.identifier), "footnote")
+            if len(self.blocks) > first and not (block := self.blocks[first]).number:
+                if call.mark and block.text.startswith(mark) and block.text != mark:
+                    self.blocks[first] = block = _part_of(
+                        block, len(block.text) - len(block.text[len(mark) :].lstrip())
+                    )
+                _put_number(block, f"[{mark}]", None)
+
+    def _note_marks(self, calls: list[NoteCall]) -> Iterator[tuple[NoteCall, str]]:
+        count, last = 0, None
+        for call in calls:
+            if call.mark is not None:
+                yield call, call.mark or "*"
+                continue
+            section = self._sections[min(call.section, len(self._sections) - 1)]
+            rules = child(section, f"{call.kind}Pr")
+            if rules is None:
+                rules = next(self._package.children_of("settings", f"{call.kind}Pr"), None)
+            restart = attribute(child(rules, "numRestart"))
+            is_first = last is None or (restart == "eachSect" and call.section != last.section)
+            if is_first or (last and restart == "eachPage" and call.page != last.page):
+                count = (integer(child(rules, "numStart")) or 1) - 1
+            count, last = count + 1, call
+            default = "decimal" if call.kind == "footnote" else "lowerRoman"
+            yield call, format_number(count, attribute(child(rules, "numFmt")) or default)
+
+    def _read_container(self, container: Element, setting: _Setting) -> None:
+        draft = Draft(self._runs.page)
+        for element in inside(container, ("p", "tbl", "altChunk")):
             if tag(element) == "p":
-                self._read_runs(element, draft)
-                properties = child(element, "pPr")
-                if any(child(properties, "rPr", change) is not None for change in ("del", "moveFrom")):
+                if not self._read_paragraph(element, draft, setting):
                     continue
-                if draft.length or not is_on(child(properties, "rPr", "vanish")):
-                    self._finish(draft, properties, kind, cell)
-                section = child(properties, "sectPr")
-                if section is not None and _next_section_turns_page(element):
-                    self._turn_page(draft)
             else:
-                self._finish(draft, None, kind, cell)
+                self._finish(draft, None, setting)
                 if tag(element) == "tbl":
-                    self._read_table(element, kind)
+                    self._read_table(element, setting.kind)
                 else:
-                    self._notices["embeds another file, which was not read. Save it again in Word."] = None
-            draft = _Draft(self._page)
-        self._finish(draft, None, kind, cell)
+                    self._read_object(element, setting)
+            draft = Draft(self._runs.page)
+        self._finish(draft, None, setting)
+
+    def _read_paragraph(self, paragraph: Element, draft: Draft, setting: _Setting) -> bool:
+        """Returns whether its mark ends it."""
+        properties = child(paragraph, "pPr")
+        if mark_is_deleted(paragraph):
+            self._runs.read(paragraph, draft, setting.place)
+            return False
+        style, section = attribute(child(properties, "pStyle")), child(properties, "sectPr")
+        mark = self._styles.look(child(properties, "rPr"), style, setting.place)
+        # The number is counted before the runs where it can be, since a LISTNUM field in them follows it.
+        is_counted = not mark.hidden and (
+            section is None or next(inside(paragraph, ("t",)), None) is not None
+        )
+        number, level = self._numbering.next_number(properties) if is_counted else ("", None)
+        length = draft.length
+        self._runs.read(paragraph, draft, setting.place)
+        if mark.hidden and draft.length > length:
+            number, level = self._numbering.next_number(properties)
+        if not draft.number and (draft.length or not mark.struck):
+            draft.number, draft.level = number, level
+        if mark.hidden and section is None:
+            return False
+        self._finish(draft, style, setting)
+        if section is not None:
+            self._sections.append(section)
+            self._runs.section += 1
+            if _next_section_turns_page(paragraph):
+                self._runs.turn_page(draft)
+        return True
 
     def _read_table(self, table: Element, kind: ParagraphKind) -> None:
-        for row in _inside(table, ("tr",)):
-            if child(row, "trPr", "del") is not None:
-                continue
+        runs = self._runs
+        rows = [
+            list(inside(row, ("tc",))) for row in inside(table, ("tr",)) if child(row, "trPr", "del") is None
+        ]
+        for cells, places in zip(rows, table_places(table, list(map(len, rows))), strict=True):
             self._rows += 1
-            number, first_page, last_page, blank = self._rows, self._page, self._page, self._page_is_blank
-            first_block = len(self._blocks)
-            for column, cell in enumerate(_inside(row, ("tc",))):
+            number, first_page, last_page, blank = self._rows, runs.page, runs.page, runs.page_is_blank
+            first_block = len(self.blocks)
+            for column, (cell, place) in enumerate(zip(cells, places, strict=True)):
                 # Each cell of a row that straddles two pages records the same break.
-                self._page, self._page_is_blank = first_page, blank
+                runs.page, runs.page_is_blank = first_page, blank
                 if child(cell, "tcPr", "cellDel") is None:
-                    self._read_container(cell, "cell" if kind == "text" else kind, (number, column))
-                last_page = max(last_page, self._page)
+                    self._read_container(
+                        cell, _Setting("cell" if kind == "text" else kind, (number, column), place)
+                    )
+                last_page = max(last_page, runs.page)
             # And so does the row after it.
-            self._page = last_page
-            self._page_is_blank = any(block.page != last_page for block in self._blocks[first_block:])
+            runs.page = last_page
+            runs.page_is_blank = any(block.page != last_page for block in self.blocks[first_block:])
 
-    def _read_runs(self, paragraph: Element, draft: _Draft) -> None:
-        for run in _inside(paragraph, ("r",)):
-            properties = child(run, "rPr")
-            left_out = None
-            if is_on(child(properties, "vanish")):
-                left_out = "hidden"
-            elif is_on(child(properties, "strike")) or is_on(child(properties, "dstrike")):
-                left_out = "struck-out"
-            for element in run:
-                text = self._text_of(element, draft)
-                if not text or any(self._in_field_code):
-                    continue
-                if left_out:
-                    if text.strip():
-                        self._notices[f"has {left_out} text, which was left out."] = None
-                    continue
-                draft.texts.append(text)
-                draft.pieces.append(Piece(draft.length, len(text), element))
-                draft.length += len(text)
-                self._page_is_blank &= text.isspace()
-
-    def _text_of(self, element: Element, draft: _Draft) -> str:
-        name = tag(element)
-        if name == "t":
-            return (element.text or "").replace("\n", " ")
-        if name == "lastRenderedPageBreak" or (name == "br" and attribute(element, "type") == "page"):
-            self._turn_page(draft)
-        elif name == "fldChar":
-            stage = attribute(element, "fldCharType")
-            del self._in_field_code[len(self._in_field_code) - (stage != "begin") :]
-            if stage != "end":
-                self._in_field_code.append(stage == "begin")
-        elif name in ("footnoteReference", "endnoteReference"):
-            self._references.append((name, attribute(element, "id"), self._page))
-        elif name == "sym":
-            return _TICK_BOXES.get((attribute(element, "char") or "").upper(), " ")
-        elif name in ("drawing", "pict", "AlternateContent"):
-            boxes = list(_inside(element, ("txbxContent",)))
-            draft.text_boxes += boxes
-            heights = (extent.get("cy", "") for extent in element.iter("{*}extent"))
-            if not boxes and any(
-                height.isdecimal() and float(height) > _PAGE_SIZED_EMU for height in heights
-            ):
-                self._notices["has a page-sized picture. Any text in it was not read."] = None
-        elif name == "ruby":
-            return "".join(text.text or "" for text in _inside(element, ("t",)))
-        return _CHARACTERS.get(name, "")
-
-    def _turn_page(self, draft: _Draft) -> None:
-        """Word records a break of its own after some forced ones: the two are one."""
-        if not self._page_is_blank:
-            self._page += 1
-            self._page_is_blank = True
-            draft.page_turns.append((draft.length, self._page))
-
-    def _finish(
-        self, draft: _Draft, properties: Element | None, kind: ParagraphKind, cell: tuple[int, int] | None
-    ) -> None:
-        text = "".join(draft.texts)
-        holds_only_a_break = not text and child(properties, "sectPr") is not None
-        number, level = "", None
-        if (text or properties is not None) and not holds_only_a_break:
-            number, level = self._numbering.next_number(properties)
-        if kind == "text" and self._styles.is_heading(attribute(child(properties, "pStyle"))):
-            kind = "heading"
-        first = len(self._blocks)
-        whole = Block(text, page=draft.page, page_turns=draft.page_turns)
-        starts = [piece.start for piece in draft.pieces]
-        for start, end in _parts(text):
-            turns = [(offset - start, page) for offset, page in draft.page_turns if start < offset < end]
-            words = text[start:end].replace("\n", " ")
-            self._blocks.append(
-                Block(words, kind=kind, page=whole.page_at(start), page_turns=turns, cell=cell)
+    def _finish(self, draft: Draft, style: str | None, setting: _Setting) -> None:
+        text = "".join(piece.text for piece in draft.pieces)
+        if self._runs.results.in_margin:
+            text = _PAGE_LABEL.sub(lambda label: "\n" * len(label[0]), text)
+        kind = (
+            "heading" if setting.kind == "text" and text and self._styles.is_heading(style) else setting.kind
+        )
+        whole = WordBlock(
+            text, "", None, kind, draft.page, draft.page_turns, setting.cell, pieces=draft.pieces
+        )
+        parts = [_part_of(whole, start, end) for start, end in _parts(text)]
+        if draft.number and parts:
+            _put_number(parts[0], draft.number, draft.level)
+        elif draft.number and draft.number != "•":
+            kind = "heading" if kind == "text" and self._styles.is_heading(style) else kind
+            parts.append(
+                WordBlock(draft.number, draft.number, draft.level, kind, draft.page, cell=setting.cell)
             )
-            inside = draft.pieces[bisect_right(starts, start) - 1 : bisect_right(starts, end - 1)]
-            self._pieces.append([Piece(piece.start - start, piece.length, piece.element) for piece in inside])
-        if number and len(self._blocks) > first:
-            self._put_number(first, number, level)
-        elif number and number != "•":
-            self._blocks.append(Block(number, number, level, kind, draft.page, cell=cell))
-            self._pieces.append([])
-        for box in draft.text_boxes:
-            self._read_container(box, "text", None)
+        self.blocks += parts
+        for element in draft.objects:
+            self._read_object(element, setting)
 
-    def _put_number(self, index: int, number: str, level: int | None) -> None:
-        block, shift = self._blocks[index], len(number) + 1
-        block.text, block.number, block.level = f"{number} {block.text}", number, level
-        block.page_turns = [(offset + shift, page) for offset, page in block.page_turns]
-        self._pieces[index] = [Piece(p.start + shift, p.length, p.element) for p in self._pieces[index]]
+    def _read_object(self, element: Element, setting: _Setting) -> None:
+        where = f'after "{self.blocks[-1].text[-40:].strip()}"' if self.blocks else "at the start"
+        if self._runs.results.in_margin:
+            # Letterheads are pictures and embedded objects, as large as the page.
+            attached = (
+                self._attachments.blocks(element, "in a header or footer")
+                if tag(element) == "altChunk"
+                else ()
+            )
+        else:
+            self._attachments.check_picture(element, where)
+            attached = self._attachments.blocks(element, where)
+        rows = self._rows
+        for block in attached:
+            cell = (rows + block.cell[0], block.cell[1]) if block.cell else setting.cell
+            self._rows = max(self._rows, cell[0] if cell else 0)
+            self.blocks.append(
+                WordBlock(block.text, block.number, block.level, block.kind, self._runs.page, cell=cell)
+            )
+        for box in inside(element, ("txbxContent",)):
+            self._read_story(box)
 
 
-def _inside(element: Element, names: tuple[str, ...]) -> Iterator[Element]:
-    """The nearest descendants with these names, through content controls, links and insertions."""
-    for inner in element:
-        name = tag(inner)
-        if name in names:
-            yield inner
-        elif name not in _NOT_SHOWN:
-            yield from _inside(inner, names)
+def mark_is_deleted(paragraph: Element) -> bool:
+    mark = child(paragraph, "pPr", "rPr")
+    return mark is not None and any(tag(change) in ("del", "moveFrom") for change in mark)
+
+
+def _part_of(block: WordBlock, start: int, end: int | None = None) -> WordBlock:
+    end = len(block.text) if end is None else end
+    text = block.text[start:end].replace("\n", " ")
+    if text == block.text:
+        return replace(block, page=block.page_at(0), page_turns=_turns_within(block, start, end))
+    first, last = (bisect_right(block.pieces, at, key=lambda piece: piece.start) for at in (start, end - 1))
+    pieces = []
+    for piece in block.pieces[max(0, first - 1) : last]:
+        cut = max(0, start - piece.start)
+        shown = piece.text[cut : end - piece.start]
+        pieces.append(
+            Piece(piece.start + cut - start, shown, piece.element, piece.field, piece.skipped + cut)
+        )
+    return replace(
+        block,
+        text=text,
+        page=block.page_at(start),
+        page_turns=_turns_within(block, start, end),
+        pieces=pieces,
+    )
+
+
+def _turns_within(block: Block, start: int, end: int) -> list[tuple[int, int]]:
+    return [(offset - start, page) for offset, page in block.page_turns if start < offset < end]
+
+
+def _put_number(block: Block, number: str, level: int | None) -> None:
+    block.text, block.number, block.level = f"{number} {block.text}", number, level
+    block.page_turns = [(offset + len(number) + 1, page) for offset, page in block.page_turns]
 
 
 def _parts(text: str) -> list[tuple[int, int]]:
@@ -238,6 +293,20 @@ def _parts(text: str) -> list[tuple[int, int]]:
         spans.append((start, line.end()))
         before = line[0]
     return spans
+
+
+def _stating_terms(blocks: list[WordBlock]) -> Iterator[WordBlock]:
+    """All but running titles and legends. A table's row stands or falls as one."""
+    before = ""
+    for _, grouped in groupby(
+        enumerate(blocks), key=lambda each: each[1].cell[0] if each[1].cell else -each[0]
+    ):
+        row = [block for _, block in grouped]
+        if any(states_terms(block.text) for block in row) or (before and runs_on(before, row[0].text)):
+            yield from row
+            before = row[-1].text
+        else:
+            before = ""
 
 
 def _next_section_turns_page(paragraph: Element) -> bool:

@@ -1,14 +1,17 @@
-"""The numbers that Word shows before paragraphs. The file holds only the rules that produce them."""
+"""The numbers that Word shows before paragraphs and in fields. The file holds only the rules for them."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from lexsmith.documents.numerals import format_number
 from lexsmith.documents.word.package import Element, Package, attribute, child, integer, is_on
+from lexsmith.documents.word.styles import Styles
 
 _LEVELS = range(9)
+_FORMAT_OF_SAMPLE = {
+    "1": "decimal", "a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -16,37 +19,32 @@ class _Level:
     start: int
     format: str
     pattern: str
-    style: str | None
-    restarts_after: int | None
+    style: str | None = None
+    restarts_after: int | None = None
     """The deepest level, from 1, after which this one begins again; 0 for never."""
-    all_decimal: bool
-    capitals: bool
+    all_decimal: bool = False
+    capitals: bool = False
+    hidden: bool = False
 
 
-class Styles:
-    def __init__(self, package: Package) -> None:
-        self._styles = {
-            attribute(style, "styleId"): style for style in package.children_of("styles", "style")
-        }
-        defaults = (
-            name
-            for name, style in self._styles.items()
-            if attribute(style, "type") == "paragraph" and attribute(style, "default") in ("1", "true")
-        )
-        self._default = next(defaults, None)
+def _like(samples: str) -> dict[int, _Level]:
+    return {
+        depth: _Level(1, _FORMAT_OF_SAMPLE[sample.strip("().")], re.sub(r"\w", f"%{depth + 1}", sample))
+        for depth, sample in enumerate(samples.split())
+    }
 
-    def lineage(self, name: str | None) -> Iterator[tuple[str, Element]]:
-        """A style, then those that it is based on."""
-        name = name or self._default
-        seen = set()
-        while name and name in self._styles and name not in seen:
-            seen.add(name)
-            yield name, self._styles[name]
-            name = attribute(child(self._styles[name], "basedOn"))
 
-    def is_heading(self, name: str | None) -> bool:
-        names = (attribute(child(style, "name")) or "" for _, style in self.lineage(name))
-        return any(shown.lower().startswith(("heading", "title")) for shown in names)
+_OUTLINE = _like("I. A. 1. a) (1) (a) (i) (a) (i)")
+_LEGAL = {depth: _Level(1, "decimal", "".join(f"%{n + 1}." for n in range(depth + 1))) for depth in _LEVELS}
+# Word's own lists, which no file defines.
+_BUILT_IN = {
+    "numberdefault": _like("1) a) i) (1) (a) (i) 1. a. i."),
+    "outlinedefault": _OUTLINE,
+    "legaldefault": _LEGAL,
+    "AUTONUM": _like("1. " * 9),
+    "AUTONUMOUT": _OUTLINE,
+    "AUTONUMLGL": _LEGAL,
+}
 
 
 class Numbering:
@@ -57,7 +55,16 @@ class Numbering:
             for definition in package.children_of("numbering", "abstractNum")
         }
         self._instances = {attribute(num, "numId"): num for num in package.children_of("numbering", "num")}
-        self._lists: dict[str, tuple[str | None, dict[int, _Level]]] = {}
+        self._lists: dict[str, tuple[str | None, dict[int, _Level]]] = {
+            name: (name, levels) for name, levels in _BUILT_IN.items()
+        }
+        self._named = {name: name for name in _BUILT_IN}
+        for list_id, instance in reversed(self._instances.items()):
+            definition = self._definitions.get(attribute(child(instance, "abstractNumId")))
+            if list_id and (name := attribute(child(definition, "name"))):
+                self._named[name.lower()] = list_id
+        self._last_list = "numberdefault"
+        self._heading_depths: dict[str, int] = {}
         self._restarts: dict[tuple[str, int], int] = {}
         # Lists that share a definition share their counters: 1, 2, some bullets, then 3.
         self._counters: dict[str | None, dict[int, int]] = defaultdict(dict)
@@ -65,9 +72,35 @@ class Numbering:
     def next_number(self, properties: Element | None) -> tuple[str, int | None]:
         """Count a paragraph with these properties, and return its displayed number and its level."""
         list_id, depth = self._membership(properties)
-        definition, levels = self._list(list_id)
-        if depth not in levels:
+        if depth not in self._list(list_id)[1]:
             return "", None
+        return self._count(list_id, depth), depth
+
+    def next_listnum(
+        self, properties: Element | None, name: str, level: int | None, start: int | None
+    ) -> str:
+        """Without a name, a LISTNUM field carries on the last list, a level below its own paragraph."""
+        list_id = self._named.get(name.lower(), "numberdefault") if name else self._last_list
+        own_list, own_depth = self._membership(properties)
+        is_within = self._list(own_list)[0] == self._list(list_id)[0]
+        depth = level - 1 if level else own_depth + 1 if is_within else 0
+        if depth not in self._list(list_id)[1]:
+            list_id, depth = "numberdefault", min(depth, _LEVELS[-1])
+        if start is not None:
+            self._restarts[list_id, depth] = start
+        return self._count(list_id, depth)
+
+    def next_autonum(self, properties: Element | None, field: str) -> str:
+        """These fields take their level from the heading that they stand in, or stand under."""
+        depth = self._styles.outline_level(properties)
+        if depth is None:
+            depth = min(self._heading_depths.get(field, -1) + 1, _LEVELS[-1])
+        else:
+            self._heading_depths[field] = depth
+        return self._count(field, depth)
+
+    def _count(self, list_id: str, depth: int) -> str:
+        definition, levels = self._list(list_id)
         counters = self._counters[definition]
         for above in levels:
             if above < depth:
@@ -79,7 +112,11 @@ class Numbering:
         level = levels[depth]
         counters[depth] = self._restarts.pop((list_id, depth), counters.get(depth, level.start - 1) + 1)
         if level.format == "bullet":
-            return "•", depth
+            return "•"
+        if not list_id.startswith("AUTONUM"):
+            self._last_list = list_id
+        if level.hidden:
+            return ""
 
         def fill(placeholder: re.Match[str]) -> str:
             source = int(placeholder[1]) - 1
@@ -91,7 +128,7 @@ class Numbering:
             )
 
         number = " ".join(re.sub(r"%([1-9])", fill, level.pattern[:200]).split())
-        return number.upper() if level.capitals else number, depth
+        return number.upper() if level.capitals else number
 
     def _membership(self, properties: Element | None) -> tuple[str, int]:
         """The list and the level, each from the paragraph or else from the nearest style that sets it."""
@@ -134,6 +171,8 @@ class Numbering:
 def _level(element: Element) -> _Level:
     # A custom format comes with a standard one to fall back on, which stands last.
     formats = [attribute(found) for found in element.iter("{*}numFmt")]
+    if padded := re.match(r"0+1,", attribute(next(element.iter("{*}numFmt"), None), "format") or ""):
+        formats.append(padded[0][:-1])
     return _Level(
         start=integer(child(element, "start")) or 0,
         format=(formats[-1] if formats else None) or "decimal",
@@ -142,4 +181,5 @@ def _level(element: Element) -> _Level:
         restarts_after=integer(child(element, "lvlRestart")),
         all_decimal=is_on(child(element, "isLgl")),
         capitals=is_on(child(element, "rPr", "caps")),
+        hidden=is_on(child(element, "rPr", "vanish")),
     )

@@ -8,15 +8,22 @@ import posixpath
 import zipfile
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TypeAlias
 
 from lxml import etree
 
 from lexsmith.core.errors import InputError, first_line
+from lexsmith.core.files import Destination
 from lexsmith.documents import limits
 
 Element: TypeAlias = etree._Element
 
+CONTENT_TYPES = "[Content_Types].xml"
+_OUTPUT_MARK = b"lexsmith"
+_NOT_SHOWN = frozenset(
+    {"del", "moveFrom", "pPr", "rPr", "tblPr", "tcPr", "sdtPr", "sdtEndPr", "sectPr", "Fallback", "rt"}
+)
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 
 
@@ -34,6 +41,8 @@ class Package:
         limits.check_size(name, "its unzipped size", unzipped, limits.UNZIPPED_BYTES)
         self._spellings = {part.lower(): part for part in self.entries}
         self._parsed: dict[str, Element] = {}
+        self._changed: dict[str, None] = {}
+        self._links: dict[str, dict[str, tuple[str, str | None]]] = {}
         main = self.related("", "officeDocument")
         if not main or tag(self.xml(main)) != "document":
             raise self.damaged("it holds no Word document")
@@ -69,19 +78,59 @@ class Package:
             self._parsed[part] = root
         return self._parsed[part]
 
+    def links(self, source: str) -> dict[str, tuple[str, str | None]]:
+        """By its id, the kind of each link from a part, and the part that it leads to if that is here."""
+        if source not in self._links:
+            self._links[source] = {}
+            listing = relationships_part(source)
+            for link in self.xml(listing) if listing in self.entries else ():
+                path = posixpath.join("/", posixpath.dirname(source), link.get("Target", ""))
+                part = self._spellings.get(posixpath.normpath(path).lstrip("/").lower())
+                self._links[source][link.get("Id", "")] = link.get("Type", "").rpartition("/")[2], part
+        return self._links[source]
+
     def related(self, source: str, kind: str) -> str | None:
         """The part, such as `styles`, that `source` refers to."""
-        listing = relationships_part(source)
-        for relationship in self.xml(listing) if listing in self.entries else ():
-            if relationship.get("Type", "").endswith(f"/{kind}"):
-                path = posixpath.join("/", posixpath.dirname(source), relationship.get("Target", ""))
-                return self._spellings.get(posixpath.normpath(path).lstrip("/").lower())
-        return None
+        return next((part for found, part in self.links(source).values() if found == kind), None)
+
+    def linked(self, element: Element, name: str = "id") -> str | None:
+        """The part that an attribute such as `r:id` names."""
+        identifiers = (value for key, value in element.items() if key.endswith(f"relationships}}{name}"))
+        return self.links(self.part_of(element)).get(next(identifiers, ""), ("", None))[1]
+
+    def part_of(self, element: Element) -> str:
+        root = element.getroottree().getroot()
+        return next(part for part, parsed in self._parsed.items() if parsed is root)
+
+    def stories(self) -> list[Element]:
+        """Every part that holds paragraphs of the document."""
+        kinds = ("footnotes", "endnotes", "header", "footer")
+        parts = [part for kind, part in self.links(self.main).values() if part and kind in kinds]
+        return [self.xml(part) for part in dict.fromkeys([self.main, *parts])]
 
     def children_of(self, kind: str, name: str) -> Iterator[Element]:
         """The top-level elements called `name` in one of the main document's related parts."""
         if part := self.related(self.main, kind):
             yield from self.xml(part).iterchildren(f"{{*}}{name}")
+
+    def add(self, part: str, root: Element) -> None:
+        self._parsed[part] = root
+        self._changed[part] = None
+
+    def mark_changed(self, element: Element) -> None:
+        self._changed[self.part_of(element)] = None
+
+    def save(self, destination: Destination) -> None:
+        """Parts that did not change are copied byte for byte."""
+        with destination.writing() as scratch, zipfile.ZipFile(scratch, "w") as archive:
+            # A review of the folder passes over the copy by this. Word drops it when the copy is edited.
+            archive.comment = _OUTPUT_MARK
+            for part in dict.fromkeys([*self.entries, *self._changed]):
+                if part in self._changed:
+                    data = etree.tostring(self._parsed[part].getroottree(), encoding="UTF-8", standalone=True)
+                else:
+                    data = self.read(part)
+                archive.writestr(zipfile.ZipInfo(part), data, zipfile.ZIP_DEFLATED)
 
 
 def relationships_part(source: str) -> str:
@@ -91,7 +140,12 @@ def relationships_part(source: str) -> str:
 
 # Transitional and Strict files differ in namespace, so names are matched without it.
 def tag(element: Element) -> str:
-    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+    return _local_name(element.tag)
+
+
+@lru_cache(maxsize=1024)
+def _local_name(name: object) -> str:
+    return name.rpartition("}")[2] if isinstance(name, str) else ""
 
 
 def qualified(beside: Element, name: str) -> str:
@@ -104,6 +158,16 @@ def child(element: Element | None, *path: str) -> Element | None:
             break
         element = next(element.iterchildren(f"{{*}}{name}"), None)
     return element
+
+
+def inside(element: Element, names: tuple[str, ...]) -> Iterator[Element]:
+    """The nearest descendants with these names, through content controls, links and insertions."""
+    for inner in element:
+        name = tag(inner)
+        if name in names:
+            yield inner
+        elif name not in _NOT_SHOWN:
+            yield from inside(inner, names)
 
 
 def attribute(element: Element | None, name: str = "val") -> str | None:
