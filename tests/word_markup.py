@@ -32,12 +32,12 @@ _ROOTS = {
 }
 
 
-def write_package(path, body, files=None, **parts):
+def write_package(path, body, files=None, file_kind="aFChunk", **parts):
     """A part such as `footer2`, or one of the `files`, is linked under its own name."""
     files = files or {}
     kinds = {name: name.rstrip("0123456789") for name in parts}
     targets = [(name, kind, f"{name}.xml") for name, kind in kinds.items()]
-    targets += [(name, "aFChunk", name) for name in files]
+    targets += [(name, file_kind, name) for name in files]
 
     def links(entries):
         listed = "".join(

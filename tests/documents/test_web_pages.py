@@ -117,6 +117,8 @@ def test_style_sheets_decide_what_is_read(tmp_path, css, is_left_out):
         ("It <select><option>is<option>is not</select> due.", "It is due."),
         ('Pay <input value="$5"><input type="hidden" value="x"> now.', "Pay $5 now."),
         ('<input type="checkbox">Monthly <input type="radio" checked>Yearly', "☐ Monthly ☒ Yearly"),
+        ('<b aria-controls="a"></b><div id="a" hidden>It is due.</div><div hidden>No.</div>', "It is due."),
+        ('<style>.collapse{display:none}</style><div class="collapse">It is due.</div>', "It is due."),
         ("<textarea>Pay now.</textarea>", "Pay now."),
         ('Uptime is <font face="Symbol">&#179;</font> 99%.', "Uptime is ≥ 99%."),
         ("<style>i{font-family:'Symbol'}</style>It is <i>&#163; </i>5.", "It is ≤ 5."),

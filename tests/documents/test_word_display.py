@@ -1,5 +1,7 @@
 """What Word works out when it displays a document, and a file's text does not say."""
 
+import zipfile
+
 import pytest
 from document_files import paragraph, run
 from word_markup import (
@@ -156,6 +158,22 @@ POWER = f"<m:sSup><m:e><m:d><m:e>{math('1+r')}</m:e></m:d></m:e><m:sup>{math('n'
 )
 def test_choices_signs_and_equations(read, markup, shown):
     assert read(paragraph(run("It is ") + markup + run(" here."))).text == f"It is {shown} here."
+
+
+def test_a_bound_control_shows_its_data(tmp_path):
+    binding = '<w:dataBinding w:xpath="/d:deal[1]/d:days[2]" w:storeItemID="{a}"/><w:text/>'
+    body = paragraph(run("Pay in ") + control(run("[") + run("days]"), binding) + run(" days."))
+    files = {"data.xml": '<deal xmlns="d"><days>1</days><days>45</days></deal>'}
+    path = write_package(tmp_path / "a.docx", body, files, file_kind="customXml")
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("word/id.xml", '<s:datastoreItem xmlns:s="s" s:itemID="{A}"/>')
+        link = '<Relationship Id="a" Type="/customXmlProps" Target="id.xml"/>'
+        archive.writestr("word/_rels/data.xml.rels", f"<Relationships>{link}</Relationships>")
+    assert read_document(path).text == "Pay in 45 days."
+
+
+def test_a_large_initial_letter_belongs_to_its_word(read):
+    assert read(paragraph("B", '<w:framePr w:dropCap="drop"/>') + paragraph(PAY[1:])).text == PAY
 
 
 def test_a_field_left_open_hides_no_later_paragraph(read):

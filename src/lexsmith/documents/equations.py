@@ -3,10 +3,10 @@
 import re
 from typing import TYPE_CHECKING
 
+from lexsmith.documents.word.package import Element, attribute, child, is_on, tag
+
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
-
-    from lexsmith.documents.word.package import Element
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _DEEPEST = 100
@@ -22,9 +22,7 @@ def joined(before: str, equation: str) -> str:
     return f" {equation}" if before[-1:].isdecimal() and equation[:1].isdecimal() else equation
 
 
-def word_equation(element: "Element") -> str:
-    from lexsmith.documents.word.package import attribute, child, is_on, tag
-
+def word_equation(element: Element) -> str:
     name = tag(element)
     if name == "t":
         return element.text or ""

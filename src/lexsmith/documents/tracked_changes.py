@@ -34,7 +34,10 @@ class Edit:
 
 @dataclass(frozen=True)
 class NewParagraph:
-    """A paragraph after the one that holds the offset `after`, with its formatting and automatic number."""
+    """A paragraph after the one that holds the offset `after`, with its formatting and automatic number.
+
+    Later clauses of its list are renumbered, and typed references to them are not: add to a list's end.
+    """
 
     after: int
     text: str

@@ -13,6 +13,7 @@ from lexsmith.documents.equations import joined, mathml_equation, raised
 from lexsmith.documents.furniture import find_furniture, without
 from lexsmith.documents.lines import Joiner, Line, paragraphs
 from lexsmith.documents.markers import marker_at
+from lexsmith.documents.pictures import pixel_size, unread_picture
 from lexsmith.documents.plain_text import text_lines
 from lexsmith.documents.symbols import as_shown
 from lexsmith.documents.web.counters import LIST_ITEM, Counters
@@ -21,8 +22,10 @@ from lexsmith.documents.web.elements import (
     Look,
     control_text,
     is_embedded_document,
+    is_folded,
     is_large_picture,
     is_removed,
+    opened_by_controls,
 )
 from lexsmith.documents.web.linked_files import is_remote, linked_bytes
 from lexsmith.documents.web.style_sheets import Style, StyleSheets
@@ -73,7 +76,7 @@ def read_markdown(text: str) -> Reading:
 def read_html(html: str, wrapped: bool = False, folder: Path | None = None) -> Reading:
     """With `wrapped`, a line break is more likely the margin than the end of a paragraph."""
     page = LexborHTMLParser(html)
-    walk = _Walk(StyleSheets(page, folder), wrapped, folder)
+    walk = _Walk(page, wrapped, folder)
     if page.root is not None:
         walk.read(page.root)
     runs = _merge_layout_tables(walk.runs)
@@ -96,12 +99,14 @@ def read_html(html: str, wrapped: bool = False, folder: Path | None = None) -> R
 
 
 class _Walk:
-    def __init__(self, sheets: StyleSheets, wrapped: bool, folder: Path | None) -> None:
+    def __init__(self, page: LexborHTMLParser, wrapped: bool, folder: Path | None) -> None:
         self.runs: list[_Run] = []
         self.page = 1
         self.notices: dict[str, None] = {}
         self.unread: dict[str, None] = {}
-        self._sheets = sheets
+        self._sheets = StyleSheets(page, folder)
+        self._opened_by_controls = opened_by_controls(page)
+        self._pixels: dict[str, tuple[int, int] | None] = {}
         self._wrapped = wrapped
         self._folder = folder
         self._texts: list[str] = []
@@ -113,7 +118,9 @@ class _Walk:
         self._lists = 0
         self._rows: list[list[int]] = []
         self._row_count = 0
-        if sheets.has_missing_sheet:
+        if self._sheets.is_too_large:
+            self.unread["its style sheets were not read: too many rules. Print the page to PDF."] = None
+        if self._sheets.has_missing_sheet:
             self.notices["was read without a style sheet that is not in its folder."] = None
 
     def read(self, root: LexborNode) -> None:
@@ -157,7 +164,7 @@ class _Walk:
             return False
         attributes = node.attributes
         style = self._sheets.style(node, attributes.get("style"))
-        if is_removed(name, attributes, style):
+        if is_removed(name, attributes, style) and not is_folded(name, attributes, self._opened_by_controls):
             if node.text().strip():
                 self._note_left_out("hidden")
             return False
@@ -257,23 +264,26 @@ class _Walk:
         elif element.name == "math":
             self._add(joined(self._last_text(), mathml_equation(element.node)), element.look)
         elif element.name == "img":
-            address = attributes.get("src") or ""
-            picture = linked_bytes(address, self._folder)
-            if not element.look.invisible and is_large_picture(attributes, element.style, picture):
-                if picture or is_remote(address):
-                    self._name_unread(
-                        "the large picture", "If it shows text, print the page to PDF and run OCR."
-                    )
-                else:
-                    self.notices["links to large pictures that are not in its folder, so were not read."] = (
-                        None
-                    )
+            self._check_picture(element, attributes)
         elif is_embedded_document(element.name, attributes, self._folder):
-            self._name_unread("the embedded document", "Save it as a file of its own.")
+            problem = f"the embedded document {self._where()} was not read. Save it as a file of its own."
+            self.unread[problem] = None
 
-    def _name_unread(self, what: str, remedy: str) -> None:
-        where = f'after "{self.runs[-1].text[-40:].strip()}"' if self.runs else "at the start"
-        self.unread[f"{what} {where} was not read. {remedy}"] = None
+    def _check_picture(self, element: _Open, attributes: Attributes) -> None:
+        address = attributes.get("src") or ""
+        if address not in self._pixels:
+            picture = linked_bytes(address, self._folder)
+            self._pixels[address] = pixel_size(picture) if picture else None
+        if element.look.invisible or not is_large_picture(attributes, element.style, self._pixels[address]):
+            return
+        if self._pixels[address] or is_remote(address):
+            self.unread[unread_picture(self._where())] = None
+        else:
+            # A browser shows nothing of these either.
+            self.notices["links to large pictures that are not in its folder, so were not read."] = None
+
+    def _where(self) -> str:
+        return f'after "{self.runs[-1].text[-40:].strip()}"' if self.runs else "at the start"
 
     def _break_line(self) -> None:
         if self._preformatted:

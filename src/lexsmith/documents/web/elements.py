@@ -5,16 +5,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from lexsmith.documents.pictures import could_be_a_page, points
 from lexsmith.documents.web.counters import list_format
-from lexsmith.documents.web.linked_files import is_remote, linked_bytes, pixel_size
+from lexsmith.documents.web.linked_files import is_remote, linked_bytes
 from lexsmith.documents.web.style_sheets import Style
 
 Attributes = Mapping[str, str | None]
 
 _ZERO = re.compile(r"(?:0+\.?0*|\.0+)(?:[a-z]+|%)?(?:$|[ /])")
+_FOLDING_CLASS = re.compile(r"accordion|collaps|tab-?(?:pane|content)", re.IGNORECASE)
 _WITHOUT_TEXT = frozenset({"hidden", "password", "submit", "reset", "button", "image", "file", "color"})
 
 
@@ -67,7 +68,7 @@ def is_removed(name: str, attributes: Attributes, style: Style) -> bool:
         return False
     if not style:
         return "hidden" in attributes
-    is_flat = any(_ZERO.match(style.get(side, "")) for side in ("height", "max-height"))
+    is_flat = _ZERO.match(style.get("height", "")) is not None
     return (
         style.get("display", "none" if "hidden" in attributes else "") == "none"
         or style.get("mso-hide") == "all"
@@ -76,6 +77,25 @@ def is_removed(name: str, attributes: Attributes, style: Style) -> bool:
         or (is_flat and style.get("overflow") == "hidden" and name in ("div", "p", "section", "li"))
         or (style.get("left", "").startswith("-") and points(style["left"][1:]) > 700)
         or re.fullmatch(r"rect\((?:[01](?:px)?[, ]*){4}\)", style.get("clip", "")) is not None
+    )
+
+
+def opened_by_controls(page: LexborHTMLParser) -> set[str]:
+    """The ids of the elements that a button or a tab opens."""
+    names = ("aria-controls", "data-bs-target", "data-target")
+    controls = (node.attributes for node in page.css(", ".join(f"[{name}]" for name in names)))
+    return {
+        word.lstrip("#") for each in controls for name in names for word in (each.get(name) or "").split()
+    }
+
+
+def is_folded(name: str, attributes: Attributes, opened: set[str]) -> bool:
+    """Whether it is hidden only until its reader clicks, as terms in tabs and accordions are."""
+    return name in ("div", "section", "article", "dd") and (
+        attributes.get("id") in opened
+        or attributes.get("role") in ("tabpanel", "region")
+        or attributes.get("hidden") == "until-found"
+        or _FOLDING_CLASS.search(attributes.get("class") or "") is not None
     )
 
 
@@ -93,11 +113,11 @@ def control_text(node: LexborNode, attributes: Attributes) -> str:
     return "" if kind in _WITHOUT_TEXT else attributes.get("value") or ""
 
 
-def is_large_picture(attributes: Attributes, style: Style, picture: bytes | None) -> bool:
+def is_large_picture(attributes: Attributes, style: Style, pixels: tuple[int, int] | None) -> bool:
     declared = [style.get(side) or attributes.get(side) or "" for side in ("width", "height")]
     width, height = points(declared[0]), 0 if declared[1].endswith("%") else points(declared[1])
-    if picture and not (width and height):
-        across, down = pixel_size(picture)
+    if pixels and not (width and height):
+        across, down = pixels
         scale = (width / across or height / down or points("1px")) if across and down else 0
         width, height = across * scale, down * scale
     return could_be_a_page(width, height)

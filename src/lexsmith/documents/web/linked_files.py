@@ -1,9 +1,7 @@
 """The files that a saved page keeps beside itself. Nothing outside its folder is opened or fetched."""
 
 import base64
-import io
 import re
-import warnings
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -28,16 +26,3 @@ def linked_bytes(address: str, folder: Path | None) -> bytes | None:
         return path.read_bytes() if is_beside and path.stat().st_size <= limits.TEXT_FILE_BYTES else None
     except (OSError, ValueError, RuntimeError):
         return None
-
-
-def pixel_size(picture: bytes) -> tuple[int, int]:
-    """Only the header is read. What is no picture has no size."""
-    from PIL import Image
-
-    try:
-        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(picture)) as image:
-            return image.size
-    except Image.DecompressionBombError:
-        return 10_000, 10_000
-    except (OSError, ValueError):
-        return 0, 0

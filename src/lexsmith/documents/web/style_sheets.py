@@ -10,7 +10,6 @@ from typing import Any
 import tinycss2
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
-from lexsmith.core.errors import InputError
 from lexsmith.documents.pictures import points
 from lexsmith.documents.web.linked_files import linked_bytes
 
@@ -21,7 +20,7 @@ _PROPERTIES = {
     for name in (
         "display visibility opacity mso-hide overflow left clip font-size font-family vertical-align "
         "text-decoration list-style break-before break-after padding-left margin-left width height "
-        "max-height content counter-reset counter-increment counter-set"
+        "content counter-reset counter-increment counter-set"
     ).split()
 } | {
     "text-decoration-line": "text-decoration",
@@ -45,6 +44,7 @@ class _Declarations:
 class StyleSheets:
     def __init__(self, page: LexborHTMLParser, folder: Path | None) -> None:
         self.has_missing_sheet = False
+        self.is_too_large = False
         self._folder = folder
         self._imported: set[str] = set()
         self._inline: dict[str, _Declarations] = {}
@@ -117,9 +117,8 @@ class StyleSheets:
             if _required_names(selector) <= names and (specificity := _specificity(selector))
         ]
         if len(used) * len(elements) > _MOST_COMPARISONS:
-            raise InputError(
-                f"too large: {len(used):,} style rules for {len(elements):,} elements. Print the page to PDF."
-            )
+            self.is_too_large = True
+            return
         for _, selector, declared in sorted(used, key=lambda rule: rule[0]):
             pseudo_element = _PSEUDO_ELEMENT.search(selector)
             if pseudo_element:

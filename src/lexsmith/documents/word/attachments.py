@@ -2,45 +2,42 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from contextlib import suppress
 
 from lexsmith.core.decoding import decode
 from lexsmith.core.errors import InputError
 from lexsmith.documents import limits
 from lexsmith.documents.blocks import Block, Reading
-from lexsmith.documents.pictures import could_be_a_page, points
+from lexsmith.documents.pictures import could_be_a_page, points, unread_picture
 from lexsmith.documents.plain_text import read_text
 from lexsmith.documents.word.package import Element, Package, inside, tag
 
+_EMBEDDED = ("OLEObject", "objectEmbed", "objectLink", "control", "relIds", "txbxContent")
 _EMU_PER_POINT = 12_700
 
 
 class Attachments:
-    def __init__(self, package: Package, read_word: Callable[[bytes, str], Reading] | None) -> None:
+    def __init__(self, package: Package, read_word: Callable[[Package], Reading] | None) -> None:
         """Without `read_word`, a DOCX file inside this one is named as unread."""
         self.unread: dict[str, None] = {}
         self.notices: dict[str, None] = {}
         self._package = package
         self._read_word = read_word
+        self._unzipped = package.unzipped
         self._seen: set[str] = set()
 
     def blocks(self, element: Element, where: str) -> Iterator[Block]:
         """The paragraphs of an `altChunk` or of a run's object. `where` places it in a message."""
         name = tag(element)
+        is_picture = name != "object" and next(inside(element, ("blip", "imagedata")), None) is not None
+        if is_picture and could_be_a_page(*_size(element)):
+            self.unread[unread_picture(where)] = None
         embedded = [element] if name in ("altChunk", "subDoc") else inside(element, _EMBEDDED)
         for link in embedded:
             if tag(link) == "relIds":
                 yield from self._diagram(link)
             elif tag(link) != "txbxContent":
                 yield from self._file(link, where)
-
-    def check_picture(self, element: Element, where: str) -> None:
-        is_picture = next(inside(element, ("blip", "imagedata")), None) is not None
-        if is_picture and tag(element) != "object" and could_be_a_page(*_size(element)):
-            self.unread[
-                f"the large picture {where} was not read. If it shows text, save the file as a PDF and run "
-                "OCR on that."
-            ] = None
 
     def _diagram(self, link: Element) -> Iterator[Block]:
         part = self._package.linked(link, "dm")
@@ -52,19 +49,17 @@ class Attachments:
 
     def _file(self, link: Element, where: str) -> Iterator[Block]:
         part = self._package.linked(link)
-        if part in self._seen:
+        if part and part in self._seen:
             return
         reading = None
         if part:
-            try:
-                reading = self._read(self._package.read(part), part)
-            except InputError:
-                reading = None
-        if part and reading:
             self._seen.add(part)
+            with suppress(InputError):
+                reading = self._read(self._package.read(part), part)
+        if reading:
             self.notices |= dict.fromkeys(reading.notices)
             self.unread |= dict.fromkeys(reading.unread)
-            yield from (replace(block, page_turns=[]) for block in reading.blocks)
+            yield from reading.blocks
         else:
             program = re.match(r"[\w.]{1,40}", link.get("ProgID", ""))
             what = f"the embedded object ({program[0]})" if program else "the embedded file"
@@ -76,7 +71,10 @@ class Attachments:
     def _read(self, raw: bytes, part: str) -> Reading | None:
         suffix = part.lower().rpartition(".")[2]
         if raw.startswith(b"PK\x03\x04"):
-            return self._read_word(raw, part) if self._read_word else None
+            inner = Package(raw, part)
+            self._unzipped += inner.unzipped
+            limits.check_size(part, "its unzipped size", self._unzipped, limits.UNZIPPED_BYTES)
+            return self._read_word(inner) if self._read_word else None
         if b"{\\rtf" in raw[:10] or suffix not in ("htm", "html", "xhtml", "mht", "mhtml", "txt", "dat"):
             return None
         from lexsmith.documents.web_pages import read_html
@@ -89,9 +87,6 @@ class Attachments:
         if "\0" in text or not text.strip():
             return None
         return read_text(text) if suffix == "txt" or "<" not in text else read_html(text)
-
-
-_EMBEDDED = ("OLEObject", "objectEmbed", "objectLink", "control", "relIds", "txbxContent")
 
 
 def _page_in_archive(raw: bytes) -> tuple[bytes, str | None]:

@@ -11,10 +11,11 @@ from difflib import SequenceMatcher
 from itertools import accumulate, groupby, pairwise
 
 from lexsmith.documents.word.anchors import AUTHOR, CHANGES, Anchors, new_element, whereabouts
-from lexsmith.documents.word.body import WordBlock, mark_is_deleted
+from lexsmith.documents.word.body import mark_is_deleted
 from lexsmith.documents.word.comment_parts import add_text
 from lexsmith.documents.word.fields import Field
 from lexsmith.documents.word.package import Element, attribute, child, inside, qualified, tag
+from lexsmith.documents.word.paragraphs import WordBlock
 from lexsmith.documents.word.runs import Piece
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)+|[^\W\u3400-\u9fff]+(?:['’-][^\W\u3400-\u9fff]+)*|\s|.")

@@ -37,8 +37,8 @@ class Package:
         self.entries = {entry.filename: entry for entry in self._zip.infolist()}
         if any(entry.flag_bits & 1 for entry in self.entries.values()):
             raise InputError(f"{name}: encrypted. Remove the password and save a copy.")
-        unzipped = sum(entry.file_size for entry in self._zip.infolist())
-        limits.check_size(name, "its unzipped size", unzipped, limits.UNZIPPED_BYTES)
+        self.unzipped = sum(entry.file_size for entry in self._zip.infolist())
+        limits.check_size(name, "its unzipped size", self.unzipped, limits.UNZIPPED_BYTES)
         self._spellings = {part.lower(): part for part in self.entries}
         self._parsed: dict[str, Element] = {}
         self._changed: dict[str, None] = {}

@@ -7,7 +7,7 @@ from lexsmith.documents.equations import joined, raised, word_equation
 from lexsmith.documents.symbols import as_shown
 from lexsmith.documents.word.fields import Field, FieldResults
 from lexsmith.documents.word.numbering import Numbering
-from lexsmith.documents.word.package import Element, attribute, child, inside, is_on, tag
+from lexsmith.documents.word.package import Element, attribute, child, inside, tag
 from lexsmith.documents.word.styles import Look, Styles, TablePlace
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -58,7 +58,8 @@ class Draft:
 
 
 class RunReader:
-    def __init__(self, styles: Styles, numbering: Numbering) -> None:
+    def __init__(self, styles: Styles, numbering: Numbering, values: dict[Element, str]) -> None:
+        """`values` are shown in place of the elements that they are given for."""
         self.notices: dict[str, None] = {}
         self.calls: list[NoteCall] = []
         self.results = FieldResults(numbering)
@@ -67,6 +68,7 @@ class RunReader:
         self.page_is_blank = True
         self.section = 0
         self._styles = styles
+        self._values = values
         self._draft = Draft(1)
         self._properties: Element | None = None
         self._style: str | None = None
@@ -101,25 +103,20 @@ class RunReader:
                 self._read_inline(element)
                 self._end_field(element, self._look(child(element, "r", "rPr")))
             elif name == "sdt":
-                self._read_control(element)
+                self._add(self._values.get(element, ""), element, self._look(None))
+                self._read_inline(element)
             elif name == "subDoc":
                 self._draft.objects.append(element)
             else:
                 self._add(joined(self._last_text(), word_equation(element)), element, self._look(None))
 
-    def _read_control(self, control: Element) -> None:
-        """A tick box may be drawn with any character, so its state is read in place of that."""
-        box, run = child(control, "sdtPr", "checkbox"), next(inside(control, ("r",)), None)
-        if box is None or (run is None and next(control.iter("{*}r"), None) is not None):
-            self._read_inline(control)
-        else:
-            self._add("☒" if is_on(child(box, "checked")) else "☐", control, self._look(child(run, "rPr")))
-
     def _read_run(self, run: Element) -> None:
         look = self._look(run[0] if len(run) and tag(run[0]) == "rPr" else child(run, "rPr"))
         for element in run:
             name = tag(element)
-            if name == "t":
+            if element in self._values:
+                self._add(self._values[element], element, look)
+            elif name == "t":
                 self._add(_as_displayed((element.text or "").replace("\n", " "), look), element, look)
             elif name != "rPr":
                 self._add(self._text_of(element, name, look), element, look)

@@ -8,6 +8,7 @@ from lexsmith.documents.word.package import Element, Package, attribute, child, 
 
 _Settings = dict[str, bool | str]
 _SWITCHES = frozenset({"vanish", "strike", "dstrike"})
+_LONGEST_LINEAGE = 100
 _TOGGLES = ("vanish", "strike")
 # In the order in which they override each other, each with its bit in a table's `tblLook`.
 _TABLE_EDGES = {"firstColumn": 0x80, "lastColumn": 0x100, "firstRow": 0x20, "lastRow": 0x40}
@@ -48,7 +49,7 @@ class Styles:
         """A style, then those that it is based on."""
         name = name if name and name in self._styles else self._default_styles.get(kind)
         seen = set()
-        while name and name in self._styles and name not in seen:
+        while name and name in self._styles and name not in seen and len(seen) < _LONGEST_LINEAGE:
             seen.add(name)
             yield name, self._styles[name]
             name = attribute(child(self._styles[name], "basedOn"))
