@@ -36,9 +36,11 @@ class WordBlock(Block):
         if end - start < len(self.text):
             first, last = (bisect_right(pieces, at, key=lambda piece: piece.start) for at in (start, end - 1))
             pieces = [_clipped(piece, start, end) for piece in pieces[first - 1 : last]]
-        turns = [(offset - start, page) for offset, page in self.page_turns if start < offset < end]
+        first, last = (bisect_right(self.page_turns, at, key=lambda turn: turn[0]) for at in (start, end - 1))
+        page = self.page_turns[first - 1][1] if first else self.page
+        turns = [(offset - start, later) for offset, later in self.page_turns[first:last]]
         text = self.text[start:end].replace("\n", " ")
-        return replace(self, text=text, page=self.page_at(start), page_turns=turns, pieces=pieces)
+        return replace(self, text=text, page=page, page_turns=turns, pieces=pieces)
 
     def put_number(self, number: str, level: int | None) -> None:
         self.text, self.number, self.level = f"{number} {self.text}", number, level
