@@ -49,7 +49,7 @@ class Anchors:
 
     def place_for_comment(self, start: int, end: int) -> tuple[Element, Element, str]:
         """The first and last element to mark. If they are not the span's own, also where the span is."""
-        self.check_span(start, end)
+        self.check_span(start, min(end, len(self.text)))
         covered = self.within(start, end) or self.within(start, start + 1) or self.within(start - 1, start)
         where = whereabouts(covered[0].element) if covered else "another part of the file"
         if not where:

@@ -230,7 +230,7 @@ class ChangeWriter:
             anchors.run_from(element)
             run = anchors.run_to(element)
             deletion = run.getprevious()
-            if deletion is None or tag(deletion) != "del" or attribute(deletion, "date") != self._date:
+            if deletion is None or tag(deletion) != "del" or attribute(deletion, "author") != AUTHOR:
                 deletion = self._change("del", run)
                 run.addprevious(deletion)
             deletion.append(run)
