@@ -18,7 +18,8 @@ from benchmarks.public_data import DATA
 from lexsmith.core.task import Example
 from lexsmith.evaluation.metrics import count
 from lexsmith.workbench.choosing import Pool
-from lexsmith.workbench.tasks import HEAD, ONE_IN
+from lexsmith.workbench.setting_aside import ONE_IN
+from lexsmith.workbench.tasks import HEAD
 
 LABELS = np.array(["fair", "potentially_unfair", "clearly_unfair"])
 BUDGET, BETWEEN_REFITS = 300, 10

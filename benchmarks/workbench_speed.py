@@ -54,7 +54,7 @@ def print_page_times(server, task):
     print(f"Upload and review: {time.perf_counter() - started:.1f} s")
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
-        page.goto(server.url)
+        page.goto(server.address)
         page.wait_for_selector(".drop")
         started = time.perf_counter()
         page.goto(f"{server.url}/#/documents/{document}")

@@ -15,11 +15,12 @@ import psutil
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 
 _SERVE = "from lexsmith.cli.main import main; main()"
+_NUMBERS = itertools.count(1)
 
 
 class Server:
     def __init__(self, workspace, token="", prelude=""):
-        self.workspace, self.token = workspace, token
+        self.workspace = workspace
         options = ["--workspace", str(workspace), "--port", "0", "--no-browser"]
         self.process = subprocess.Popen(
             [sys.executable, "-c", f"{prelude}\n{_SERVE}", "serve", *options],
@@ -27,12 +28,13 @@ class Server:
             text=True,
             env=os.environ | {"LEXSMITH_TOKEN": token},
         )
-        self.url = self.process.stdout.readline().split()[-1].rstrip("/")
-        self._credentials = {"Authorization": f"Bearer {token}"} if token else {}
+        self.address = self.process.stdout.readline().split()[-1]
+        self.url, _, printed = self.address.partition("/?token=")
+        self.url, self.token = self.url.rstrip("/"), token or printed
         self.client = self.new_client()
 
     def new_client(self, headers=None):
-        headers = headers or self._credentials
+        headers = {"Authorization": f"Bearer {self.token}"} if headers is None else headers
         return httpx.Client(base_url=self.url, headers=headers, timeout=60, trust_env=False)
 
     def megabytes(self):
@@ -52,7 +54,9 @@ def answer(response):
     return response.json()
 
 
-def add_document(client, content, name="contract.txt", **options):
+def add_document(client, content, name=None, **options):
+    """By default under a name of its own, lest it be taken for a version of another."""
+    name = name or f"contract {next(_NUMBERS)}.txt"
     return answer(client.post("/app/documents", params={"name": name, **options}, content=content))["id"]
 
 

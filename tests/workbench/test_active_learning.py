@@ -18,7 +18,7 @@ def examples(rows):
 @pytest.fixture
 def task(workspace, upload):
     task = workspace.tasks.create("Task", ["rent", "other"])
-    workspace.tasks.add_file(task, upload("rows.txt", numbered_rows(300)), FileOptions())
+    workspace.imports.add(task, upload("rows.txt", numbered_rows(300)), FileOptions())
     return task
 
 
@@ -49,7 +49,7 @@ def test_every_fifth_row_is_set_aside_and_never_trained_on(workspace, task):
     for _ in range(50):
         workspace.queues.refit(task).refit.result()
         row = workspace.queues.upcoming(task, "tab", [])[0]
-        workspace.tasks.label(task, row["id"], "rent" if "rent" in row["text"] else "other", False, 0)
+        workspace.rows.label(task, row["id"], "rent" if "rent" in row["text"] else "other", False, 0)
         reasons.append(row["why"])
     assert [n for n, why in enumerate(reasons) if why == "set_aside"] == list(range(4, 50, 5))
     assert (reasons[0], reasons[-2]) == ("varied", "uncertain")

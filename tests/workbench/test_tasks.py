@@ -5,7 +5,7 @@ from running_workbench import numbered_rows
 
 from lexsmith import InputError
 from lexsmith.workbench import task_files
-from lexsmith.workbench.errors import ConflictError
+from lexsmith.workbench.database import ConflictError
 from lexsmith.workbench.task_files import FileOptions
 from lexsmith.workbench.uploads import Upload
 
@@ -17,13 +17,13 @@ def task(workspace):
 
 @pytest.fixture
 def add(workspace, upload, task):
-    return lambda name, content, to=task, **options: workspace.tasks.add_file(
+    return lambda name, content, to=task, **options: workspace.imports.add(
         to, upload(name, content), FileOptions(**options)
     )
 
 
 def labels_of(workspace, task):
-    sides = (workspace.tasks.examples(task, set_aside) for set_aside in (False, True))
+    sides = (workspace.rows.examples(task, set_aside) for set_aside in (False, True))
     return {(each.text, *each.labels["label"], side) for side, rows in enumerate(sides) for each in rows}
 
 
@@ -52,7 +52,7 @@ def test_a_document_gives_its_sentences_with_their_lead_ins(workspace, task, add
             {},
             'rows.csv, row 3: "Yess" is not among the labels. Did you mean "Yes"',
         ),
-        ("sentence\ngood\n", {}, 'rows.csv: no column "text"'),
+        ("sentence\ngood\n", {"text": "text"}, 'rows.csv: no column "text"'),
         ("text,label\none,a\ntwo,b\nthree,a;b\n", {"new_labels": True}, "holds lists of labels"),
         (
             "text,label\n" + "".join(f"row {n},l{n}\n" for n in range(40)),
@@ -66,7 +66,7 @@ def test_a_refused_file_adds_nothing(workspace, task, add, content, options, mes
     with pytest.raises(InputError, match=message):
         add("rows.csv", content, **options)
     described = workspace.tasks.describe(task)
-    assert (described["rows"], described["labels"], workspace.tasks.files(task)) == (0, ["Yes", "No"], [])
+    assert (described["rows"], described["labels"], workspace.imports.listed(task)) == (0, ["Yes", "No"], [])
 
 
 def test_an_import_replaces_labels_only_if_asked(workspace, task, add):
@@ -88,7 +88,7 @@ def test_labels_survive_export_and_import_on_their_own_side(workspace, add, tmp_
     table = "".join('"{}",{}\n'.format(text.replace('"', '""'), "+-"[n % 2]) for n, text in enumerate(texts))
     first, copy = workspace.tasks.create("First", []), workspace.tasks.create("Copy", [])
     add("rows.csv", f"text,label\n{table}", to=first, new_labels=True)
-    workspace.tasks.export(first, out := tmp_path / f"labels.{extension}")
+    workspace.rows.export(first, out := tmp_path / f"labels.{extension}")
     add(out.name, out.read_bytes(), to=copy, new_labels=True)
     assert labels_of(workspace, copy) == labels_of(workspace, first)
     assert {text for text, *_ in labels_of(workspace, copy)} == set(texts)
@@ -98,18 +98,24 @@ def test_labels_survive_export_and_import_on_their_own_side(workspace, add, tmp_
 def test_a_stale_tab_cannot_replace_or_clear_a_label(workspace, task, add):
     add("rows.txt", "one row")
     (row,) = workspace.queues.upcoming(task, "tab", [])
-    stored = workspace.tasks.label(task, row["id"], "Yes", False, row["revision"])
+    stored = workspace.rows.label(task, row["id"], "Yes", False, row["revision"])
     for label, skipped in (("No", False), (None, True)):
         with pytest.raises(ConflictError):
-            workspace.tasks.label(task, row["id"], label, skipped, row["revision"])
-    assert not workspace.tasks.label(task, row["id"], "Yes", False, row["revision"])["changed"]
-    assert workspace.tasks.label(task, row["id"], None, False, stored["revision"])["label"] is None
+            workspace.rows.label(task, row["id"], label, skipped, row["revision"])
+    assert not workspace.rows.label(task, row["id"], "Yes", False, row["revision"])["changed"]
+    assert workspace.rows.label(task, row["id"], None, False, stored["revision"])["label"] is None
 
 
-def test_training_names_the_label_that_lacks_rows(workspace, task, add):
-    add("rows.csv", "text,label\n" + numbered_rows(20).replace("\n", ",Yes\n") + ",No\n")
-    with pytest.raises(InputError, match='at least 2 rows labelled "No"'):
-        workspace.plans.training(task, thorough=False, with_corrections=True)
+def test_columns_are_guessed_shown_and_chosen(workspace, upload, task, add):
+    content = "id,Clause,category,second opinion\n1,The first of the rows,yes,No\n2,The second row,YES,No\n"
+    found = task_files.preview(upload("rows.csv", content), FileOptions())
+    assert found["columns"] == {"text": "Clause", "label": "category", "document": ""}
+    assert (found["rows"], found["cells"]["id"], found["label_count"]) == (2, ["1", "2"], 1)
+    assert "No column was read as labels." in add("rows.csv", content, label="")
+    assert 'The labels are from the column "category".' in add("rows.csv", content)
+    assert workspace.tasks.describe(task)["counts"] == [2, 0]
+    add("rows.csv", content, label="second opinion", replace=True)
+    assert workspace.tasks.describe(task)["counts"] == [0, 2]
 
 
 @given(st.text(max_size=300) | st.sampled_from(["../../x.txt", "C:\\x\\y.DOCX", "..", "a.txt\0.pdf", "/"]))

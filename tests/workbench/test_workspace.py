@@ -1,5 +1,7 @@
 import sqlite3
 import stat
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -7,8 +9,7 @@ from running_workbench import numbered_rows
 
 from lexsmith import InputError
 from lexsmith.workbench.corrections import Correction
-from lexsmith.workbench.database import SCHEMA_VERSION
-from lexsmith.workbench.errors import NotFoundError
+from lexsmith.workbench.database import SCHEMA_VERSION, NotFoundError
 from lexsmith.workbench.jobs import RESULT
 from lexsmith.workbench.task_files import FileOptions
 from lexsmith.workbench.workspace import DATABASE, Workspace
@@ -85,20 +86,59 @@ def test_deleting_a_document_leaves_no_trace(workspace, upload):
             gone()
 
 
-def test_deleting_a_file_keeps_what_another_file_also_holds(workspace, upload):
-    tasks = workspace.tasks
-    task = tasks.create("Task", ["a", "b"])
-    tasks.add_file(task, upload("kept.csv", "text,label\nshared row,\nown row,a\n"), FileOptions())
-    tasks.add_file(task, upload("gone.csv", "text,label\nshared row,b\nzanzibar row,b\n"), FileOptions())
-    workspace.delete_document(tasks.files(task)[1]["id"])
-    described = tasks.describe(task)
-    assert (described["rows"], described["counts"]) == (2, [1, 0])
+def test_deleting_a_file_undoes_just_what_it_did(workspace, upload):
+    task = workspace.tasks.create("Task", ["a", "b", "c"])
+
+    def add(rows, **options):
+        workspace.imports.add(task, upload("rows.csv", "text,label\n" + rows), FileOptions(**options))
+        return workspace.imports.listed(task)[-1]["id"]
+
+    def labels():
+        return {row["text"]: row["label"] for row in workspace.rows.search(task)["rows"]}
+
+    first = add("one,a\ntwo,a\nthree,\nfour,\n")
+    (row,) = workspace.rows.search(task, "three")["rows"]
+    workspace.rows.label(task, row["id"], "c", False, row["revision"])
+    wrong = add("one,b\nthree,b\nfour,b\nzanzibar,b\n", replace=True)
+    losses = {"rows": 1, "labelled": 1, "own": 0, "cleared": 1, "restored": 2, "models": []}
+    assert workspace.losses(wrong) == losses
+    workspace.delete_document(wrong)
+    assert labels() == {"one": "a", "two": "a", "three": "c", "four": None}
     assert not holds(workspace, "zanzibar")
+
+    add("one,a\ntwo,a\nthree,\nfour,\n", replace=True)
+    assert not any(workspace.losses(first).values())
+    workspace.delete_document(first)
+    assert labels() == {"one": "a", "two": "a", "three": "c", "four": None}
+
+
+def test_deleting_a_model_cancels_its_audit(workspace, upload):
+    workspace.documents.add(upload("a.txt", "The Vendor shall pay Mr. Gray."))
+    with workspace.scratch() as folder:
+        (folder / RESULT).mkdir()
+        model = workspace.models.add(folder / RESULT, "Model", "contracts", None, "", [])
+    job = workspace.start(lambda: workspace.plans.auditing(model))
+    workspace.delete_model(model)
+    assert (job.state, workspace.job) == ("cancelled", None)
+
+
+def test_a_worker_leaves_standard_input_free_and_still_ends_with_the_server():
+    """A read that waits on standard input itself would hang the import of SciPy on Windows."""
+    script = (
+        "import sys, time; from lexsmith.workbench.worker import end_with_the_server; "
+        "end_with_the_server(); print(repr(sys.stdin.read()), flush=True); time.sleep(100)"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as child:
+        assert child.stdout.readline().strip() == b"''"
+        child.stdin.close()
+        assert child.wait(60) == 1
 
 
 def test_deleting_a_task_removes_its_rows_and_models(workspace, upload):
     task = workspace.tasks.create("Task", ["a", "b"])
-    workspace.tasks.add_file(task, upload("rows.txt", numbered_rows(200)), FileOptions())
+    workspace.imports.add(task, upload("rows.txt", numbered_rows(200)), FileOptions())
     add_model(workspace, task, [], "Clause 7")
     workspace.delete_task(task)
     assert workspace.tasks.listed() == []

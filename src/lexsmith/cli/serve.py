@@ -12,10 +12,13 @@ def serve(
     ] = Path("~/.lexsmith/workspace"),
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8750,
     host: Annotated[
-        str, Option(help="The address to listen on. Any but loopback needs a token.")
+        str, Option(help="The address to listen on. Any but loopback needs your own token.")
     ] = "127.0.0.1",
     token: Annotated[
-        str | None, Option(help="Require this secret. Prefer LEXSMITH_TOKEN, which other users cannot see.")
+        str | None,
+        Option(
+            help="Your own secret, in place of a new one. Prefer LEXSMITH_TOKEN, which others cannot see."
+        ),
     ] = None,
     allow_host: Annotated[
         list[str] | None,

@@ -27,31 +27,33 @@ _TEXTS_CLUSTERED = 4000
 _DIMENSIONS = 64
 
 
-def fit_quick(examples: Sequence[Example], reader: Reader) -> LinearModel | None:
-    """The linear model of `train`, for the labels that occur. None until two do."""
-    labels = tuple(sorted({example.labels[HEAD][0] for example in examples}))
-    if len(labels) < 2:
+def fit_quick(examples: Sequence[Example], reader: Reader, multi_label: bool) -> LinearModel | None:
+    """The linear model of `train`, for the labels that occur. None until two rows differ in theirs."""
+    answers = {example.labels[HEAD] for example in examples}
+    if len(answers) < 2:
         return None
-    task = Task((Head(HEAD, labels),))
+    task = Task((Head(HEAD, tuple(sorted(set().union(*answers))), multi_label),))
     return LinearLearner("quick", task, reader, seed=0).fit(Rows.of(examples, task))
 
 
 class Pool:
     """Texts that could be labelled, in random order."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        self._texts = texts
+    def __init__(self, texts: Sequence[str], multi_label: bool = False) -> None:
+        self._texts, self._multi_label = texts, multi_label
         self._reader = word_reader(texts)
         self._windows = self._reader.windows(texts)
 
     def choose(self, labelled: Sequence[Example], is_open: Flags, count: int) -> tuple[list[int], bool]:
         """The positions of the open texts to label next, and whether they are merely varied."""
-        model = fit_quick(labelled, self._reader) if len(labelled) >= VARIED_FIRST else None
+        model = (
+            fit_quick(labelled, self._reader, self._multi_label) if len(labelled) >= VARIED_FIRST else None
+        )
         if model is None:
             return self._varied[is_open[self._varied]][:count].tolist(), True
-        windows, candidates = self._windows, np.flatnonzero(is_open)
-        scores = model.scores_of(windows)
-        return candidates[most_doubtful(scores[candidates], count, first=len(labelled))].tolist(), False
+        candidates = np.flatnonzero(is_open)
+        scores = model.scores_of(self._windows)[candidates]
+        return candidates[most_doubtful(scores, count, len(labelled), self._multi_label)].tolist(), False
 
     @cached_property
     def _varied(self) -> Integers:
@@ -70,13 +72,16 @@ class Pool:
         return np.array(list(dict.fromkeys([*typical, *range(len(self._texts))])))
 
 
-def most_doubtful(scores: Floats, count: int, first: int) -> list[int]:
+def most_doubtful(scores: Floats, count: int, first: int, multi_label: bool = False) -> list[int]:
     """Labels take turns, each with the text nearest its border, so that a rare one is not crowded out.
 
     The turns start at label `first`, as the ranking may be replaced before each has had one.
     """
-    ranked = np.sort(scores, axis=1)
-    best, second = ranked[:, -1:], ranked[:, -2:-1]
-    margins = np.where(scores == best, best - second, best - scores)
+    if multi_label:
+        margins = np.abs(scores)
+    else:
+        ranked = np.sort(scores, axis=1)
+        best, second = ranked[:, -1:], ranked[:, -2:-1]
+        margins = np.where(scores == best, best - second, best - scores)
     nearest = np.roll(np.argsort(margins, axis=0, kind="stable")[:count], -first, axis=1)
     return list(dict.fromkeys(nearest.ravel().tolist()))[:count]

@@ -34,18 +34,21 @@ class Curve:
     """Whether the later half of the labels gained more than one standard error of a paired bootstrap."""
 
 
-def learning_curve(train: Sequence[Example], set_aside: Sequence[Example], labels: Sequence[str]) -> Curve:
+def learning_curve(
+    train: Sequence[Example], set_aside: Sequence[Example], labels: Sequence[str], multi_label: bool = False
+) -> Curve:
     """Every point is measured on the same rows, so that points can be compared. `train` is in order."""
     train, set_aside = train[:_MOST_ROWS], set_aside[:_MOST_ROWS]
     if min(len(train), len(set_aside)) < _FEWEST_TO_PLOT:
         return Curve([], len(set_aside))
     reader = word_reader([example.text for example in train])
-    truth = truth_of(set_aside, Head(HEAD, tuple(labels))).present
+    truth = truth_of(set_aside, Head(HEAD, tuple(labels), multi_label)).present
     bootstrap, scores, finds_several = Bootstrap(range(len(set_aside))), {}, False
     for size in np.unique(np.linspace(0, len(train), _POINTS + 1, dtype=int)[1:]).tolist():
-        if model := fit_quick(train[:size], reader):
-            best = model.scores([example.text for example in set_aside]).argmax(axis=1)
-            chosen = np.array(model.task.heads[0].labels)[best, None] == np.array(labels)
+        if model := fit_quick(train[:size], reader, multi_label):
+            raw = model.scores([example.text for example in set_aside])
+            own = raw > 0 if multi_label else np.eye(raw.shape[1], dtype=bool)[raw.argmax(axis=1)]
+            chosen = own @ (np.array(model.task.heads[0].labels)[:, None] == np.array(labels))
             scores[size] = bootstrap.counts(truth, chosen).macro().f1
             finds_several = (truth & chosen).any(axis=0).sum() > 1
     points = [Point(size, estimate(samples)) for size, samples in scores.items()]

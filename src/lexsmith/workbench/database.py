@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from lexsmith.core.errors import InputError, first_line
-from lexsmith.workbench.errors import NotFoundError
+from lexsmith.workbench.migration import migrate
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 
 _APPLICATION_ID = int.from_bytes(b"lexs")
 _SETTINGS = (
@@ -22,14 +22,25 @@ _SETTINGS = (
 )
 
 
+class NotFoundError(InputError):
+    """There is no such thing in the workspace. Another tab may have deleted it."""
+
+
+class ConflictError(InputError):
+    """The change rests on a state that another tab has changed since."""
+
+
 class Database:
     """One connection, which threads take in turns. It locks out other processes while it is open."""
 
     def __init__(self, path: Path) -> None:
         self._turn = threading.RLock()
         path.touch(mode=0o600)
+        path.chmod(0o600)
         self._connection = sqlite3.connect(path, timeout=1, isolation_level=None, check_same_thread=False)
         self._connection.row_factory = sqlite3.Row
+        # SQLite's own LIKE and lower() know the letter case of ASCII alone.
+        self._connection.create_function("holds", 2, lambda text, words: words in text.casefold())
         try:
             self._prepare(path)
         except sqlite3.DatabaseError as error:
@@ -63,10 +74,18 @@ class Database:
         schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
         stamp = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {SCHEMA_VERSION};"
         self._connection.executescript(f"BEGIN EXCLUSIVE; {'' if tables else schema + stamp} COMMIT;")
+        if tables and version == 1:
+            with self.transaction() as connection:
+                migrate(connection)
+                execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
+        """One that is opened inside another is part of it."""
         with self._turn:
+            if self._connection.in_transaction:
+                yield self._connection
+                return
             self._connection.execute("BEGIN")
             with self._connection:
                 yield self._connection

@@ -3,12 +3,14 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -30,6 +32,8 @@ class Plan:
     """Those whose text the job holds."""
     finish: Callable[[Path, str], str]
     """Given the result's folder and a summary, stores them and returns the model's id."""
+    model: str | None = None
+    """The one that it audits."""
 
 
 class Job:
@@ -76,7 +80,12 @@ class Job:
     def cancel(self) -> None:
         """Returns when the process and its files are gone."""
         self._is_cancelled = True
-        self._process.kill()
+        if sys.platform == "win32":
+            self._process.kill()
+        elif self._process.poll() is None:
+            # With the processes that it started to use all cores.
+            with suppress(ProcessLookupError):
+                os.killpg(self._process.pid, signal.SIGKILL)
         self._watcher.join()
 
     def _watch(self) -> None:

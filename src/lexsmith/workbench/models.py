@@ -11,8 +11,7 @@ from typing import Any
 
 from lexsmith.runtime.manifest import MANIFEST
 from lexsmith.runtime.model import BUILT_IN, REPORT_PAGE, SavedModel
-from lexsmith.workbench.database import Database
-from lexsmith.workbench.errors import NotFoundError
+from lexsmith.workbench.database import Database, NotFoundError
 from lexsmith.workbench.schemes import CONTRACTS, OVERRULING
 
 MODEL_FOLDER = "model"
@@ -20,7 +19,7 @@ AUDIT_PAGE = "audit.html"
 
 _KEPT_IN_MEMORY = 3
 _BUILT_IN = {
-    CONTRACTS: ("Contracts (built in)", "Finds one-sided and vague sentences in commercial contracts."),
+    CONTRACTS: ("Contracts (built in)", "Finds one-sided sentences in commercial contracts."),
     OVERRULING: ("Court opinions (built in)", "Finds the sentences that overrule a precedent."),
 }
 
@@ -32,6 +31,10 @@ class Model:
     scheme: str
     task: int | None
     classifier: SavedModel
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.id in _BUILT_IN
 
 
 class Models:
@@ -101,10 +104,11 @@ class Models:
             self._record_sources(model, "audit", sources)
             page.replace(self._folder / model / AUDIT_PAGE)
 
-    def trained_on(self, document: int) -> list[dict[str, Any]]:
+    def trained_on(self, documents: Iterable[int]) -> dict[str, str]:
+        """The name of each model, by its id."""
         query = """SELECT id, name FROM models JOIN model_sources ON model = id
-            WHERE document = ? AND use = 'training'"""
-        return [dict(row) for row in self._database.all(query, document)]
+            WHERE document IN (SELECT value FROM json_each(?)) AND use = 'training'"""
+        return {str(model): name for model, name in self._database.all(query, json.dumps(list(documents)))}
 
     def sweep(self) -> None:
         """Remove the files that the database no longer names. After a crash, this finishes a deletion."""

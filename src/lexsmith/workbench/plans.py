@@ -8,14 +8,15 @@ from typing import Any
 
 from lexsmith.core.errors import InputError, require_train_extra
 from lexsmith.core.task import Example
-from lexsmith.tables.fingerprints import text_key
+from lexsmith.tables.fingerprints import text_id, text_key
 from lexsmith.workbench.documents import Documents
 from lexsmith.workbench.jobs import Plan
 from lexsmith.workbench.models import AUDIT_PAGE, Models
-from lexsmith.workbench.schemes import label_for
-from lexsmith.workbench.tasks import HEAD, MAX_ROWS, Tasks
+from lexsmith.workbench.rows import MAX_ROWS, Rows
+from lexsmith.workbench.tasks import HEAD, TaskHeader, Tasks
 
 _FEWEST_OF_A_LABEL = 2
+_FEWEST_DOCUMENTS_TO_FOLD = 10
 _SENTENCES_KEPT = 20_000
 _TEXTS_AUDITED = 3000
 
@@ -24,36 +25,60 @@ _TEXTS_AUDITED = 3000
 class Planner:
     documents: Documents
     tasks: Tasks
+    rows: Rows
     models: Models
+
+    def corrections(self, task: TaskHeader) -> tuple[list[Example], int]:
+        """The task's rows from reviews, each with its document as `row`, and how many fit no label."""
+        given = self.documents.verdicts_given(task.verdicts)
+        examples = [
+            Example(row["text"], {HEAD: labels}, row["name"], row=row["document"])
+            for row in given
+            if (labels := task.trained_by(row["scheme"], row["verdict"])) is not None
+        ]
+        return examples, len(given) - len(examples)
 
     def training(self, task: int, thorough: bool, with_corrections: bool) -> Plan:
         require_train_extra("Training")
         header = self.tasks.header(task)
-        given = self.documents.verdicts_given(header["scheme"]) if with_corrections else []
-        given = [row for row in given if label_for(row["verdict"], header["labels"])]
-        corrected = {
-            text_key(row["text"]): {"text": row["text"], HEAD: label_for(row["verdict"], header["labels"])}
-            for row in given
-        }
-        train, set_aside = (self.tasks.examples(task, set_aside=side) for side in (False, True))
-        pool = self.tasks.unlabelled(task, MAX_ROWS) if thorough else []
-        # A correction has the last word on a training row, but never takes a row from the measure.
-        for example in set_aside:
-            corrected.pop(text_key(example.text), None)
-        rows = list(({text_key(each["text"]): each for each in _records(train)} | corrected).values())
-        _check_counts(Counter(row[HEAD] for row in rows), set_aside)
-        sources = {*self.tasks.sources([*train, *set_aside, *pool]), *(row["document"] for row in given)}
-        order = {"rows": rows, "set_aside": _records(set_aside), "unlabelled": _records(pool)}
+        corrections, unfit = self.corrections(header) if with_corrections else ([], 0)
+        chosen, drawn = (self.rows.examples(task, set_aside=side) for side in (False, True))
+        pool = self.rows.unlabelled(task, MAX_ROWS) if thorough else []
+        sources = {*self.rows.sources([*chosen, *drawn, *pool]), *(each.row for each in corrections)}
+        train, set_aside = _divided(chosen, drawn, corrections)
+        _check_counts(train, header)
+        remarks = [
+            f"{remark}: {count:,}."
+            for remark, count in {
+                "Verdicts from reviews among them": len(corrections),
+                "Verdicts left out because the task has no such label": unfit,
+                "Rows that were set aside, but were needed for training": len(drawn) - len(set_aside),
+            }.items()
+            if count
+        ]
 
         def finish(result: Path, summary: str) -> str:
-            return self.models.add(result, header["name"], header["scheme"], task, summary, sources)
+            about = " ".join([summary, *remarks])
+            return self.models.add(result, header.name, header.scheme, task, about, sources)
 
-        order_in_full = {"step": "train", "model": "auto" if thorough else "linear", **order}
-        return Plan(f"Training “{header['name']}”", order_in_full, sources, finish)
+        order = {
+            "step": "train",
+            "name": header.name,
+            "model": "auto" if thorough else "linear",
+            "multi_label": header.multi_label,
+            "descriptions": {
+                label: text for label, text in header.descriptions.items() if _counts(train)[label]
+            },
+            "grouped": len({each.group for each in train}) >= _FEWEST_DOCUMENTS_TO_FOLD,
+            "rows": _records(train, header.multi_label),
+            "set_aside": _records(set_aside, header.multi_label),
+            "unlabelled": _records(pool, False),
+        }
+        return Plan(f"Training “{header.name}”", order, sources, finish)
 
     def correcting(self, base: str) -> Plan:
         require_train_extra("Training")
-        given = self.documents.verdicts_given(base)
+        given = self.documents.verdicts_given([base])
         if not given:
             raise InputError(
                 "There are no corrections yet. Accept or change some verdicts in a review first."
@@ -75,14 +100,15 @@ class Planner:
         if found["built_in"]:
             raise InputError(f"To audit a built-in model, run: lexsmith audit {model} --data FILE")
         if task := found["task"]:
-            known = self.models.open(model).classifier.task.heads[0].labels
-            labelled = [
-                *self.tasks.examples(task, set_aside=True),
-                *self.tasks.examples(task, set_aside=False),
+            (head,) = self.models.open(model).classifier.task.heads
+            labelled = [*self.rows.examples(task, set_aside=True), *self.rows.examples(task, set_aside=False)]
+            # A label that was added or renamed since is one that the model cannot give.
+            examples = [
+                each if set(each.labels[HEAD]) <= set(head.labels) else Example(each.text, row=each.row)
+                for each in labelled[:_TEXTS_AUDITED]
             ]
-            examples = [example for example in labelled if example.labels[HEAD][0] in known]
-            examples = [*examples, *self.tasks.unlabelled(task, _TEXTS_AUDITED)][:_TEXTS_AUDITED]
-            rows, sources = _records(examples), self.tasks.sources(examples)
+            examples = [*examples, *self.rows.unlabelled(task, _TEXTS_AUDITED)][:_TEXTS_AUDITED]
+            rows, sources = _records(examples, head.multi_label), self.rows.sources(examples)
         else:
             texts, sources = self.documents.sentences(found["scheme"], _TEXTS_AUDITED)
             rows = [{"text": text} for text in texts[:_TEXTS_AUDITED]]
@@ -93,20 +119,54 @@ class Planner:
             self.models.add_audit(model, result / AUDIT_PAGE, sources)
             return model
 
-        order = {"step": "audit", "folder": str(self.models.folder(model)), "rows": rows}
-        return Plan(f"Auditing “{found['name']}”", order, sources, finish)
+        order = {
+            "step": "audit",
+            "name": found["name"],
+            "folder": str(self.models.folder(model)),
+            "rows": rows,
+        }
+        return Plan(f"Auditing “{found['name']}”", order, sources, finish, model)
 
 
-def _records(examples: Sequence[Example]) -> list[dict[str, Any]]:
-    return [{"text": each.text, HEAD: each.labels.get(HEAD, [None])[0]} for each in examples]
+def _divided(
+    chosen: Sequence[Example], drawn: Sequence[Example], corrections: Sequence[Example]
+) -> tuple[list[Example], list[Example]]:
+    """The rows to train on, and those to measure on. A correction always trains, and has the last word."""
+    train = {text_key(each.text): each for each in (*chosen, *corrections)}
+    set_aside = [each for each in drawn if text_key(each.text) not in train]
+    # A rare label cannot be spared for measuring. Its rows take their documents with them.
+    counts = _counts(list(train.values()))
+    needed = [each for each in set_aside if any(counts[n] < _FEWEST_OF_A_LABEL for n in each.labels[HEAD])]
+    rows, documents = {each.row for each in needed}, {each.group for each in needed}
+    if len({each.group for each in (*chosen, *drawn)}) == 1:
+        documents = set()
+    moved = {
+        each.row: each for each in set_aside if each.row in rows or (each.group and each.group in documents)
+    }
+    return [*train.values(), *moved.values()], [each for each in set_aside if each.row not in moved]
 
 
-def _check_counts(counts: Counter[str], set_aside: Sequence[Example]) -> None:
-    for label in sorted({*counts, *(example.labels[HEAD][0] for example in set_aside)}):
-        if counts[label] < _FEWEST_OF_A_LABEL:
+def _counts(examples: Sequence[Example]) -> Counter[str]:
+    return Counter(label for example in examples for label in example.labels[HEAD])
+
+
+def _records(examples: Sequence[Example], multi_label: bool) -> list[dict[str, Any]]:
+    def cell(labels: tuple[str, ...] | None) -> str | tuple[str, ...] | None:
+        return labels if multi_label or labels is None else labels[0]
+
+    return [
+        {"text": each.text, HEAD: cell(each.labels.get(HEAD)), "document": each.group or text_id(each.text)}
+        for each in examples
+    ]
+
+
+def _check_counts(train: Sequence[Example], task: TaskHeader) -> None:
+    for label, count in sorted(_counts(train).items()):
+        if count < _FEWEST_OF_A_LABEL:
             raise InputError(
-                f'Training needs at least {_FEWEST_OF_A_LABEL} rows labelled "{label}" and not set aside, '
-                f"and there are {counts[label]}. Label more; Find helps with a rare label."
+                f'Training needs at least {_FEWEST_OF_A_LABEL} rows labelled "{label}", not {count}. '
+                "Label more, with the help of Find. If it is a mistake, merge or remove it under Labels."
             )
-    if len(counts) < 2:
-        raise InputError("Training needs rows of at least two labels. Label more first.")
+    if len({each.labels[HEAD] for each in train}) < 2:
+        kind = "that differ in their labels" if task.multi_label else "of at least two labels"
+        raise InputError(f"Training needs rows {kind}. Label more first.")

@@ -13,7 +13,9 @@ import numpy as np
 from lexsmith.core.progress import log
 from lexsmith.workbench.choosing import Pool
 from lexsmith.workbench.database import Database
-from lexsmith.workbench.tasks import ONE_IN, SHOWN_ROWS, Tasks
+from lexsmith.workbench.rows import SHOWN_ROWS, Rows
+from lexsmith.workbench.setting_aside import ONE_IN
+from lexsmith.workbench.tasks import Tasks
 
 _AHEAD = 5
 _RANKED = 200
@@ -39,8 +41,8 @@ class _State:
 
 
 class Queues:
-    def __init__(self, database: Database, tasks: Tasks) -> None:
-        self._database, self._tasks = database, tasks
+    def __init__(self, database: Database, tasks: Tasks, rows: Rows) -> None:
+        self._database, self._tasks, self._rows = database, tasks, rows
         self._states: dict[int, _State] = {}
         self._lock = threading.Lock()
         self._refitter = ThreadPoolExecutor(1, "refit")
@@ -63,11 +65,11 @@ class Queues:
             rows = self._next(task, state, held, [*held, *elsewhere], containing)
             rows = rows or self._next(task, state, held, held, containing)
             state.leases[tab] = (now, [*held, *(row["id"] for row in rows)])
-        return rows
+        return self._rows.in_context(task, rows)
 
     def refit(self, task: int) -> _State:
         """Start a refit unless the ranking is current or one is waiting to start."""
-        revision = self._tasks.header(task)["revision"]
+        revision = self._tasks.header(task).revision
         with self._lock:
             state = self._states[task] = self._states.pop(task, _State())
             for oldest in list(self._states)[:-_TASKS_IN_MEMORY]:
@@ -88,13 +90,14 @@ class Queues:
     def _rank(self, task: int, state: _State) -> None:
         try:
             open_rows = self._database.column(f"SELECT id FROM rows WHERE {_IS_OPEN} AND set_aside = 0", task)
-            examples = self._tasks.examples(task, set_aside=False, latest=_POOL_ROWS)
+            examples = self._rows.examples(task, set_aside=False, latest=_POOL_ROWS)
             if not open_rows:
                 return
             if state.pool is None or not np.isin(state.rows, open_rows).any():
-                unlabelled = self._tasks.unlabelled(task, _POOL_ROWS)
+                unlabelled = self._rows.unlabelled(task, _POOL_ROWS)
                 members = [*unlabelled, *examples][:_POOL_ROWS]
-                pool, state.rows = Pool([each.text for each in members]), [each.row for each in members]
+                pool = Pool([each.text for each in members], self._tasks.header(task).multi_label)
+                state.rows = [each.row for each in members]
             else:
                 pool = state.pool
             chosen, state.is_varied = pool.choose(examples, np.isin(state.rows, open_rows), _RANKED)
@@ -113,7 +116,7 @@ class Queues:
 
         if containing:
             # Rows that are found by their words are no random sample.
-            return select("found", "set_aside = 0 AND instr(lower(text), lower(?3)) ORDER BY key", containing)
+            return select("found", "set_aside = 0 AND holds(text, ?3) ORDER BY key", containing.casefold())
         still_open = self._database.column(
             "SELECT value FROM json_each(?3) AS ranked WHERE EXISTS "
             f"(SELECT 1 FROM rows WHERE rows.id = value AND {_IS_OPEN} AND {_NOT_AMONG}) ORDER BY ranked.key",

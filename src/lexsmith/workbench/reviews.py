@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 from lexsmith.core.document import Document
 from lexsmith.core.errors import InputError
@@ -14,7 +15,8 @@ from lexsmith.reviewing.opinions.presenting import to_markup as opinion_markup
 from lexsmith.reviewing.outputs.markup import Kind, MarkedDocument, Markup, Note, place_of
 from lexsmith.runtime.model import SavedModel
 from lexsmith.workbench.models import Model
-from lexsmith.workbench.schemes import CONTRACTS, NOT_OVERRULING, OVERRULING
+from lexsmith.workbench.schemes import CONTRACTS, NO_LABEL, NOT_OVERRULING, OVERRULING
+from lexsmith.workbench.tasks import joined, split
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Reviewed:
     """What a person can say of a sentence."""
     parties: Sequence[str] = field(default_factory=list)
     party: str | None = None
+    legal_names: dict[str, str] = field(default_factory=dict)
+    """By the name in `parties`, where the contract gives one."""
 
     @property
     def marked(self) -> MarkedDocument:
@@ -33,6 +37,7 @@ class Reviewed:
 
 
 def review_with(model: Model, document: Document, failures: Sequence[str], party: str | None) -> Reviewed:
+    """The result's `party` is None if the document has no such party."""
     if model.scheme == CONTRACTS:
         review = contract_review(model, document, failures, party)
         markup, (contract,) = presenting.to_markup(review), review.contracts
@@ -40,7 +45,8 @@ def review_with(model: Model, document: Document, failures: Sequence[str], party
         kinds = by_tone["red"], by_tone["amber"], by_tone["plain"]
         verdicts: dict[str, Kind] = dict(zip(VERDICTS, kinds, strict=True))
         names = [each.name for each in contract.parties]
-        return Reviewed(markup, verdicts, names, contract.party.name if contract.party else None)
+        legal_names = {each.name: each.legal_name for each in contract.parties if each.legal_name}
+        return Reviewed(markup, verdicts, names, contract.party.name if contract.party else None, legal_names)
     if model.scheme == OVERRULING:
         markup = opinion_markup(opinion_review(model, document, failures))
         # The list of all overruled cases would go stale with the first correction.
@@ -59,11 +65,7 @@ def contract_review(
             f"{document.file}: not reviewed, as it does not read as English prose. "
             "Translate it, or choose a model trained on its language."
         )
-    contract = review_document(document, model.classifier, party)
-    if party is not None and contract.party is None:
-        known = "; ".join(map(presenting.describe, contract.parties)) or "none"
-        raise InputError(f'{document.file}: no party is called "{party}". Parties found: {known}.')
-    return Review([contract], failures, all_sentences)
+    return Review([review_document(document, model.classifier, party)], failures, all_sentences)
 
 
 def opinion_review(model: Model, document: Document, failures: Sequence[str]) -> Overrulings:
@@ -77,26 +79,27 @@ def _by_label(classifier: SavedModel, document: Document, failures: Sequence[str
     """For a task's own labels: mark every sentence that does not have the background label."""
     sentences = [each for each in document.sentences if not (each.is_heading or each.is_lead_in)]
     (head,) = classifier.task.heads
-    kinds = {label: Kind(label, "plain" if label == head.background else "amber") for label in head.labels}
-    kinds = dict(sorted(kinds.items(), key=lambda entry: not entry[1].is_flag))
+    background = NO_LABEL if head.multi_label else head.background
+    kinds = {label: Kind(label, "amber") for label in head.labels if label != background}
+    if background:
+        kinds[background] = Kind("No label" if head.multi_label else background, "plain")
     notes = []
     if sentences:
         answers = classifier.predict([sentence.with_lead_in for sentence in sentences])[head.name]
-        notes = [
-            Note(
-                kinds[str(label)],
-                sentence.start,
-                sentence.end,
-                sentence.plain,
-                place_of(sentence),
-                confidence=round(float(row[head.labels.index(str(label))]), 4),
-                lead_in=sentence.lead_in or "",
-            )
-            for sentence, label, row in zip(
-                sentences, answers.decisions(), answers.probabilities, strict=True
-            )
-            if label not in (None, head.background)
-        ]
-    return Reviewed(
-        Markup("Review", list(kinds.values()), [MarkedDocument(document, notes)], failures), kinds
-    )
+        for sentence, chosen, row in zip(sentences, answers.chosen, answers.probabilities, strict=True):
+            verdict = joined(compress(head.labels, chosen))
+            if verdict and verdict != background:
+                notes.append(
+                    Note(
+                        kinds.setdefault(verdict, Kind(" + ".join(split(verdict)), "amber")),
+                        sentence.start,
+                        sentence.end,
+                        sentence.plain,
+                        place_of(sentence),
+                        confidence=round(float(row[chosen].min()), 4),
+                        lead_in=sentence.lead_in or "",
+                    )
+                )
+    marked = MarkedDocument(document, notes)
+    nothing_found = "No sentence was given a label of note."
+    return Reviewed(Markup("Review", list(kinds.values()), [marked], failures, nothing_found), kinds)

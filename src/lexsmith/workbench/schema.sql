@@ -1,10 +1,17 @@
--- Version 1. Ids are never reused, so that a stale tab cannot write to another's successor.
+-- Format 2. Ids are never reused, so that a stale tab cannot write to another's successor.
+-- A scheme is the set of verdicts in use: 'contracts', 'overruling', or 'task-ID'.
+-- A column named `label` holds NULL for "not known". Several labels stand on a line each, and none is ''.
+
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 
 CREATE TABLE tasks (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL,
     labels TEXT NOT NULL,  -- a JSON list
-    revision INTEGER NOT NULL DEFAULT 0
+    revision INTEGER NOT NULL DEFAULT 0,
+    multi_label INTEGER NOT NULL DEFAULT 0,
+    descriptions TEXT NOT NULL DEFAULT '{}',
+    verdicts TEXT NOT NULL DEFAULT '{}'  -- by scheme and verdict: the label that it trains
 );
 
 -- Every uploaded file: one under review, or one that gave a task its rows.
@@ -13,10 +20,18 @@ CREATE TABLE documents (
     name TEXT NOT NULL,
     added TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now')),
     task INTEGER REFERENCES tasks ON DELETE CASCADE,
-    revision INTEGER NOT NULL DEFAULT 0
+    revision INTEGER NOT NULL DEFAULT 0,  -- for a task's file: the task's, when it was imported
+    replaces INTEGER NOT NULL DEFAULT 0,  -- its labels took the place of earlier ones
+    folder TEXT NOT NULL DEFAULT '',
+    title TEXT,  -- shown in place of the name
+    series INTEGER,  -- shared by the versions of a document under review
+    version INTEGER NOT NULL DEFAULT 1,
+    side TEXT,  -- the user's party, which outlasts a review by a model that knows no parties
+    parties TEXT NOT NULL DEFAULT '',
+    doubt TEXT  -- why a review without flags is no all-clear
 );
+CREATE INDEX documents_by_series ON documents (series, version);
 
--- A scheme is the set of verdicts in use: 'contracts', 'overruling', or 'task-ID'.
 CREATE TABLE reviews (
     document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
     scheme TEXT NOT NULL,
@@ -42,6 +57,8 @@ CREATE TABLE corrections (
     topic TEXT,
     question TEXT,
     revision INTEGER NOT NULL,
+    burdens TEXT,
+    dismissed INTEGER NOT NULL DEFAULT 0,  -- it is no key term
     PRIMARY KEY (document, scheme, sentence)
 );
 
@@ -55,17 +72,31 @@ CREATE TABLE rows (
     revision INTEGER NOT NULL DEFAULT 0,  -- the task's, when this row last changed
     label_source INTEGER REFERENCES documents,  -- NULL if the label was given in the page
     text TEXT NOT NULL,
+    own_label TEXT,  -- the last one given in the page, even if a file has replaced it since
+    own_revision INTEGER,  -- when it was given
+    origin TEXT,  -- the name of the document that the text is from, if that is known
     UNIQUE (task, key)
 );
 CREATE INDEX rows_by_state ON rows (task, label, skipped, set_aside, key);
 CREATE INDEX rows_by_label_source ON rows (label_source, task, revision);
+CREATE INDEX rows_by_origin ON rows (task, origin, set_aside, label, revision) WHERE origin NOT NULL;
 
 CREATE TABLE row_sources (
     row INTEGER NOT NULL REFERENCES rows ON DELETE CASCADE,
     document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    label TEXT,  -- what this file says, whether or not it was taken
+    position INTEGER,  -- in `sentences`
     PRIMARY KEY (row, document)
 ) WITHOUT ROWID;
 CREATE INDEX row_sources_by_document ON row_sources (document);
+
+-- The documents of a task in reading order, to show a row among its neighbours.
+CREATE TABLE sentences (
+    document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (document, position)
+);
 
 CREATE TABLE models (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

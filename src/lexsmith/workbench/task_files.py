@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from lexsmith.core.errors import InputError, did_you_mean
 from lexsmith.runtime.tokenising import well_formed
-from lexsmith.tables.labels import HeadSettings, infer_head, read_cells
+from lexsmith.tables.labels import Cell, HeadSettings, infer_head, label_key, read_cells
 from lexsmith.tables.table import Table
 from lexsmith.tables.tables import TABLE_SUFFIXES, open_table
+from lexsmith.workbench.tasks import HEAD, MAX_LABELS, TaskHeader
 from lexsmith.workbench.uploads import Upload
 
 LONGEST_TEXT = 100_000
@@ -16,13 +18,30 @@ MAX_FILE_ROWS = 1_000_000
 
 # `write_table` puts an apostrophe before what a spreadsheet would run.
 _SPREADSHEET_GUARD = re.compile(r"^'(?=[-=+@\t\r])")
+_LABEL_COLUMNS = (
+    HEAD,
+    "labels",
+    "category",
+    "categories",
+    "class",
+    "tag",
+    "tags",
+    "verdict",
+    "topic",
+    "type",
+)
+_DOCUMENT_COLUMNS = ("document", "contract", "file")
+_ROWS_PREVIEWED = 5
+_CHARACTERS_PREVIEWED = 200
 
 
 @dataclass(frozen=True)
 class FileOptions:
-    text: str = "text"
+    """A column that is None is guessed. One that is empty is not there."""
+
+    text: str | None = None
     label: str | None = None
-    """Default: the column `label`, if there is one."""
+    document: str | None = None
     sentences: bool = False
     """A `.txt` file is a document, not a row a line."""
     new_labels: bool = False
@@ -31,60 +50,141 @@ class FileOptions:
     """The file's labels win over those that rows have already."""
 
 
+class FileRow(NamedTuple):
+    text: str
+    labels: Cell = None
+    origin: str | None = None
+    position: int | None = None
+    set_aside: bool | None = None
+
+
 @dataclass(frozen=True)
 class FileRows:
-    texts: list[str]
-    labels: list[str | None]
+    rows: list[FileRow]
     notices: list[str]
+    sentences: list[str] = field(default_factory=list)
+    """All of a document's, headings too. A row's `position` counts in these."""
 
 
-def read_rows(upload: Upload, known: Sequence[str], options: FileOptions) -> FileRows:
-    """Labels are spelt as in `known`."""
+def read_rows(upload: Upload, task: TaskHeader, options: FileOptions) -> FileRows:
+    """Labels are spelt as the task spells them."""
     suffix = upload.path.suffix
     if suffix not in TABLE_SUFFIXES or (suffix == ".txt" and options.sentences):
         document, failures = upload.document()
-        sentences = [each for each in document.sentences if not (each.is_heading or each.is_lead_in)]
-        rows = FileRows([well_formed(s.with_lead_in) for s in sentences], [None] * len(sentences), failures)
+        rows = [
+            FileRow(well_formed(each.with_lead_in), origin=upload.full_name, position=position)
+            for position, each in enumerate(document.sentences)
+            if not (each.is_heading or each.is_lead_in)
+        ]
+        read = FileRows(rows, failures, [well_formed(each.plain) for each in document.sentences])
     else:
         with upload.named_in_errors():
-            wanted = (options.text, options.label or "label")
-            table = open_table(upload.path, wanted=wanted)
-            if table.height > MAX_FILE_ROWS:
-                raise InputError(f"{table.name}: over {MAX_FILE_ROWS:,} rows. Add a sample of them.")
-            rows = _from_table(table.whole(), known, options)
-    if not rows.texts:
+            read = _from_table(_table(upload, options), task, options)
+    if not read.rows:
         raise InputError(f"{upload.name}: holds no text to label.")
-    return rows
+    return read
 
 
-def _from_table(table: Table, known: Sequence[str], options: FileOptions) -> FileRows:
-    texts = [_as_typed(text) for text in table.strings(options.text)]
-    column = options.label or table.find("label")
-    labels = _labels(table, column, known, options) if column else [None] * len(texts)
+def preview(upload: Upload, options: FileOptions) -> dict[str, Any]:
+    """A table's first rows, the columns that an import would read, and the labels that it would find."""
+    with upload.named_in_errors():
+        table = _table(upload, options)
+        columns = _columns(table, options)
+        multi_label = bool(columns["label"]) and _holds_lists(table, columns["label"])
+        cells = read_cells(_typed(table, columns["label"]), multi_label) if columns["label"] else []
+    labels = sorted({label for cell in set(cells) for label in cell or ()})
+    return {
+        "rows": len(table.rows),
+        "cells": {
+            well_formed(name): [
+                well_formed(cell[:_CHARACTERS_PREVIEWED]) for cell in table.strings(name)[:_ROWS_PREVIEWED]
+            ]
+            for name in [*table.columns, *table.derived]
+        },
+        "columns": columns,
+        "multi_label": multi_label,
+        "label_count": len(labels),
+        "labels": [well_formed(label[:_CHARACTERS_PREVIEWED]) for label in labels[:MAX_LABELS]],
+    }
+
+
+def _table(upload: Upload, options: FileOptions) -> Table:
+    table = open_table(upload.path, wanted=(options.text or "text", options.label or HEAD))
+    if table.height > MAX_FILE_ROWS:
+        raise InputError(f"{table.name}: over {MAX_FILE_ROWS:,} rows. Add a sample of them.")
+    return table.whole()
+
+
+def _columns(table: Table, options: FileOptions) -> dict[str, str]:
+    def chosen(named: str | None, likely: Sequence[str]) -> str:
+        if named is not None:
+            return named and table.column(named)
+        return next((found for name in likely if (found := table.find(name)) and found != text), "")
+
+    text = table.column(options.text) if options.text else table.find("text")
+    text = text or max(table.columns, key=lambda name: sum(map(len, table.strings(name))))
+    # In the workbench's own export, `file` may be a table, which is no document.
+    documents = _DOCUMENT_COLUMNS[:1] if table.find("set_aside") else _DOCUMENT_COLUMNS
+    return {
+        "text": text,
+        "label": chosen(options.label, _LABEL_COLUMNS),
+        "document": chosen(options.document, documents),
+    }
+
+
+def _from_table(table: Table, task: TaskHeader, options: FileOptions) -> FileRows:
+    columns, nothing = _columns(table, options), [None] * len(table.rows)
+    texts = [_as_typed(text) for text in table.strings(columns["text"])]
     for row, text in zip(table.rows, texts, strict=True):
         if len(text) > LONGEST_TEXT:
             raise InputError(f"{table.name}, row {row}: over {LONGEST_TEXT:,} characters. Split the text.")
-    kept = [index for index, text in enumerate(texts) if text]
-    return FileRows([texts[index] for index in kept], [labels[index] for index in kept], [])
+    labels = _labels(table, columns["label"], task, options) if columns["label"] else nothing
+    origins = map(_as_typed, table.strings(columns["document"])) if columns["document"] else nothing
+    sides = [{"true": True, "false": False}.get(cell.lower()) for cell in table.optional("set_aside")]
+    rows = [
+        FileRow(text, cell, origin or None, None, side)
+        for text, cell, origin, side in zip(texts, labels, origins, sides, strict=True)
+        if text
+    ]
+    notices = []
+    if columns["label"]:
+        notices.append(f'The labels are from the column "{columns["label"]}".')
+    elif len(table.columns) > 1:
+        notices.append("No column was read as labels.")
+    return FileRows(rows, notices)
 
 
-def _labels(table: Table, column: str, known: Sequence[str], options: FileOptions) -> list[str | None]:
-    values = [_as_typed(value) if isinstance(value, str) else value for value in table.values(column)]
-    cells = read_cells(values, False, known)
-    new = {label for cell in cells for label in cell or ()} - set(known)
-    several = any(len(cell or ()) > 1 for cell in cells)
-    if several or (
-        len(new) > 1 and options.new_labels and infer_head(table, column, HeadSettings()).multi_label
-    ):
+def _labels(table: Table, column: str, task: TaskHeader, options: FileOptions) -> Sequence[Cell]:
+    values = _typed(table, column)
+    cells = read_cells(values, task.multi_label, task.labels)
+    new = {label for cell in set(cells) for label in cell or ()} - set(task.labels)
+    if task.multi_label:
+        # An empty cell is a row to label. Only an empty list says that no label applies.
+        cells = [
+            cell if cell or label_key(str(value)) == "[]" else None
+            for cell, value in zip(cells, values, strict=True)
+        ]
+    elif any(len(cell or ()) > 1 for cell in cells) or (new and _holds_lists(table, column)):
         raise InputError(
-            f'{table.name}: column "{column}" holds lists of labels, and a task here takes one label a row. '
-            "Use lexsmith train for such a file."
+            f'{table.name}: column "{column}" holds lists of labels, and this task takes one label a row. '
+            "Start a task in which a row can have several."
         )
     for row, cell in zip(table.rows, cells, strict=True):
-        if cell and cell[0] in new and not options.new_labels:
-            hint = did_you_mean(cell[0], known) or f" They are {', '.join(known)}."
-            raise InputError(f'{table.name}, row {row}: "{cell[0][:60]}" is not among the labels.{hint}')
-    return [cell[0] if cell else None for cell in cells]
+        for label in () if options.new_labels else new.intersection(cell or ()):
+            hint = did_you_mean(label, task.labels) or f" They are {', '.join(task.labels)}."
+            raise InputError(f'{table.name}, row {row}: "{label[:60]}" is not among the labels.{hint}')
+    return cells
+
+
+def _holds_lists(table: Table, column: str) -> bool:
+    try:
+        return infer_head(table, column, HeadSettings()).multi_label
+    except InputError:  # It has fewer than two labels, which is no fault in one file of a task.
+        return False
+
+
+def _typed(table: Table, column: str) -> list[Any]:
+    return [_as_typed(value) if isinstance(value, str) else value for value in table.values(column)]
 
 
 def _as_typed(cell: str) -> str:

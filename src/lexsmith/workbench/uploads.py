@@ -13,8 +13,15 @@ from lexsmith.documents.read import read_documents
 
 _LONGEST_NAME = 150
 _SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,7}$")
-# The library's remedies name options of the command line, which the page lacks.
-_OPTION_HINT = re.compile(r",? or (?:pass --encoding|name it with an option \(see --help\))")
+_OPTION_HINT = re.compile(
+    r",? or (?:pass|use|name it with an option \(see) --[a-z][^.\n]*(?=\.|$)"
+    r"|(?<=\.) (?:Pass|Use) --[a-z][^.\n]*\."
+)
+
+
+def without_options(message: str) -> str:
+    """The library's remedies name options of the command line, which the page lacks."""
+    return _OPTION_HINT.sub("", message)
 
 
 @dataclass(frozen=True)
@@ -22,12 +29,20 @@ class Upload:
     name: str
     path: Path
     """Where the content is to be written, in a scratch folder."""
+    folder: str = ""
+    """Where it lay on the user's machine, if the browser tells."""
 
     @classmethod
     def into(cls, folder: Path, name: str) -> "Upload":
-        name = printable(re.split(r"[/\\]", name)[-1])[-_LONGEST_NAME:].lstrip(".") or "document"
+        *parents, name = re.split(r"[/\\]", printable(name))
+        name = name[-_LONGEST_NAME:].lstrip(".") or "document"
+        shown = "/".join(parent for parent in parents if parent.strip("."))[-_LONGEST_NAME:]
         suffix = _SUFFIX.search(name.lower())
-        return cls(name, folder / f"upload{suffix[0] if suffix else ''}")
+        return cls(name, folder / f"upload{suffix[0] if suffix else ''}", shown)
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.folder}/{self.name}" if self.folder else self.name
 
     @contextmanager
     def named_in_errors(self) -> Iterator[None]:
@@ -37,7 +52,7 @@ class Upload:
             raise InputError(self.reworded(str(error))) from error
 
     def reworded(self, message: str) -> str:
-        return _OPTION_HINT.sub("", message).replace(str(self.path), self.name)
+        return without_options(message).replace(str(self.path), self.name)
 
     def document(self) -> tuple[Document, list[str]]:
         """The document, and a message if some of its pages could not be read."""

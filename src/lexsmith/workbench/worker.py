@@ -1,39 +1,57 @@
 """The child process of a job: python -m lexsmith.workbench.worker FOLDER
 
-Reports name models and data by their paths, so the work is done under short ones, inside FOLDER.
+Reports name models and data by their paths, so the work is done inside FOLDER, under the user's names.
 """
 
 import json
 import logging
 import os
+import re
 import shutil
+import signal
 import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import lexsmith
 from lexsmith.core.errors import InputError
 from lexsmith.core.progress import log
-from lexsmith.runtime.model import REPORT_PAGE
-from lexsmith.tables.formats.json_records import json_line
+from lexsmith.runtime.model import BUILT_IN, REPORT_PAGE
 from lexsmith.workbench.jobs import ORDER, OUTCOME, RESULT
 from lexsmith.workbench.models import AUDIT_PAGE, MODEL_FOLDER
+from lexsmith.workbench.uploads import without_options
 
 Records = list[dict[str, Any]]
 
 _FEWEST_TO_MEASURE = 10
+_LONGEST_FOLDER_NAME = 60
 
 
-def train(rows: Records, set_aside: Records, unlabelled: Records, model: str) -> str:
-    from lexsmith.training.evaluate import evaluate
-    from lexsmith.training.train import train
-
-    folder, page = Path(MODEL_FOLDER), Path(RESULT, REPORT_PAGE)
-    # A label such as "fraud, aggravated" is never a list.
-    Path("task.toml").write_text("[heads.label]\nmulti_label = false\n", encoding="utf-8")
-    pool = [_saved("unlabelled rows", unlabelled)] if unlabelled else []
-    train(_saved("labelled rows", rows), folder, unlabeled=pool, task="task.toml", model=model)
+def train(
+    name: str,
+    model: str,
+    multi_label: bool,
+    descriptions: dict[str, str],
+    grouped: bool,
+    rows: Records,
+    set_aside: Records,
+    unlabelled: Records,
+) -> str:
+    folder, page, task = _folder_for(name), Path(RESULT, REPORT_PAGE), Path("task.toml")
+    # Said outright, so that a label such as "fraud, aggravated" is never taken for a list.
+    lines = ["[heads.label]", f"multi_label = {_toml(multi_label)}", "[heads.label.descriptions]"]
+    lines += [f"{_toml(label)} = {_toml(text)}" for label, text in descriptions.items()]
+    task.write_text("\n".join(lines), encoding="utf-8")
+    lexsmith.train(
+        rows,
+        folder,
+        unlabeled=[_saved("unlabelled rows", unlabelled)] if unlabelled else [],
+        group="document" if grouped else None,
+        task=task,
+        model=model,
+    )
     shutil.copytree(folder, Path(RESULT, MODEL_FOLDER))
     if len(set_aside) < _FEWEST_TO_MEASURE:
         shutil.copy(folder / REPORT_PAGE, page)
@@ -42,7 +60,7 @@ def train(rows: Records, set_aside: Records, unlabelled: Records, model: str) ->
             "come from chosen rows, and are biased."
         )
     log.info("Measuring on the rows set aside")
-    report = evaluate(folder, _saved("rows set aside", set_aside), out=page)
+    report = lexsmith.evaluate(folder, set_aside, out=page)
     score = report.models[0].heads["label"].macro.f1
     return (
         f"Trained on {len(rows):,} rows. Macro F1 {score.value:.2f} ({score.low:.2f} to {score.high:.2f}) "
@@ -58,32 +76,50 @@ def correct(base: str, verdicts: dict[str, str], others: list[str]) -> str:
     return summary
 
 
-def audit(folder: str, rows: Records) -> str:
-    from lexsmith.auditing.audit import audit
-
+def audit(name: str, folder: str, rows: Records) -> str:
     log.info("Swapping identities in %d texts", len(rows))
-    audit(
-        shutil.copytree(folder, MODEL_FOLDER),
-        data=_saved("workspace rows", rows),
-        out=Path(RESULT, AUDIT_PAGE),
-    )
+    copy = shutil.copytree(folder, _folder_for(name))
+    lexsmith.audit(copy, data=_saved("workspace rows", rows), out=Path(RESULT, AUDIT_PAGE))
     return ""
+
+
+def _folder_for(name: str) -> Path:
+    """One that every file system takes, and that is none of the job's own."""
+    folder = Path(re.sub(r"[^\w #()&,'-]+", " ", name)[:_LONGEST_FOLDER_NAME].strip() or MODEL_FOLDER)
+    return Path(f"{folder} model") if folder.exists() or (BUILT_IN / folder).exists() else folder
+
+
+def _toml(value: str | bool) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _saved(name: str, records: Records) -> Path:
     path = Path(f"{name}.jsonl")
-    path.write_text("".join(json_line(record) + "\n" for record in records), encoding="utf-8")
+    path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
     return path
 
 
-def _end_with_the_server() -> None:
-    """The server holds the other end of standard input, which closes even if the server is killed."""
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
+def end_with_the_server() -> None:
+    """The server holds the other end of standard input, which closes even if the server is killed.
+
+    On Windows, a library that looks at standard input as it loads, as SciPy's do, waits for any read of it
+    to end. So the pipe is read under another number, and standard input is left empty.
+    """
+    pipe = os.dup(0)
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+
+    def wait() -> None:
+        os.read(pipe, 1)
+        if sys.platform != "win32" and os.getpgrp() == os.getpid():
+            os.killpg(0, signal.SIGKILL)
+        os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def main() -> None:
-    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    end_with_the_server()
     os.chdir(sys.argv[1])
     log.handlers, log.propagate = [logging.StreamHandler(sys.stdout)], False
     log.setLevel(logging.INFO)
@@ -93,7 +129,7 @@ def main() -> None:
     try:
         outcome = {"summary": steps[order.pop("step")](**order)}
     except InputError as error:
-        outcome = {"error": str(error)}
+        outcome = {"error": without_options(str(error))}
     Path(OUTCOME).write_text(json.dumps(outcome), encoding="utf-8")
 
 

@@ -1,22 +1,25 @@
 """A workspace: one private folder that holds all that the workbench knows."""
 
 import shutil
+import sqlite3
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from lexsmith.core.errors import InputError
 from lexsmith.workbench.curve import Curve, learning_curve
-from lexsmith.workbench.database import Database
+from lexsmith.workbench.database import ConflictError, Database
 from lexsmith.workbench.documents import Documents
-from lexsmith.workbench.errors import ConflictError
+from lexsmith.workbench.imports import Imports
 from lexsmith.workbench.jobs import Job, Plan
 from lexsmith.workbench.models import Models
 from lexsmith.workbench.plans import Planner
 from lexsmith.workbench.queues import Queues
+from lexsmith.workbench.rows import Rows
 from lexsmith.workbench.tasks import Tasks
 
 DATABASE = "workspace.sqlite"
@@ -39,10 +42,11 @@ class Workspace:
             raise InputError(
                 f"{folder}: cannot be a workspace ({error.strerror}). Pass another --workspace."
             ) from error
-        self.documents, self.tasks = Documents(self._database), Tasks(self._database)
         self.models = Models(self._database, folder / "models")
-        self.queues = Queues(self._database, self.tasks)
-        self.plans = Planner(self.documents, self.tasks, self.models)
+        self.documents, self.tasks = Documents(self._database, self.models), Tasks(self._database)
+        self.rows, self.imports = Rows(self._database, self.tasks), Imports(self._database, self.tasks)
+        self.queues = Queues(self._database, self.tasks, self.rows)
+        self.plans = Planner(self.documents, self.tasks, self.rows, self.models)
         self.job: Job | None = None
         """The one that is running, or else the last."""
         # Keeps a job from starting on text that is being deleted.
@@ -58,7 +62,7 @@ class Workspace:
 
     def curve(self, task: int) -> Curve:
         with self._drawing:
-            return self._curve_at(task, self.tasks.header(task)["revision"])
+            return self._curve_at(task, self.tasks.header(task).revision)
 
     def start(self, plan: Callable[[], Plan]) -> Job:
         with self._jobs_and_deletions:
@@ -67,35 +71,42 @@ class Workspace:
             self.job = Job(plan(), Path(tempfile.mkdtemp(dir=self._scratch)))
             return self.job
 
-    def delete_document(self, document: int) -> None:
-        """With its corrections, its rows and labels, and every model or audit that was made from it."""
-        task = self._database.one("document", "SELECT task FROM documents WHERE id = ?", document)["task"]
-        self._delete(
-            [document],
-            document,
-            "DELETE FROM models WHERE id IN "
-            "(SELECT model FROM model_sources WHERE document = ? AND use = 'training')",
-            "DELETE FROM model_sources WHERE use = 'audit' AND model IN "
-            "(SELECT model FROM model_sources WHERE document = ?)",
-            "DELETE FROM rows WHERE id IN (SELECT row FROM row_sources WHERE document = ?1) "
-            "AND NOT EXISTS (SELECT 1 FROM row_sources WHERE row = id AND document != ?1)",
-            "UPDATE rows SET label = NULL, label_source = NULL WHERE label_source = ?",
-            "UPDATE tasks SET revision = revision + 1 WHERE id = (SELECT task FROM documents WHERE id = ?)",
-            "DELETE FROM documents WHERE id = ?",
-        )
-        self.queues.forget(task)
+    def losses(self, document: int, every_version: bool = False) -> dict[str, Any]:
+        """What `delete_document` would take with it."""
+        task, documents = self._doomed(document, every_version)
+        models = list(self.models.trained_on(documents).values())
+        return {"models": models} | (self.imports.losses(document) if task else {})
+
+    def delete_document(self, document: int, every_version: bool = False) -> None:
+        """With its corrections, the rows and labels that it alone gave, and the models made from it."""
+        task, documents = self._doomed(document, every_version)
+        with self._deleting(documents, lambda: self.models.trained_on(documents)) as connection:
+            if task:
+                self.imports.withdraw(connection, task, document)
+            for statement in (
+                "DELETE FROM model_sources WHERE use = 'audit' AND model IN "
+                "(SELECT model FROM model_sources WHERE document = ?)",
+                "DELETE FROM documents WHERE id = ?",
+            ):
+                connection.executemany(statement, zip(documents))
+        if task:
+            self.queues.forget(task)
 
     def delete_task(self, task: int) -> None:
         """With its files, labels and models."""
         self.tasks.header(task)
-        files = [file["id"] for file in self.tasks.files(task)]
-        self._delete(files, task, "DELETE FROM rows WHERE task = ?", "DELETE FROM tasks WHERE id = ?")
+        files = [file["id"] for file in self.imports.listed(task)]
+        models = [model["id"] for model in self.models.listed() if model["task"] == task]
+        with self._deleting(files, lambda: models) as connection:
+            for statement in ("DELETE FROM rows WHERE task = ?", "DELETE FROM tasks WHERE id = ?"):
+                connection.execute(statement, [task])
         self.queues.forget(task)
 
     def delete_model(self, model: str) -> None:
         if self.models.describe(model)["built_in"]:
             raise InputError("A built-in model cannot be deleted.")
-        self._delete([], int(model), "DELETE FROM models WHERE id = ?")
+        with self._deleting([], lambda: [model]):
+            pass
 
     def close(self) -> None:
         if self.job:
@@ -103,18 +114,32 @@ class Workspace:
         self.queues.close()
         self._database.close()
 
-    def _delete(self, documents: list[int], key: int, *statements: str) -> None:
+    def _doomed(self, document: int, every_version: bool) -> tuple[int | None, list[int]]:
+        task = self._database.one("document", "SELECT task FROM documents WHERE id = ?", document)["task"]
+        if task or not every_version:
+            return task, [document]
+        return None, [each["id"] for each in self.documents.versions(document)]
+
+    @contextmanager
+    def _deleting(
+        self, documents: Collection[int], models: Callable[[], Collection[str]]
+    ) -> Iterator[sqlite3.Connection]:
+        """Cancel a job that needs what goes, delete the models, and afterwards leave no trace on disk.
+
+        `models` is asked again after cancelling, as the job may just have made one.
+        """
         with self._jobs_and_deletions:
-            if self.job and set(documents) & set(self.job.plan.documents):
-                self.job.cancel()
+            if (job := self.job) and (job.plan.model in models() or set(documents) & set(job.plan.documents)):
+                job.cancel()
                 self.job = None
             with self._database.transaction() as connection:
-                for statement in statements:
-                    connection.execute(statement, [key])
+                connection.executemany("DELETE FROM models WHERE id = ?", zip(models()))
+                yield connection
                 self.documents.forget()
             self.models.sweep()
             self._database.scrub()
 
     def _draw_curve(self, task: int, _revision: int) -> Curve:
-        train, set_aside = (self.tasks.examples(task, set_aside=side) for side in (False, True))
-        return learning_curve(train, set_aside, self.tasks.header(task)["labels"])
+        header = self.tasks.header(task)
+        train, set_aside = (self.rows.examples(task, set_aside=side) for side in (False, True))
+        return learning_curve(train, set_aside, header.labels, header.multi_label)

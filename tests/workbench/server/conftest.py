@@ -3,13 +3,11 @@ import os
 import pytest
 from running_workbench import CHROMIUM, Server
 
-TOKEN = "a-token-for-the-tests"
-
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """Shared by the tests, which each make their own documents and tasks."""
-    with Server(tmp_path_factory.mktemp("workspace"), TOKEN) as running:
+    with Server(tmp_path_factory.mktemp("workspace")) as running:
         yield running
 
 
@@ -34,8 +32,8 @@ def browser():
 @pytest.fixture
 def visit(browser, server):
     """Opens a tab, signed in. A script error, a breach of policy or another host fails the test."""
-    context, faults = browser.new_context(base_url=server.url), []
-    context.request.post("/app/session", data={"token": TOKEN})
+    context, faults = browser.new_context(base_url=server.url, viewport={"width": 1280, "height": 800}), []
+    context.request.post("/app/session", data={"token": server.token})
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("console", lambda message: "Policy" in message.text and faults.append(message.text))
     context.on("request", lambda request: server.url in request.url or faults.append(request.url))

@@ -1,11 +1,10 @@
 import socket
 
 import pytest
-from running_workbench import add_document, answer
+from running_workbench import Server, add_document, answer
 
 from lexsmith import InputError
-from lexsmith.workbench.server.access import Access
-from lexsmith.workbench.server.guard import JSON_BYTES, UPLOAD_BYTES
+from lexsmith.workbench.server.access import JSON_BYTES, UPLOAD_BYTES, Access
 from lexsmith.workbench.server.serve import serve
 
 
@@ -62,12 +61,34 @@ def test_a_foreign_host_or_origin_is_refused(client, headers):
     assert answer(client.get("/app/tasks")) == before
 
 
-def test_nothing_but_the_empty_page_is_served_without_the_token(server):
-    with server.new_client({"Authorization": "Bearer not-the-token-at-all"}) as stranger:
-        for path in ("/app/documents", "/api/v1/models", "/openapi.json", "/app/models/contracts/archive"):
+def test_without_the_token_only_the_empty_page_and_the_built_in_models_answer(server):
+    with server.new_client({}) as stranger:
+        for path in ("/app/documents", "/app/settings", "/app/models/contracts/archive"):
             assert stranger.get(path).status_code == 401
         assert stranger.post("/app/session", json={"token": "wröng"}).status_code == 403
         assert "script-src 'self'" in stranger.get("/").headers["Content-Security-Policy"]
+        assert {each["id"] for each in answer(stranger.get("/api/v1/models"))} == {"contracts", "overruling"}
+        answer(stranger.post("/api/v1/predict", json={"texts": ["a"]}))
+        assert stranger.post("/api/v1/predict", json={"model": "1", "texts": ["a"]}).status_code == 401
+        assert stranger.post("/api/v1/review?model=1", content="The Vendor shall pay.").status_code == 401
+
+
+def test_the_printed_address_signs_in_and_signing_out_ends_the_session(server):
+    with server.new_client({}) as browser:
+        browser.get("/?token=not-the-token-at-all")
+        assert browser.get("/app/tasks").status_code == 401
+        assert browser.get(server.address).headers["Location"] == "/"
+        answer(browser.get("/app/tasks"))
+        assert server.token not in browser.cookies.values()
+        answer(browser.delete("/app/session"))
+        assert browser.get("/app/tasks").status_code == 401
+
+
+def test_a_token_of_the_users_own_is_not_printed_and_guards_everything(tmp_path):
+    with Server(tmp_path, "a-token-for-the-tests") as server, server.new_client({}) as stranger:
+        assert "token" not in server.address
+        assert {stranger.get(path).status_code for path in ("/api/v1/models", "/openapi.json")} == {401}
+        answer(server.client.get("/api/v1/models"))
 
 
 def test_a_body_past_the_limit_is_refused_and_not_kept(server, client):

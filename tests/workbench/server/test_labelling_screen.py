@@ -5,7 +5,7 @@ import zipfile
 import pytest
 import toy_data
 from playwright.sync_api import expect
-from running_workbench import add_task, answer, numbered_rows
+from running_workbench import add_document, add_task, answer, numbered_rows
 
 import lexsmith
 
@@ -32,7 +32,7 @@ def test_start_a_task_from_a_folder_and_label_with_undo(visit, client, tmp_path)
         )
     page = visit("tasks")
     page.get_by_label("Name").fill("Rules")
-    page.get_by_label("Labels").fill("yes\nno")
+    page.get_by_role("textbox", name="Labels").fill("yes\nno")
     page.locator("input[webkitdirectory]").set_input_files(tmp_path)
     page.get_by_role("button", name="Start labelling").click()
     seen = []
@@ -77,6 +77,45 @@ def test_two_tabs_label_side_by_side(visit, client):
     assert exported(client, task) == given
 
 
+def test_import_a_multi_label_table_mend_it_and_train(visit, client, tmp_path):
+    kinds = ["rent;fees", "rent", "fees", "[]"]
+    lines = [f"Row {n} is on {kinds[n % 4].replace(';', ' and ')},{kinds[n % 4]}" for n in range(80)]
+    (path := tmp_path / "rows.csv").write_text(
+        "\n".join(["clause,mine", *lines, "A slip,rnet", "An open row,"])
+    )
+    page = visit("tasks")
+    page.get_by_label("Name").fill("Subjects")
+    page.locator("input[type=file]").first.set_input_files(path)
+    page.get_by_label("Label column").select_option("mine")
+    expect(page.get_by_label("A row can have several labels")).to_be_checked()
+    page.get_by_role("button", name="Start labelling").click()
+    assert shown(page) == "An open row"
+    for key in ("1", "2", "Enter"):
+        page.keyboard.press(key)
+    page.get_by_role("link", name="Labels").click()
+    page.get_by_role("button", name="Merge rnet").click()
+    page.get_by_label("Into").select_option("rent")
+    page.get_by_role("dialog").get_by_role("button", name="Merge").click()
+    expect(page.get_by_role("row")).to_have_count(3)
+    page.get_by_role("link", name="All rows").click()
+    page.get_by_label("Search").fill("a slip")
+    expect(page.get_by_role("row")).to_have_count(2)
+    page.get_by_role("button", name="Change").click()
+    page.get_by_role("checkbox", name="fees").check()
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".saving")).to_have_text("✓ Saved")
+    labels = exported(client, page.url.split("/")[-2])
+    assert labels["A slip"] == labels["An open row"] == ["fees", "rent"]
+
+    page.get_by_role("navigation", name="The task").get_by_role("link", name="Label", exact=True).click()
+    page.get_by_role("button", name="Train a model").click()
+    expect(page.frame_locator("iframe").locator("main")).to_contain_text("Subjects", timeout=90_000)
+    document = add_document(client, lines[0].split(",")[0] + ".", model=page.url.split("/")[-2])
+    assert [note["kind"] for note in answer(client.get(f"/app/documents/{document}"))["notes"]] == [
+        "fees + rent"
+    ]
+
+
 def test_training_can_be_cancelled(visit, server, client, labelled_task):
     page = visit(f"tasks/{labelled_task}")
     page.get_by_role("button", name="Train a model").click()
@@ -90,7 +129,7 @@ def test_train_then_download_and_audit(visit, client, labelled_task, tmp_path):
     page = visit(f"tasks/{labelled_task}")
     expect(page.locator("svg.curve")).to_be_visible()
     page.get_by_role("button", name="Train a model").click()
-    expect(page.frame_locator("iframe").locator("main")).to_contain_text("rows set aside", timeout=90_000)
+    expect(page.frame_locator("iframe").locator("main")).to_contain_text("A task", timeout=90_000)
     model = page.url.split("/")[-2]
 
     zipfile.ZipFile(io.BytesIO(client.get(f"/app/models/{model}/archive").content)).extractall(tmp_path)

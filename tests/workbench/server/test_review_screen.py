@@ -37,18 +37,32 @@ def stored(client, document, sentence):
 def test_flag_a_missed_sentence_by_keyboard_and_download_it(visit, tmp_path):
     write_docx(path := tmp_path / "Our deal.docx", "".join(paragraph(run(text)) for text in SENTENCES))
     page = visit("documents")
+    page.get_by_label("Your side").fill("Vendor")
     page.locator("input[type=file]").first.set_input_files(path)
     page.locator(".paper").get_by_text(SENTENCES[0]).click()
     press(page, "ArrowRight", "1")
     expect(page.locator(".detail h2")).to_contain_text("Clearly unfair")
     press(page, "q", "Control+a")
     page.keyboard.type("Why 3 crates?")
+    press(page, "Shift+Enter")
+    page.keyboard.type("Use 2.")
     press(page, "Enter")
+    # Typing on after Enter gives no verdict, and a reset is undone.
+    page.keyboard.type("or use 3")
+    expect(page.locator("#notices")).to_contain_text("looked like typing")
+    page.get_by_role("button", name="Reset").click()
+    expect(page.locator(".detail h2")).to_contain_text("Fair")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".detail")).to_contain_text("Burdens the Vendor")
+    page.route("**/export/docx", lambda route: route.abort(), times=1)
+    page.get_by_role("button", name="Download DOCX to send").click()
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download Commented DOCX").click()
+        page.get_by_role("button", name="Download DOCX to send").click()
     assert download.value.suggested_filename == "Our deal (reviewed).docx"
     with zipfile.ZipFile(download.value.path()) as archive:
-        assert "Question: Why 3 crates?" in archive.read("word/comments.xml").decode()
+        comments = archive.read("word/comments.xml").decode()
+    assert [words in comments for words in ("Why 3 crates?", "Use 2.", "unfair")] == [True, True, False]
     page.reload()
     flag = page.locator(".paper .red", has_text=SENTENCES[1])
     assert flag.evaluate("span => getComputedStyle(span, '::before').content") == '"!"'
@@ -62,25 +76,41 @@ def test_filters_decide_where_the_keys_go(visit, document):
     expect(chosen).to_have_text(SENTENCES[2])
     press(page, "k")
     expect(chosen).to_have_text(SENTENCES[0])
-    page.locator(".filters").get_by_label("Topic").select_option("Delivery")
+    topic = page.locator(".filters").get_by_label("Topic")
+    topic.select_option("Delivery")
+    expect(chosen).to_have_text(SENTENCES[2])
+    expect(page.get_by_role("checkbox", name="Clearly unfair 0")).to_be_attached()
+    expect(page.locator(".tally")).to_contain_text("of 1 flag checked")
     expect(page.locator(".paper .marked")).to_have_text([SENTENCES[2]])
     expect(page.locator(".flags li")).to_have_count(1)
+    topic.select_option("")
+    topic.press("k")
+    expect(chosen).to_have_text(SENTENCES[0])
+    expect(topic).to_have_value("")
 
 
-def test_choose_a_side_filter_by_party_and_accept(visit, client):
-    """This needs only that some sentence of the example burdens the vendor."""
-    page = visit(f"documents/{add_document(client, EXAMPLE.read_bytes(), EXAMPLE.name)}")
-    page.get_by_role("button", name="Model and side").click()
-    page.get_by_label("Your side").select_option("Vendor")
+def test_choose_a_side_accept_under_a_filter_and_add_a_version(visit, client, tmp_path):
+    """This needs only that two sentences of the example burden the vendor."""
+    page = visit("documents")
+    page.get_by_label("Your side").fill("")
+    page.locator("input[type=file]").first.set_input_files(EXAMPLE)
+    page.get_by_role("dialog").get_by_label("Your side").select_option("Vendor")
     page.get_by_role("dialog").get_by_role("button", name="Review").click()
     expect(page.locator(".heading")).to_contain_text("Reviewed for: Vendor")
-    page.locator(".filters").get_by_label("Party").select_option("Burdens Vendor")
+    party = page.locator(".filters").get_by_label("Party")
+    party.select_option("Burdens you")
     page.get_by_label("Unchecked only").check()
     count = page.locator(".flags li").count()
-    page.locator(".flags button").first.click()
     expect(page.locator(".detail")).to_contain_text("Burdens Vendor")
-    press(page, "a")
-    expect(page.locator(".flags li")).to_have_count(count - 1)
+    page.get_by_role("button", name="Accept").dblclick()
+    expect(page.locator(".tally")).to_contain_text(f"1 of {count} flags checked")
+
+    (revised := tmp_path / "theirs.md").write_bytes(EXAMPLE.read_bytes() + b"\n\nThis copy is signed.\n")
+    page.locator("input[type=file]").set_input_files(revised)
+    expect(page.get_by_label("Version", exact=True).locator(":checked")).to_contain_text("Version 2")
+    expect(party).to_have_value("Burdens you")
+    expect(page.locator(".tally")).to_contain_text(f"1 of {count} flags checked")
+    assert answer(client.get("/app/settings"))["side"] == "Northfold Systems Ltd"
 
 
 def test_two_tabs_lose_nothing(visit, client, document):
@@ -109,6 +139,7 @@ def test_text_is_never_markup_and_deleting_removes_it(visit, client):
     expect(page.locator(".paper")).to_have_text(text)
     expect(page.locator("h1")).to_have_text("<i>x.txt")
     expect(page.locator("main img, main i, .paper b")).to_have_count(0)
+    page.keyboard.press("Escape")
     page.get_by_role("link", name="Review").click()
     page.get_by_role("button", name="Delete <i>x.txt").click()
     page.get_by_role("dialog").get_by_role("button", name="Delete").click()

@@ -50,7 +50,7 @@ def test_labels_survive_a_kill_and_training_dies_with_the_server(tmp_path):
     assert list(tmp_path.glob("scratch/*/order.json"))
     assert not list(tmp_path.glob("scratch/*/outcome.json"))
     with closing(Workspace(tmp_path)) as workspace:
-        stored = {each.row for side in (False, True) for each in workspace.tasks.examples(task, side)}
+        stored = {each.row for side in (False, True) for each in workspace.rows.examples(task, side)}
         assert stored >= set(acknowledged)
         assert list((tmp_path / "scratch").iterdir()) == []
 

@@ -7,18 +7,23 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field
 
+from lexsmith.core.errors import InputError
 from lexsmith.documents.limits import MB
 from lexsmith.predicting.predict import predict as predict_texts
 from lexsmith.reviewing.contracts.findings import Finding, Party
+from lexsmith.reviewing.contracts.presenting import describe
 from lexsmith.reviewing.opinions.finding import Overruling
 from lexsmith.runtime.tokenising import well_formed
+from lexsmith.workbench.database import NotFoundError
+from lexsmith.workbench.models import Model
 from lexsmith.workbench.reviews import contract_review, opinion_review
+from lexsmith.workbench.schemes import BUILT_IN_SCHEMES
+from lexsmith.workbench.server.access import UPLOAD_BYTES, token_needed
 from lexsmith.workbench.server.exchange import Space, Uploaded, in_turn
-from lexsmith.workbench.server.guard import UPLOAD_BYTES
 
 MAX_TEXTS = 10_000
 
-_MODEL = "A built-in model, or the id of one trained in the workspace."
+_MODEL = "A built-in model, or the id of one trained in the workspace, which needs the token."
 _FILE_AS_BODY = {
     "requestBody": {
         "required": True,
@@ -89,21 +94,31 @@ class OpinionFindings(BaseModel):
     failures: list[str] = Field(description="Pages that could not be read.")
 
 
+def _opened(request: Request, model: str) -> Model:
+    if request.state.is_guest and model not in BUILT_IN_SCHEMES:
+        if model.isdecimal():
+            raise token_needed()
+        raise NotFoundError(
+            f'There is no model "{model[:60]}". The models are {", ".join(BUILT_IN_SCHEMES)}.'
+        )
+    return request.app.state.workspace.models.open(model)
+
+
 router = APIRouter(responses={"4XX": {"model": Problem, "description": "The request was refused."}})
 
 
 @router.get("/models", operation_id="models", response_model=list[ModelEntry], summary="List the models")
-def models(workspace: Space) -> Any:
-    """The built-in models, and those trained in this workspace."""
-    return workspace.models.listed()
+def models(request: Request, workspace: Space) -> Any:
+    """The built-in models and, with the token, those trained in this workspace."""
+    return [model for model in workspace.models.listed() if model["built_in"] or not request.state.is_guest]
 
 
 @router.post("/predict", operation_id="predict", response_model=Predictions, summary="Classify texts")
-async def predict(request: Request, workspace: Space, asked: Texts) -> Response:
+async def predict(request: Request, asked: Texts) -> Response:
     """A record for each text, as `lexsmith predict` gives it."""
 
     def predicted() -> Response:
-        classifier, texts = workspace.models.open(asked.model).classifier, list(map(well_formed, asked.texts))
+        classifier, texts = _opened(request, asked.model).classifier, list(map(well_formed, asked.texts))
         return JSONResponse(
             {"predictions": predict_texts(classifier, texts=texts, text="text") if texts else []}
         )
@@ -120,7 +135,6 @@ async def predict(request: Request, workspace: Space, asked: Texts) -> Response:
 )
 async def review(
     request: Request,
-    workspace: Space,
     upload: Uploaded,
     model: Annotated[str, Query(description=_MODEL)] = "contracts",
     party: Annotated[str | None, Query(max_length=200, description="Your side, such as Vendor.")] = None,
@@ -129,7 +143,11 @@ async def review(
     """What `lexsmith review --json` prints. The file is not kept."""
 
     def reviewed() -> Response:
-        found = contract_review(workspace.models.open(model), *upload.document(), party, all_sentences)
+        found = contract_review(_opened(request, model), *upload.document(), party, all_sentences)
+        (contract,) = found.contracts
+        if party is not None and contract.party is None:
+            known = "; ".join(map(describe, contract.parties)) or "none"
+            raise InputError(f'{upload.name}: no party is called "{party}". Parties found: {known}.')
         return JSONResponse(found.to_json())
 
     return await in_turn(request, reviewed)
@@ -144,13 +162,12 @@ async def review(
 )
 async def overrulings(
     request: Request,
-    workspace: Space,
     upload: Uploaded,
     model: Annotated[str, Query(description=_MODEL)] = "overruling",
 ) -> Response:
     """What `lexsmith overrulings --json` prints. The file is not kept."""
 
     def reviewed() -> Response:
-        return JSONResponse(opinion_review(workspace.models.open(model), *upload.document()).to_json())
+        return JSONResponse(opinion_review(_opened(request, model), *upload.document()).to_json())
 
     return await in_turn(request, reviewed)

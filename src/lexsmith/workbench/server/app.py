@@ -16,10 +16,9 @@ from starlette.requests import ClientDisconnect
 
 from lexsmith.core.errors import InputError, first_line
 from lexsmith.runtime.tokenising import well_formed
-from lexsmith.workbench.errors import ConflictError, NotFoundError
+from lexsmith.workbench.database import ConflictError, NotFoundError
 from lexsmith.workbench.server import api, model_routes, review_routes, task_routes
-from lexsmith.workbench.server.access import Access
-from lexsmith.workbench.server.guard import SESSION_PATH, UPLOAD_BYTES, Guard, cookie_name
+from lexsmith.workbench.server.access import SESSION_PATH, UPLOAD_BYTES, Access, Guard
 from lexsmith.workbench.workspace import Workspace
 
 _STATIC = Path(__file__).parents[1] / "static"
@@ -39,7 +38,7 @@ def create_app(workspace: Workspace, access: Access) -> FastAPI:
     )
     app.state.workspace, app.state.turns = workspace, CapacityLimiter(_HEAVY_AT_ONCE)
     # This only describes the token; the guard checks it.
-    described = [Depends(HTTPBearer(auto_error=False))] if access.token else []
+    described = [] if access.admits_guests else [Depends(HTTPBearer(auto_error=False))]
     app.include_router(api.router, prefix="/api/v1", dependencies=described)
     for router in (review_routes.router, task_routes.router, model_routes.router):
         app.include_router(router, prefix="/app", include_in_schema=False)
@@ -48,25 +47,32 @@ def create_app(workspace: Workspace, access: Access) -> FastAPI:
     app.mount("/static", StaticFiles(directory=_STATIC))
 
     @app.get("/", include_in_schema=False)
-    def page() -> Response:
-        return FileResponse(_STATIC / "index.html")
+    def page(request: Request, token: str | None = None) -> Response:
+        if token is None:
+            return FileResponse(_STATIC / "index.html")
+        # The token leaves the address bar at once.
+        response = RedirectResponse("/", 303)
+        if access.is_token(token):
+            access.sign_in(request, response)
+        return response
 
     @app.get("/docs", include_in_schema=False)
     def api_page() -> Response:
         return RedirectResponse("/#/api")
 
-    @app.get("/app/limits", include_in_schema=False)
-    def limits() -> Any:
-        return {"upload_bytes": UPLOAD_BYTES}
+    @app.get("/app/settings", include_in_schema=False)
+    def settings() -> Any:
+        return {"upload_bytes": UPLOAD_BYTES, "side": workspace.documents.usual_side()}
 
     @app.post(SESSION_PATH, include_in_schema=False)
     def sign_in(request: Request, response: Response, token: Annotated[str, Body(embed=True)]) -> None:
         if not access.is_token(token):
             raise HTTPException(403, "That is not the token.")
-        is_secure = request.headers.get("origin", "").startswith("https:")
-        response.set_cookie(
-            cookie_name(request), access.session, httponly=True, samesite="strict", secure=is_secure
-        )
+        access.sign_in(request, response)
+
+    @app.delete(SESSION_PATH, include_in_schema=False)
+    def sign_out(request: Request) -> None:
+        access.sign_out(request)
 
     expected = (
         InputError,

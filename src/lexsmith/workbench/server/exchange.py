@@ -8,6 +8,7 @@ from urllib.parse import quote
 from anyio import to_thread
 from fastapi import Depends, Query, Request, Response
 from fastapi import Path as InPath
+from pydantic import Field
 
 from lexsmith.core.errors import InputError
 from lexsmith.workbench.uploads import Upload
@@ -17,6 +18,7 @@ T = TypeVar("T")
 
 LARGEST_INTEGER = 2**53
 Id = Annotated[int, InPath(ge=0, le=LARGEST_INTEGER)]
+Number = Annotated[int, Field(ge=0, le=LARGEST_INTEGER)]
 
 
 async def _workspace(request: Request) -> Workspace:

@@ -9,6 +9,7 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
 from lexsmith.core.errors import InputError, require_train_extra
+from lexsmith.core.files import Destination
 from lexsmith.tables.writers import write_table
 from lexsmith.workbench.schemes import BUILT_IN_SCHEMES
 from lexsmith.workbench.server.exchange import Id, Scratch, Space, download
@@ -36,7 +37,7 @@ def list_models(workspace: Space) -> Any:
         missing = None
     except InputError as error:
         missing = str(error)
-    corrections = {scheme: len(workspace.documents.verdicts_given(scheme)) for scheme in BUILT_IN_SCHEMES}
+    corrections = {scheme: len(workspace.documents.verdicts_given([scheme])) for scheme in BUILT_IN_SCHEMES}
     return {"models": workspace.models.listed(), "corrections": corrections, "cannot_train": missing}
 
 
@@ -62,10 +63,10 @@ def delete(workspace: Space, model: str) -> None:
 def export_corrections(
     workspace: Space, folder: Scratch, base: BuiltIn, extension: Literal["csv", "jsonl"]
 ) -> Response:
-    rows = workspace.documents.verdicts_given(base)
+    rows = workspace.documents.verdicts_given([base])
     names = {"text": "text", "label": "verdict", "file": "name"}
     out = folder / f"corrections.{extension}"
-    write_table({column: [row[name] for row in rows] for column, name in names.items()}, out)
+    write_table({column: [row[name] for row in rows] for column, name in names.items()}, Destination(out))
     return download(out, f"{base} corrections.{extension}")
 
 

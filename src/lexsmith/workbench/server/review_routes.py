@@ -1,50 +1,108 @@
-"""The page's requests about documents under review."""
+"""The page's requests about documents under review.
 
+A document goes out in pieces of text, since a browser counts offsets differently.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
-from lexsmith.workbench.corrections import Correction
-from lexsmith.workbench.server.exchange import Id, Scratch, Space, Uploaded, download, in_turn
-from lexsmith.workbench.server.review_views import document_view, note_view
+from lexsmith.core.document import Document
+from lexsmith.workbench.corrections import Annotator, Correction
+from lexsmith.workbench.documents import Opened
+from lexsmith.workbench.server.exchange import (
+    LARGEST_INTEGER,
+    Id,
+    Number,
+    Scratch,
+    Space,
+    Uploaded,
+    download,
+    in_turn,
+)
 
 router = APIRouter(prefix="/documents")
+
+Name = Annotated[str, Field(max_length=200)]
+
+_SPACE = re.compile(r"\s+")
 
 
 class ReviewAgain(BaseModel):
     model: str
-    party: Annotated[str, Field(max_length=200)] | None = None
+    party: Name | None = None
+
+
+class Renamed(BaseModel):
+    name: Name
+
+
+class Placed(BaseModel):
+    after: Number | None
 
 
 class Corrected(BaseModel):
-    verdict: Annotated[str, Field(max_length=100)] | None = None
+    verdict: Annotated[str, Field(max_length=2000)] | None = None
     topic: Annotated[str, Field(max_length=100)] | None = None
     question: Annotated[str, Field(max_length=4000)] | None = None
+    burdens: Name | None = None
+    dismissed: bool = False
     revision: int
 
 
 @router.get("")
-def list_documents(workspace: Space) -> Any:
-    return workspace.documents.listed()
+def list_documents(workspace: Space) -> Response:
+    return JSONResponse(workspace.documents.listed())
 
 
 @router.post("")
-async def add(request: Request, workspace: Space, upload: Uploaded, model: str = "contracts") -> Any:
-    return {
-        "id": await in_turn(request, lambda: workspace.documents.add(upload, workspace.models.open(model)))
-    }
+async def add(
+    request: Request,
+    workspace: Space,
+    upload: Uploaded,
+    model: str | None = None,
+    side: Annotated[str | None, Query(max_length=200)] = None,
+    after: Annotated[int | None, Query(ge=1, le=LARGEST_INTEGER)] = None,
+) -> Any:
+    def added() -> dict[str, Any]:
+        documents = workspace.documents
+        if side is not None:
+            documents.remember_side(side)
+        chosen = workspace.models.open(model) if model else None
+        return documents.header(documents.add(upload, chosen, (side or "").strip() or None, after))
+
+    return await in_turn(request, added)
 
 
 @router.get("/{document}")
 async def show(request: Request, workspace: Space, document: Id) -> Response:
-    return await in_turn(request, lambda: JSONResponse(document_view(workspace.documents.open(document))))
+    def shown() -> Response:
+        view = _document_view(workspace.documents.open(document))
+        return JSONResponse(view | {"versions": workspace.documents.versions(document)})
+
+    return await in_turn(request, shown)
 
 
 @router.get("/{document}/header")
 def header(workspace: Space, document: Id) -> Any:
     return workspace.documents.header(document)
+
+
+@router.put("/{document}/name")
+def rename(workspace: Space, document: Id, wish: Renamed) -> None:
+    workspace.documents.rename(document, wish.name)
+
+
+@router.put("/{document}/series")
+def place(workspace: Space, document: Id, wish: Placed) -> None:
+    if wish.after is None:
+        workspace.documents.separate(document)
+    else:
+        workspace.documents.follow(document, wish.after)
 
 
 @router.put("/{document}/model")
@@ -56,13 +114,13 @@ async def review_again(request: Request, workspace: Space, document: Id, wish: R
 @router.get("/{document}/sentences/{sentence}")
 def show_sentence(workspace: Space, document: Id, sentence: Id) -> Any:
     opened = workspace.documents.open(document)
-    return note_view(opened.annotator, sentence, opened.corrections.get(sentence, Correction()))
+    return _note_view(opened.annotator, sentence, opened.corrections.get(sentence, Correction()))
 
 
 @router.put("/{document}/sentences/{sentence}")
 def correct(workspace: Space, document: Id, sentence: Id, corrected: Corrected) -> Any:
     stored = workspace.documents.correct(document, sentence, Correction(**corrected.model_dump()))
-    return note_view(workspace.documents.open(document).annotator, sentence, stored)
+    return _note_view(workspace.documents.open(document).annotator, sentence, stored)
 
 
 @router.get("/{document}/export/{extension}")
@@ -72,20 +130,95 @@ async def export(
     folder: Scratch,
     document: Id,
     extension: Literal["docx", "xlsx", "html"],
+    internal: bool = False,
 ) -> Response:
     def exported() -> Response:
-        workspace.documents.export(document, out := folder / f"review.{extension}")
-        name = workspace.documents.header(document)["name"]
-        return download(out, f"{name.rpartition('.')[0] or name} (reviewed).{extension}")
+        workspace.documents.export(document, out := folder / f"review.{extension}", internal)
+        found = workspace.documents.header(document)
+        is_to_send = extension == "docx" and not internal
+        # The name that the user gave it is a note of their own, like any other.
+        stem = re.sub(r"\.[A-Za-z]{2,8}$", "", found["file"] if is_to_send else found["name"])
+        return download(out, f"{stem} ({'internal' if internal else 'reviewed'}).{extension}")
 
     return await in_turn(request, exported)
 
 
-@router.get("/{document}/models")
-def models_trained_on(workspace: Space, document: Id) -> Any:
-    return workspace.models.trained_on(document)
+@router.get("/{document}/losses")
+def losses(workspace: Space, document: Id, every_version: bool = False) -> Any:
+    return workspace.losses(document, every_version)
 
 
 @router.delete("/{document}")
-def delete(workspace: Space, document: Id) -> None:
-    workspace.delete_document(document)
+def delete(workspace: Space, document: Id, every_version: bool = False) -> None:
+    workspace.delete_document(document, every_version)
+
+
+def _document_view(opened: Opened) -> dict[str, Any]:
+    reviewed, annotator = opened.annotator.reviewed, opened.annotator
+    document = reviewed.marked.document
+    noted = sorted({*annotator.notes, *opened.corrections})
+    starts = [sentence.start for sentence in document.sentences]
+    others = [" ".join([f"{note.kind.label}.", *note.remarks.values()]) for note in annotator.other_notes]
+    return opened.header | {
+        "facts": reviewed.marked.facts,
+        "notices": [*reviewed.markup.failures, *document.notices, *others],
+        "caveat": reviewed.markup.caveat,
+        "nothing_found": reviewed.markup.nothing_found,
+        "sides": [
+            {"name": name, "legal_name": reviewed.legal_names.get(name), "effect": annotator.effect(name)}
+            for name in reviewed.parties
+        ],
+        "party": reviewed.party,
+        "kinds": [vars(kind) for kind in reviewed.markup.kinds],
+        "verdicts": [{"value": value, **vars(kind)} for value, kind in reviewed.verdicts.items()],
+        "overviews": [
+            vars(overview)
+            | {
+                "rows": [
+                    {
+                        "cells": row.cells,
+                        "sentence": row.start and max(bisect_right(starts, row.start) - 1, 0),
+                    }
+                    for row in overview.rows
+                ]
+            }
+            for overview in reviewed.marked.overviews
+        ],
+        "paragraphs": _paragraphs(document, starts),
+        "notes": [_note_view(annotator, n, opened.corrections.get(n, Correction())) for n in noted],
+    }
+
+
+def _note_view(annotator: Annotator, sentence: int, correction: Correction) -> dict[str, Any]:
+    note, suggested = annotator.note(sentence, correction), annotator.suggested(sentence)
+    return {
+        "sentence": sentence,
+        "verdict": correction.verdict or suggested,
+        "suggested": suggested,
+        "kind": note.kind.label,
+        "tone": note.kind.tone,
+        "place": note.place,
+        "lead_in": note.lead_in,
+        "pieces": annotator.reviewed.marked.stressed(note, note.text),
+        "tags": note.tags,
+        "remarks": note.remarks,
+        "to_send": note.to_send,
+        "confidence": note.confidence,
+        "correction": vars(correction),
+    }
+
+
+def _paragraphs(document: Document, starts: list[int]) -> list[dict[str, Any]]:
+    """A piece is a string, or a sentence as its position and its text."""
+    paragraphs = []
+    for paragraph in document.paragraphs:
+        pieces: list[str | tuple[int, str]] = []
+        position = paragraph.start
+        for index in range(bisect_left(starts, paragraph.start), bisect_left(starts, paragraph.end)):
+            sentence = document.sentences[index]
+            pieces += [_SPACE.sub(" ", document.text[position : sentence.start]), (index, sentence.plain)]
+            position = sentence.end
+        pieces.append(_SPACE.sub(" ", document.text[position : paragraph.end]))
+        layout = {name: getattr(paragraph, name) for name in ("kind", "depth", "page", "cell")}
+        paragraphs.append(layout | {"pieces": [piece for piece in pieces if piece]})
+    return paragraphs

@@ -1,17 +1,18 @@
 """`lexsmith.serve`: the workbench in the browser."""
 
+import html
 import os
 import socket
 import sys
 import threading
 import webbrowser
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from urllib.parse import urlencode
 
 from lexsmith.core.errors import InputError, require_extra
 from lexsmith.core.progress import log
-from lexsmith.workbench.server.access import Access
 
 _SECONDS_TO_FINISH = 5
 
@@ -25,16 +26,24 @@ def serve(
     allow_host: str | Sequence[str] = (),
     browser: bool = True,
 ) -> None:
-    """Run the workbench until Ctrl-C. The token defaults to `LEXSMITH_TOKEN`, and port 0 is any free one."""
-    names = [allow_host] if isinstance(allow_host, str) else list(allow_host)
-    access = Access(host, token or os.environ.get("LEXSMITH_TOKEN") or None, names)
+    """Run the workbench until Ctrl-C. Port 0 is any free one.
+
+    The token defaults to `LEXSMITH_TOKEN`, or else to a new one, which the printed address carries.
+    """
     require_extra("web", ("fastapi", "uvicorn"), "The workbench")
     import uvicorn
 
+    from lexsmith.workbench.server.access import Access
     from lexsmith.workbench.server.app import create_app
     from lexsmith.workbench.workspace import Workspace
 
-    with _listening(host, port) as listener, closing(Workspace(Path(workspace))) as opened:
+    token = token or os.environ.get("LEXSMITH_TOKEN") or None
+    access = Access(host, token, [allow_host] if isinstance(allow_host, str) else list(allow_host))
+    with (
+        _listening(host, port) as listener,
+        closing(Workspace(Path(workspace))) as opened,
+        ExitStack() as cleanup,
+    ):
         # The access log would hold the names of users' files.
         config = uvicorn.Config(
             create_app(opened, access),
@@ -47,10 +56,12 @@ def serve(
         )
         shown = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}.get(host, host)
         address = f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}/"
-        print(f"The workbench is at {address}", flush=True)
+        signed_in = f"{address}?{urlencode({'token': access.token})}"
+        # A token of the user's own outlasts this run, so it stays out of logs.
+        print(f"The workbench is at {address if token else signed_in}", flush=True)
         log.info("Its workspace is %s. Press Ctrl-C to stop.", opened.folder)
         if browser and _has_desktop():
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            _open_browser(signed_in, cleanup.enter_context(opened.scratch()))
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 
@@ -68,6 +79,15 @@ def _listening(host: str, port: int) -> socket.socket:
     # asyncio does this only for sockets that name their protocol. Without it, each answer waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def _open_browser(address: str, private_folder: Path) -> None:
+    """Through a file, since other users of the machine can see a browser's arguments."""
+    page, link = private_folder / "open.html", html.escape(address)
+    page.touch(mode=0o600)
+    markup = f'<meta http-equiv="refresh" content="0;url={link}"><a href="{link}">Open lexsmith</a>'
+    page.write_text(markup, encoding="utf-8")
+    threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
 
 
 def _has_desktop() -> bool:

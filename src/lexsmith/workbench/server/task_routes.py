@@ -3,23 +3,17 @@
 from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from lexsmith.workbench.server.exchange import (
-    LARGEST_INTEGER,
-    Id,
-    Scratch,
-    Space,
-    Uploaded,
-    download,
-    in_turn,
-)
-from lexsmith.workbench.task_files import FileOptions
+from lexsmith.workbench.rows import State
+from lexsmith.workbench.server.exchange import Id, Number, Scratch, Space, Uploaded, download, in_turn
+from lexsmith.workbench.task_files import FileOptions, preview
 
 router = APIRouter(prefix="/tasks")
 
 Short = Annotated[str, Field(max_length=120)]
+Options = Annotated[FileOptions, Depends()]
 
 
 class Labels(BaseModel):
@@ -28,16 +22,32 @@ class Labels(BaseModel):
 
 class NewTask(Labels):
     name: Short
+    multi_label: bool = False
+
+
+class OneLabel(BaseModel):
+    """In the body, since a label may hold a slash."""
+
+    label: Short
+
+
+class Edited(OneLabel):
+    name: Short
+    description: Annotated[str, Field(max_length=1000)] = ""
+
+
+class Merged(OneLabel):
+    into: Short
 
 
 class Asking(BaseModel):
     tab: Short
-    held: list[Annotated[int, Field(ge=0, le=LARGEST_INTEGER)]] = Field([], max_length=1000)
+    held: list[Number] = Field([], max_length=1000)
     containing: Short = ""
 
 
 class Labelled(BaseModel):
-    label: Short | None = None
+    label: Short | list[Short] | None = None
     skipped: bool = False
     revision: int
 
@@ -49,15 +59,24 @@ def list_tasks(workspace: Space) -> Any:
 
 @router.post("")
 def create(workspace: Space, wish: NewTask) -> Any:
-    return {"id": workspace.tasks.create(wish.name, wish.labels)}
+    return {"id": workspace.tasks.create(wish.name, wish.labels, wish.multi_label)}
+
+
+@router.post("/preview")
+async def preview_file(request: Request, upload: Uploaded, options: Options) -> Any:
+    return await in_turn(request, lambda: preview(upload, options))
 
 
 @router.get("/{task}")
 def show(workspace: Space, task: Id) -> Any:
-    tasks = workspace.tasks
-    described = tasks.describe(task)
-    corrections = len(workspace.documents.verdicts_given(described["scheme"]))
-    return described | {"files": tasks.files(task), "recent": tasks.recent(task), "corrections": corrections}
+    corrections, unfit = workspace.plans.corrections(workspace.tasks.header(task))
+    return workspace.tasks.describe(task) | {
+        "files": workspace.imports.listed(task),
+        "recent": workspace.rows.recent(task),
+        "has_one_document": workspace.rows.has_one_document(task),
+        "corrections": len(corrections),
+        "unfit_corrections": unfit,
+    }
 
 
 @router.post("/{task}/labels")
@@ -65,11 +84,26 @@ def add_labels(workspace: Space, task: Id, wish: Labels) -> None:
     workspace.tasks.add_labels(task, wish.labels)
 
 
+@router.post("/{task}/labels/edit")
+def edit_label(workspace: Space, task: Id, wish: Edited) -> None:
+    if wish.name != wish.label:
+        workspace.tasks.rename_label(task, wish.label, wish.name)
+    workspace.tasks.describe_label(task, wish.name, wish.description)
+
+
+@router.post("/{task}/labels/merge")
+def merge_label(workspace: Space, task: Id, wish: Merged) -> None:
+    workspace.tasks.rename_label(task, wish.label, wish.into, merge=True)
+
+
+@router.post("/{task}/labels/remove")
+def remove_label(workspace: Space, task: Id, wish: OneLabel) -> None:
+    workspace.tasks.remove_label(task, wish.label)
+
+
 @router.post("/{task}/files")
-async def add_file(
-    request: Request, workspace: Space, task: Id, upload: Uploaded, options: Annotated[FileOptions, Depends()]
-) -> Any:
-    notices = await in_turn(request, lambda: workspace.tasks.add_file(task, upload, options))
+async def add_file(request: Request, workspace: Space, task: Id, upload: Uploaded, options: Options) -> Any:
+    notices = await in_turn(request, lambda: workspace.imports.add(task, upload, options))
     workspace.queues.forget(task)
     return {"notices": notices}
 
@@ -79,16 +113,28 @@ def upcoming(workspace: Space, task: Id, asking: Asking) -> Any:
     return workspace.queues.upcoming(task, asking.tab, asking.held, asking.containing.strip())
 
 
+@router.get("/{task}/rows")
+def search(
+    workspace: Space,
+    task: Id,
+    words: str = "",
+    state: State = "all",
+    label: str | None = None,
+    page: Annotated[int, Query(ge=0)] = 0,
+) -> Any:
+    return workspace.rows.search(task, words, state, label or None, page)
+
+
 @router.put("/{task}/rows/{row}")
 def label(workspace: Space, task: Id, row: Id, labelled: Labelled) -> Any:
-    stored = workspace.tasks.label(task, row, labelled.label, labelled.skipped, labelled.revision)
+    stored = workspace.rows.label(task, row, labelled.label, labelled.skipped, labelled.revision)
     workspace.queues.refit(task)
     return stored
 
 
 @router.delete("/{task}/skips")
 def restore_skipped(workspace: Space, task: Id) -> None:
-    workspace.tasks.restore_skipped(task)
+    workspace.rows.restore_skipped(task)
 
 
 @router.get("/{task}/curve")
@@ -98,8 +144,8 @@ async def curve(request: Request, workspace: Space, task: Id) -> Any:
 
 @router.get("/{task}/export/{extension}")
 def export(workspace: Space, folder: Scratch, task: Id, extension: Literal["csv", "jsonl"]) -> Response:
-    workspace.tasks.export(task, out := folder / f"labels.{extension}")
-    return download(out, f"{workspace.tasks.header(task)['name']}.{extension}")
+    header = workspace.rows.export(task, out := folder / f"labels.{extension}")
+    return download(out, f"{header.name}.{extension}")
 
 
 @router.delete("/{task}")

@@ -72,6 +72,8 @@ export function table(columns, rows) {
   );
   return h(
     "div.card.flush",
+    // It scrolls sideways on a narrow screen, which must work by keyboard too.
+    { tabindex: 0 },
     h(
       "table",
       h("thead", head),

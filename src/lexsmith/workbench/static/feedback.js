@@ -21,6 +21,8 @@ export function notify(content, { isProblem = false } = {}) {
   if (!isProblem) setTimeout(() => notice.remove(), NOTICE_MILLISECONDS);
 }
 
+export const clearNotices = () => document.getElementById("notices").replaceChildren();
+
 export const complain = (error) => notify(error.message, { isProblem: true });
 
 // A button that ignores presses while its work goes on, and reports a failure.
@@ -71,4 +73,5 @@ export function askFirst(title, content, verb, work, { isDangerous = false } = {
     title,
     h("form.stack", { onsubmit }, content, problem, h("div.actions", cancel, submit)),
   );
+  return dialog;
 }

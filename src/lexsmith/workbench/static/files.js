@@ -12,12 +12,14 @@ for (const name of ["dragover", "drop"]) {
   addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 }
 
-// `onFiles` gets entries of {file, inFolder}.
+// `onFiles` gets entries of {file, path, inFolder}.
 export function dropZone({ title, hint, accept, onFiles }) {
   const wanted = ({ file, inFolder }) => !inFolder || isDocument(file.name);
   const picker = (attributes, inFolder) => {
     const onchange = () => {
-      onFiles([...input.files].map((file) => ({ file, inFolder })).filter(wanted));
+      onFiles(
+        [...input.files].map((file) => ({ file, path: file.webkitRelativePath, inFolder })).filter(wanted),
+      );
       input.value = "";
     };
     const input = h("input", { type: "file", hidden: true, onchange, ...attributes });
@@ -56,15 +58,19 @@ export function dropZone({ title, hint, accept, onFiles }) {
   return zone;
 }
 
-// Old formats are sent too, so that the server names them as unread.
+export const hasType = (name, types) => types.split(",").some((type) => name.toLowerCase().endsWith(type));
+
+// What may be a document in another format is sent too, so that the server names it as unread.
 function isDocument(name) {
-  const types = [...DOCUMENT_TYPES.split(","), ".doc", ".docm", ".rtf", ".odt"];
-  return !/^(\.|~\$)/.test(name) && types.some((type) => name.toLowerCase().endsWith(type));
+  const others = ".doc,.docm,.rtf,.odt,.pages,.wpd,.eml,.msg,.tif,.tiff,.png,.jpg,.jpeg,.heic";
+  return !/^(\.|~\$)/.test(name) && hasType(name, `${DOCUMENT_TYPES},${others}`);
 }
 
 async function filesIn(entry) {
-  if (entry.isFile)
-    return [{ file: await new Promise((resolve, reject) => entry.file(resolve, reject)), inFolder: true }];
+  if (entry.isFile) {
+    const file = await new Promise((resolve, reject) => entry.file(resolve, reject));
+    return [{ file, path: entry.fullPath, inFolder: true }];
+  }
   const [reader, found] = [entry.createReader(), []];
   for (;;) {
     const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
@@ -73,30 +79,36 @@ async function filesIn(entry) {
   }
 }
 
-const FORMAT_NAMES = { docx: "Commented DOCX", xlsx: "XLSX", html: "HTML", csv: "CSV", jsonl: "JSON Lines" };
+const FORMAT_NAMES = { xlsx: "XLSX", html: "HTML", csv: "CSV", jsonl: "JSON Lines" };
+
+export function downloadButton(address, title, attributes = {}) {
+  return action("button", `↓ ${title}`, () => download(address), {
+    "aria-label": `Download ${title}`,
+    ...attributes,
+  });
+}
 
 export function downloadButtons(path, extensions, attributes = {}) {
   return extensions.map((extension) =>
-    action("button", `↓ ${FORMAT_NAMES[extension]}`, () => download(`${path}/export/${extension}`), {
-      "aria-label": `Download ${FORMAT_NAMES[extension]}`,
-      ...attributes,
-    }),
+    downloadButton(`${path}/export/${extension}`, FORMAT_NAMES[extension], attributes),
   );
 }
 
-export async function confirmDeletion({ id, name }, whatGoes, done) {
-  const models = await get(`/app/documents/${id}/models`);
+// `whatGoes` words the losses that the server counts.
+export async function confirmDeletion({ id, name }, whatGoes, done, options = {}) {
+  const [path, query] = [`/app/documents/${id}`, new URLSearchParams(options)];
+  const losses = await get(`${path}/losses?${query}`);
   const content = [
-    h("p", `${whatGoes} This cannot be undone.`),
-    models.length > 0 && [
+    h("p", `${whatGoes(losses)} This cannot be undone.`),
+    losses.models.length > 0 && [
       h("p", "These models were made from it, and are deleted too:"),
       h(
         "ul",
-        models.map((model) => h("li", model.name)),
+        losses.models.map((model) => h("li", model)),
       ),
     ],
   ];
-  askFirst(`Delete “${name}”?`, content, "Delete", () => ask("DELETE", `/app/documents/${id}`).then(done), {
+  askFirst(`Delete “${name}”?`, content, "Delete", () => ask("DELETE", `${path}?${query}`).then(done), {
     isDangerous: true,
   });
 }

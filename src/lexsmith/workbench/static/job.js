@@ -2,7 +2,7 @@
 
 import { fill, h } from "./dom.js";
 import { action, complain, notify, openDialog } from "./feedback.js";
-import { ask, get, inOrder } from "./server.js";
+import { announceChange, ask, get, inOrder } from "./server.js";
 
 const POLL_MILLISECONDS = 500;
 const reminder = document.getElementById("running-job");
@@ -52,6 +52,7 @@ async function follow(job, isShown) {
   } finally {
     reminder.hidden = true;
     dialog?.close();
+    announceChange();
   }
 }
 

@@ -1,30 +1,47 @@
 // Which screen an address shows.
 
 import { fill, h, heading } from "./dom.js";
+import { clearNotices, whileBusy } from "./feedback.js";
 import { resumeJob } from "./job.js";
+import { labels } from "./labelling/labels.js";
+import { tasks } from "./labelling/list.js";
+import { rows } from "./labelling/rows.js";
 import { labelling } from "./labelling/screen.js";
+import { documents } from "./review/list.js";
 import { review } from "./review/screen.js";
 import { api } from "./screens/api.js";
-import { documents } from "./screens/documents.js";
-import { model } from "./screens/model.js";
-import { models } from "./screens/models.js";
+import { model, models } from "./screens/models.js";
 import { signIn } from "./screens/sign-in.js";
-import { tasks } from "./screens/tasks.js";
+import { ask, get, inOrder } from "./server.js";
+
+async function task(place) {
+  const screen = new Map(Object.entries({ rows, labels })).get(place.part) ?? labelling;
+  return screen(await inOrder(() => get(`/app/tasks/${place.id}`)), place);
+}
 
 // For each section: its list, and its screen for one item.
 const SCREENS = new Map([
   ["documents", [documents, review]],
-  ["tasks", [tasks, labelling]],
+  ["tasks", [tasks, task]],
   ["models", [models, model]],
   ["api", [api, api]],
 ]);
+
+const signOut = document.getElementById("sign-out");
+signOut.onclick = () =>
+  whileBusy(signOut, () =>
+    inOrder(() => ask("DELETE", "/app/session"))
+      .then(clearNotices)
+      .then(show),
+  );
 
 let leaving = new AbortController();
 
 async function show() {
   leaving.abort();
   const { signal } = (leaving = new AbortController());
-  const [, wanted, id, part] = location.hash.split("/").map((piece) => piece.replace(/\W/g, ""));
+  const [address, search] = location.hash.split("?");
+  const [, wanted, id, part] = address.split("/").map((piece) => piece.replace(/\W/g, ""));
   const section = SCREENS.has(wanted) ? wanted : "documents";
   for (const link of document.querySelectorAll("nav[aria-label=Main] a")) {
     link.ariaCurrent = link.hash === `#/${section}` ? "page" : null;
@@ -34,9 +51,17 @@ async function show() {
   let screen;
   try {
     await resumeJob();
-    screen = await SCREENS.get(section)[id ? 1 : 0]({ id, part, signal, redraw: show });
+    signOut.hidden = false;
+    screen = await SCREENS.get(section)[id ? 1 : 0]({
+      id,
+      part,
+      query: new URLSearchParams(search),
+      signal,
+      redraw: show,
+    });
   } catch (error) {
     const back = h("a", { href: `#/${section}` }, "Back to the list");
+    if (error.status === 401) signOut.hidden = true;
     screen =
       error.status === 401
         ? signIn(show)

@@ -1,6 +1,8 @@
 // Requests to the server, and the order in which changes reach it.
 
-export class Refusal extends Error {
+import { fill, h } from "./dom.js";
+
+class Refusal extends Error {
   constructor(message, status) {
     super(message);
     this.status = status;
@@ -19,7 +21,8 @@ async function answered(method, path, body) {
   } catch {
     throw new Refusal("lexsmith does not answer. Start lexsmith serve again, then retry.", 0);
   }
-  if (response.status === 401) throw new Refusal("You are signed out. Reload the page to sign in.", 401);
+  if (response.status === 401)
+    throw new Refusal("You are signed out. Open the address that lexsmith serve printed, then retry.", 401);
   if (!response.ok) {
     const problem = await response.json().catch(() => ({ error: response.statusText }));
     throw new Refusal(problem.error, response.status);
@@ -33,11 +36,30 @@ export async function ask(method, path, body) {
 
 export const get = (path) => ask("GET", path);
 
-export async function upload(path, file, options) {
-  const limit = (await get("/app/limits")).upload_bytes;
+// `path` is the file's within the folder that was chosen, which tells namesakes apart.
+export async function upload(address, { file, path }, options) {
+  const limit = (await get("/app/settings")).upload_bytes;
   if (file.size > limit)
     throw new Refusal(`${file.name}: over the limit of ${limit / 1e6} MB. Split it.`, 413);
-  return ask("POST", `${path}?${new URLSearchParams({ name: file.name, ...options })}`, file);
+  return ask("POST", `${address}?${new URLSearchParams({ name: path || file.name, ...options })}`, file);
+}
+
+export const announceChange = () => dispatchEvent(new Event("workspacechange"));
+
+// An element that is drawn anew whenever an upload, a job or another tab has changed what `address` gives.
+export async function keptCurrent(signal, address, draw) {
+  const element = h("div.stack");
+  let [shown, asked] = [null, 0];
+  async function update() {
+    const own = ++asked;
+    const text = await (await answered("GET", address)).text();
+    if (own === asked && text !== shown) fill(element, draw(JSON.parse((shown = text))));
+  }
+  // If the server has gone, the person's next action says so.
+  for (const name of ["workspacechange", "focus"])
+    addEventListener(name, () => update().catch(() => {}), { signal });
+  await update();
+  return element;
 }
 
 let lastChange = Promise.resolve();

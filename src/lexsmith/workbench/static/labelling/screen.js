@@ -4,7 +4,7 @@ import { counted, fill, h } from "../dom.js";
 import { action, complain } from "../feedback.js";
 import { LABEL_KEYS, keyCap, onKeys } from "../keys.js";
 import { ask, get } from "../server.js";
-import { fileList, toolbar } from "./managing.js";
+import { fileList, labelTags, labelsOf, taskPage } from "./managing.js";
 import { Session } from "./session.js";
 import { sidebar } from "./sidebar.js";
 
@@ -16,9 +16,9 @@ const WHY = {
   revisited: "Labelled before",
 };
 
-export async function labelling({ id, signal, redraw }) {
+export async function labelling(task, { id, signal, redraw }) {
   const path = `/app/tasks/${id}`;
-  let [task, { cannot_train: cannotTrain }] = await Promise.all([get(path), get("/app/models")]);
+  const { cannot_train: cannotTrain } = await get("/app/models");
   const session = new Session(id, showRow, showTask);
   const side = sidebar(task, cannotTrain, signal);
   const [why, status, recent] = [h("p.muted"), h("span.saving", { role: "status" }), h("section.card")];
@@ -29,13 +29,29 @@ export async function labelling({ id, signal, redraw }) {
     "aria-label": "The text to label",
   });
 
-  const keys = Object.fromEntries(
-    task.labels.map((label, index) => [LABEL_KEYS[index], () => session.answer(label)]),
-  );
+  const [before, after] = [h("p.context.before"), h("p.context")];
+  let picked = new Set();
+
+  function pick(label) {
+    if (!task.multi_label) return session.answer(label);
+    if (!picked.delete(label)) picked.add(label);
+    showRow();
+    sentence.focus({ preventScroll: true });
+  }
+  const keys = Object.fromEntries(task.labels.map((label, index) => [LABEL_KEYS[index], () => pick(label)]));
   Object.assign(keys, { s: () => session.answer(null), u: () => session.undo(), "/": () => search.focus() });
-  const button = (description, key, label) =>
-    h(description, { onclick: keys[key], "aria-keyshortcuts": key }, keyCap(key), label);
-  const choices = task.labels.map((label, index) => button("button.choice", LABEL_KEYS[index], label));
+  if (task.multi_label) keys.Enter = () => session.answer([...picked]);
+  const button = (description, key, ...content) =>
+    h(description, { onclick: keys[key], "aria-keyshortcuts": key }, keyCap(key), content);
+  const descriptions = new Map(Object.entries(task.descriptions));
+  const choices = task.labels.map((label, index) =>
+    button(
+      "button.choice",
+      LABEL_KEYS[index],
+      h("span", label, descriptions.has(label) && h("small.below", descriptions.get(label))),
+    ),
+  );
+  const done = button("button.primary", "Enter", h("span"));
   const [skip, undo] = [button("button", "s", "Skip"), button("button", "u", "Undo")];
   const search = h("input", {
     type: "search",
@@ -54,18 +70,40 @@ export async function labelling({ id, signal, redraw }) {
   function showRow() {
     const row = session.current;
     if (!row) fill(sentence, h("p.muted", session.isLoading ? "Choosing…" : nothingLeft()));
-    else if (sentence.dataset.row !== String(row.id)) fill(sentence, h("p", row.text)).scrollTop = 0;
+    else if (sentence.dataset.row !== String(row.id)) {
+      fill(sentence, h("p", row.text)).scrollTop = 0;
+      picked = new Set(labelsOf(row));
+    }
     sentence.dataset.row = row?.id ?? "";
-    why.textContent = row ? `${WHY[row.why]} · ${row.file}` : "";
+    for (const [element, texts] of [
+      [before, row?.before],
+      [after, row?.after],
+    ])
+      fill(element, h("span", texts?.join(" ")));
+    why.textContent = row ? `${WHY[row.why]} · ${row.origin ?? row.file}` : "";
     status.textContent = session.status;
     choices.forEach((choice, index) =>
-      Object.assign(choice, { disabled: !row, ariaPressed: String(row?.label === task.labels[index]) }),
+      Object.assign(choice, {
+        disabled: !row,
+        ariaPressed: String(Boolean(row) && picked.has(task.labels[index])),
+      }),
     );
+    done.lastChild.textContent = picked.size ? "Done" : "None applies";
+    done.disabled = !row;
     [skip.disabled, undo.disabled] = [!row, !session.canUndo];
   }
 
   function nothingLeft() {
-    if (search.value) return "No more rows have these words. Clear the search to go on.";
+    if (search.value)
+      return [
+        "No row that is left to label here has these words. ",
+        h(
+          "a",
+          { href: `#/tasks/${id}/rows?${new URLSearchParams({ words: search.value })}` },
+          "Search all rows",
+        ),
+        ", which include those labelled, skipped or set aside.",
+      ];
     const restore = () => ask("DELETE", `${path}/skips`).then(redraw);
     return [
       "No rows are left to label. ",
@@ -82,7 +120,7 @@ export async function labelling({ id, signal, redraw }) {
       h(
         "li",
         h("span.excerpt", row.text.slice(0, 200)),
-        h("span.tag", row.label),
+        labelTags(row),
         h("button.quiet", { onclick: () => revisit(row) }, "Change"),
       );
     fill(recent, h("h2", "Latest labels"), h("ul.lines", task.recent.map(item))).hidden = !task.recent.length;
@@ -102,13 +140,18 @@ export async function labelling({ id, signal, redraw }) {
   const desk = h(
     "section.card.stack",
     h("div.inline.spread", why, status),
-    sentence,
+    h("div.reading", before, sentence, after),
     h("div.choices", { role: "group", "aria-label": "Labels" }, choices),
-    h("div.inline.spread", h("div.actions", undo, skip), h("form", { onsubmit, role: "search" }, search)),
+    h(
+      "div.inline.spread",
+      h("div.actions", task.multi_label && done, undo, skip),
+      h("form", { onsubmit, role: "search" }, search),
+    ),
   );
-  return h(
-    "div.page.wide",
-    toolbar(task, redraw),
+  return taskPage(
+    task,
+    "",
+    redraw,
     h("div.labelling", h("div.stack", desk, recent, fileList(task, redraw)), side.element),
   );
 }

@@ -35,7 +35,9 @@ export function sidebar(task, cannotTrain, signal) {
       h("div.bars", now.labels.map(bar)),
       h(
         "small",
-        `${number(now.set_aside)} of them were drawn at random and set aside. They measure the model and never train it.`,
+        `${number(now.set_aside)} of them were drawn at random and set aside. They measure the model and do not train it.`,
+        now.has_one_document &&
+          " All rows are from one document, so add more for a score that holds on new ones.",
       ),
     );
   }
@@ -63,6 +65,11 @@ export function sidebar(task, cannotTrain, signal) {
         ),
         task.corrections > 0 &&
           h("label.check", withCorrections, `Include ${counted(task.corrections, "verdict")} from reviews`),
+        task.unfit_corrections > 0 &&
+          h(
+            "small",
+            `Left out, as the task has no such label: ${counted(task.unfit_corrections, "verdict")} from reviews.`,
+          ),
       ];
   return {
     element: h(

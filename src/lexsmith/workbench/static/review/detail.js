@@ -1,18 +1,22 @@
 // The chosen sentence: why it is flagged, the question, and the verdict buttons.
 
-import { field, fill, h } from "../dom.js";
+import { field, fill, h, select } from "../dom.js";
 import { LABEL_KEYS, keyCap } from "../keys.js";
-import { sign } from "./signs.js";
+import { isFlag, sign } from "./signs.js";
 
-// `change(sentence, fields)` saves. `accept` and `reset` act on the chosen sentence.
-export function detail({ verdicts, kinds }, { change, accept, reset, leaveField }) {
+// `change(sentence, fields)` saves. The other actions work on the chosen sentence.
+export function detail(
+  { verdicts, kinds, sides, is_docx: isDocx },
+  { change, judge, accept, reset, undo, leaveField },
+) {
   let note = null;
   const stored = { question: () => note.remarks.Question ?? "", topic: () => note.tags.Topic ?? "" };
   const editor = (tag, name, attributes) => {
     const onblur = () =>
       control.value.trim() !== stored[name]() && change(note.sentence, { [name]: control.value.trim() });
     const onkeydown = (event) => {
-      if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
+      const isNewLine = event.key === "Enter" && (event.shiftKey || event.altKey);
+      if (event.isComposing || isNewLine || !["Enter", "Escape"].includes(event.key)) return;
       event.preventDefault();
       if (event.key === "Escape") control.value = stored[name]();
       leaveField();
@@ -28,30 +32,57 @@ export function detail({ verdicts, kinds }, { change, accept, reset, leaveField 
     }),
     topic: editor("input", "topic", { maxlength: 100, list: "topics", placeholder: "None" }),
   };
-  const [about, topics] = [h("div.about", { "aria-live": "polite" }), h("datalist", { id: "topics" })];
+  const burdens = select([["", "Unclear"], ...sides.map(({ name }) => [name, name])], "", {
+    onchange: () => (change(note.sentence, { burdens: burdens.value }), leaveField()),
+  });
+  burdens.options[0].disabled = true;
+  const [about, topics, sending] = [
+    h("div.about", { "aria-live": "polite" }),
+    h("datalist", { id: "topics" }),
+    h("small"),
+  ];
+  const button = (description, key, label, onclick) =>
+    h(description, { onclick, "aria-keyshortcuts": key }, keyCap(key), label);
   const choices = verdicts.map(({ value, label, tone }, index) =>
-    h(
-      `button.choice.${tone}`,
-      { onclick: () => change(note.sentence, { verdict: value }), "aria-keyshortcuts": LABEL_KEYS[index] },
-      keyCap(LABEL_KEYS[index]),
-      label,
-    ),
+    button(`button.choice.${tone}`, LABEL_KEYS[index], label, () => judge(value)),
   );
-  const accepting = h("button.primary", { onclick: accept, "aria-keyshortcuts": "a" }, keyCap("a"), "Accept");
-  const resetting = h("button", { onclick: reset, "aria-keyshortcuts": "u" }, keyCap("u"), "Reset");
+  const [accepting, resetting, undoing] = [
+    button("button.primary", "a", "Accept", accept),
+    button("button", "u", "Reset", reset),
+    button("button", "z", "Undo", undo),
+  ];
+  const dismissing = h(
+    "button",
+    { onclick: () => change(note.sentence, { dismissed: true }) },
+    "This is no key term",
+  );
+  const [topicField, sideField] = [field("Topic", editors.topic), field("Burdens", burdens)];
   const form = h(
     "div.stack",
     { hidden: true },
     field("Question", editors.question),
+    sending,
+    h("div.columns.tight", topicField, sideField),
+    dismissing,
     h("div.choices", { role: "group", "aria-label": "Verdict" }, choices),
-    h("div.inline.spread", field("Topic", editors.topic), h("div.actions", resetting, accepting)),
     topics,
   );
+  undoing.disabled = true;
 
   return {
-    element: h("section.detail", { "aria-label": "The chosen sentence" }, about, form),
+    element: h(
+      "section.detail.card",
+      { "aria-label": "The chosen sentence" },
+      about,
+      form,
+      h("div.actions", undoing, resetting, accepting),
+    ),
     editQuestion: () => editors.question.focus(),
-    invite: (message) => fill(about, h("p.muted", message)),
+    allowUndo: (isPossible) => (undoing.disabled = !isPossible),
+    invite(message) {
+      fill(about, h("p.muted", message));
+      form.hidden = accepting.disabled = resetting.disabled = true;
+    },
     offerTopics: (names) =>
       fill(
         topics,
@@ -67,8 +98,14 @@ export function detail({ verdicts, kinds }, { change, accept, reset, leaveField 
         if (typeof drafts[name] === "string") Object.assign(control, { value: drafts[name] }).focus();
         else if (!isSame || document.activeElement !== control) control.value = stored[name]();
       }
+      Object.assign(sending, { textContent: whatIsSent(note), hidden: !isDocx || !stored.question() });
+      const matching = sides.filter(({ effect }) => effect === note.tags.Effect);
+      burdens.value = note.correction.burdens ?? (matching.length === 1 ? matching[0].name : "");
+      topicField.hidden = note.tone === "plain" && !note.correction.question;
+      sideField.hidden = !(isFlag(note) && sides.length);
+      dismissing.hidden = note.tone !== "blue";
       choices.forEach(
-        (button, index) => (button.ariaPressed = String(verdicts[index].value === note.verdict)),
+        (choice, index) => (choice.ariaPressed = String(verdicts[index].value === note.verdict)),
       );
       accepting.disabled = !note.verdict;
       resetting.disabled = !isCorrected(note);
@@ -76,8 +113,15 @@ export function detail({ verdicts, kinds }, { change, accept, reset, leaveField 
   };
 }
 
-export function isCorrected({ correction }) {
-  return [correction.verdict, correction.topic, correction.question].some((value) => value !== null);
+export function isCorrected({ correction: { verdict, topic, question, burdens, dismissed } }) {
+  return Boolean(dismissed) || [verdict, topic, question, burdens].some((value) => value !== null);
+}
+
+function whatIsSent({ to_send: sent, remarks }) {
+  if (!sent) return "Not in the DOCX to send. A question that you write or edit is.";
+  return sent === remarks.Question
+    ? "It goes into the DOCX to send."
+    : `The DOCX to send asks instead: ${sent}`;
 }
 
 function description(note, kinds) {

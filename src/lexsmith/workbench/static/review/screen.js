@@ -1,33 +1,35 @@
 // Reading one document, and correcting its flags.
 
 import { arrange, counted, fill, h, number } from "../dom.js";
-import { complain } from "../feedback.js";
+import { complain, notify } from "../feedback.js";
 import { LABEL_KEYS, legend, onKeys } from "../keys.js";
 import { ask, get, inOrder } from "../server.js";
 import { detail, isCorrected } from "./detail.js";
 import { filters } from "./filters.js";
 import { paper } from "./paper.js";
 import { isFlag, sign, signOf, textOf } from "./signs.js";
-import { toolbar } from "./toolbar.js";
+import { askForSide, toolbar } from "./toolbar.js";
 
-const UNCORRECTED = { verdict: null, topic: null, question: null };
+const UNCORRECTED = { verdict: null, topic: null, question: null, burdens: null, dismissed: false };
 
-export async function review({ id, signal, redraw }) {
+export async function review({ id, part, signal, redraw }) {
   const path = `/app/documents/${id}`;
   let view = await get(path);
   const kinds = [...new Map([...view.kinds, ...view.verdicts].map((kind) => [kind.label, kind])).values()];
   const notes = new Map(view.notes.map((note) => [note.sentence, note]));
   const rows = new WeakMap();
+  // Each entry is a sentence, and its correction before a change.
+  const undoable = [];
   let [chosen, shown] = [null, []];
 
   const text = paper(view.paragraphs, (sentence) => choose(sentence, { scroll: false }));
-  const filtering = filters(kinds, refresh);
+  const filtering = filters(view, kinds, refilter);
   const panel = detail(
     { ...view, kinds },
-    { change, accept, reset, leaveField: () => text.element.focus({ preventScroll: true }) },
+    { change, judge, accept, reset, undo, leaveField: () => text.element.focus({ preventScroll: true }) },
   );
   const [list, tally, status] = [
-    h("ol.flags", { "aria-label": "Flags", tabindex: -1 }),
+    h("ol.flags", { "aria-label": "Flags", tabindex: 0 }),
     h("p.tally"),
     h("span.saving", { role: "status" }),
   ];
@@ -58,7 +60,7 @@ export async function review({ id, signal, redraw }) {
       const content = [
         sign(note.tone, kinds),
         h("b", note.tags.Topic && h("span.unseen", `${note.kind}: `), title),
-        h("small", note.tags.Checked && `✓ ${note.tags.Checked}`),
+        h("small", note.tags.Checked && ["✓", h("span.unseen", note.tags.Checked)]),
         h("span.excerpt", textOf(note).slice(0, 160)),
       ];
       rows.set(note, h("li", h("button", { onclick: () => choose(note.sentence), tabindex: -1 }, content)));
@@ -79,14 +81,30 @@ export async function review({ id, signal, redraw }) {
     arrange(list, shown.map(rowOf));
     filtering.offer(marked);
     panel.offerTopics([...new Set(marked.map((note) => note.tags.Topic))].filter(Boolean).sort());
-    const flags = marked.filter(isFlag);
+    const flags = marked.filter(isFlag).filter(filtering.counts);
+    const none = marked.some(isFlag)
+      ? "No flag fits the filters."
+      : view.doubt
+        ? "No flags, but no all-clear."
+        : view.nothing_found;
     const progress = `${number(flags.filter((note) => note.correction.verdict).length)} of ${counted(flags.length, "flag")} checked`;
-    fill(
-      tally,
-      h("b", flags.length ? progress : view.nothing_found),
-      h("span", `${number(shown.length)} shown`),
-    );
+    fill(tally, h("b", flags.length ? progress : none), h("span", `${number(shown.length)} shown`));
     markChosen("true");
+  }
+
+  // The keys and buttons must never act on a sentence that the filters hide.
+  function refilter() {
+    refresh();
+    if (chosen !== null && shown.includes(notes.get(chosen))) return;
+    const next = shown.find((note) => note.sentence > chosen) ?? shown[0];
+    if (next) choose(next.sentence);
+    else chooseNothing();
+  }
+
+  function chooseNothing() {
+    markChosen(null);
+    chosen = null;
+    panel.invite("Choose any sentence to give it a verdict.");
   }
 
   function markChosen(value) {
@@ -127,7 +145,7 @@ export async function review({ id, signal, redraw }) {
   }
 
   // `fields` may be a function, to read the note as earlier changes leave it.
-  function change(sentence, fields) {
+  function change(sentence, fields, { isUndo = false } = {}) {
     status.textContent = "Saving…";
     const address = `${path}/sentences/${sentence}`;
     return inOrder(async () => {
@@ -136,6 +154,8 @@ export async function review({ id, signal, redraw }) {
       try {
         take(await ask("PUT", address, { ...note.correction, ...wanted }));
         view.revision += 1;
+        if (!isUndo) undoable.push([sentence, note.correction]);
+        panel.allowUndo(undoable.length > 0);
         status.textContent = "✓ Saved";
       } catch (error) {
         status.textContent = "Not saved";
@@ -152,8 +172,27 @@ export async function review({ id, signal, redraw }) {
     step(1);
   }
 
+  function judge(verdict) {
+    if (chosen === null) return;
+    // A flag that is added under a side's filter is on that side, and so stays in view.
+    const side = view.sides.find(({ effect }) => filtering.admitsEffect(effect));
+    change(chosen, (note) => ({ verdict, ...(side && !isFlag(note) && { burdens: side.name }) }));
+  }
+
   function reset() {
-    if (chosen !== null) change(chosen, UNCORRECTED);
+    if (chosen === null) return;
+    if (noteOn(chosen).correction.question) notify("Your question was removed too. Undo (Z) brings it back.");
+    change(chosen, UNCORRECTED);
+  }
+
+  // It waits for the changes that are on their way, as the last of them is the one to undo.
+  function undo() {
+    inOrder(() => {
+      if (!undoable.length) return;
+      const [sentence, before] = undoable.pop();
+      change(sentence, ({ correction }) => ({ ...before, revision: correction.revision }), { isUndo: true });
+      choose(sentence);
+    });
   }
 
   async function catchUpWithOtherTabs() {
@@ -162,6 +201,9 @@ export async function review({ id, signal, redraw }) {
     const fresh = await get(path);
     if (fresh.model !== view.model || fresh.party !== view.party) return redraw();
     view = fresh;
+    // Undoing would now overwrite the other tab's work.
+    undoable.length = 0;
+    panel.allowUndo(false);
     notes.clear();
     for (const span of text.spans) span.className = "";
     for (const note of view.notes) notes.set(note.sentence, note);
@@ -169,10 +211,7 @@ export async function review({ id, signal, redraw }) {
     if (chosen !== null) panel.show(noteOn(chosen));
   }
 
-  const verdictKeys = view.verdicts.map(({ value }, index) => [
-    LABEL_KEYS[index],
-    () => chosen !== null && change(chosen, { verdict: value }),
-  ]);
+  const verdictKeys = view.verdicts.map(({ value }, index) => [LABEL_KEYS[index], () => judge(value)]);
   const moves = {
     j: () => step(1),
     k: () => step(-1),
@@ -181,7 +220,7 @@ export async function review({ id, signal, redraw }) {
   };
   onKeys(
     signal,
-    { ...Object.fromEntries(verdictKeys), ...moves, a: accept, u: reset, q: panel.editQuestion },
+    { ...Object.fromEntries(verdictKeys), ...moves, a: accept, u: reset, z: undo, q: panel.editQuestion },
     { repeating: Object.keys(moves) },
   );
   const onFocus = () => {
@@ -192,24 +231,38 @@ export async function review({ id, signal, redraw }) {
   addEventListener("focus", onFocus, { signal });
 
   refresh();
-  panel.invite("Choose any sentence to give it a verdict.");
+  chooseNothing();
   const keys = legend([
     [["J", "K"], "next and previous flag"],
     [["←", "→"], "any sentence"],
-    [["A"], "accept"],
     [["Q"], "edit the question"],
   ]);
+  const onshown = () => {
+    const first = shown.find((note) => isFlag(note) && !note.correction.verdict) ?? shown[0];
+    if (first) choose(first.sentence);
+    if (part !== "new") return;
+    history.replaceState(null, "", `#/documents/${id}`);
+    if (view.sides.length && !view.party) askForSide(view, redraw);
+  };
+  const { title, downloads } = toolbar(view, status, choose, redraw);
   return h(
     "div.review",
-    {
-      onshown: () =>
-        shown.length &&
-        choose((shown.find((note) => isFlag(note) && !note.correction.verdict) ?? shown[0]).sentence),
-    },
-    toolbar(view, status, redraw),
-    view.notices.map((notice) => h("p.warning", h("b", "Note: "), notice)),
+    { onshown },
+    title,
+    view.doubt && h("p.warning", h("b", "This review is no all-clear. "), view.doubt),
+    view.notices.length > 0 &&
+      h(
+        "div.notes",
+        { tabindex: 0 },
+        view.notices.map((notice) => h("p.warning", h("b", "Note: "), notice)),
+      ),
     filtering.element,
-    h("div.panes", text.element, h("aside.card.flush", panel.element, tally, list)),
-    h("footer", keys, h("small", view.caveat)),
+    h(
+      "div.panes",
+      text.element,
+      panel.element,
+      h("section.listing.card.flush", { "aria-label": "The list of flags" }, tally, list),
+    ),
+    h("footer", h("div", keys, h("small", view.caveat)), downloads),
   );
 }

@@ -2,7 +2,7 @@
 
 import { field, fill, h, heading } from "../dom.js";
 import { action } from "../feedback.js";
-import { ask, get } from "../server.js";
+import { get } from "../server.js";
 
 const LONGEST_ANSWER = 20_000;
 
@@ -27,6 +27,8 @@ export async function api() {
       "p.muted",
       "A refused request has a status from 400 to 499, and the body ",
       h("code", '{"error": "…"}'),
+      ". A model trained here needs the token, sent as ",
+      h("code", "Authorization: Bearer TOKEN"),
       ".",
     ),
   );
@@ -69,18 +71,33 @@ function trial({ method, path, parameters = [], requestBody }, example) {
   const inputs = parameters
     .filter(({ name }) => name !== "name")
     .map(({ name, schema }) => h("input", { name, placeholder: String(schema.default ?? "") }));
-  const answer = h("pre.answer", { hidden: true, tabindex: 0, role: "status" });
+  const [status, answer] = [h("b", { role: "status" }), h("pre.answer", { hidden: true, tabindex: 0 })];
+  let asked = 0;
+  const clear = () => {
+    [status.textContent, answer.hidden] = ["", true];
+    return ++asked;
+  };
+  for (const control of [body, ...inputs]) control?.addEventListener("input", clear);
 
   async function send() {
+    const own = clear();
     const query = new URLSearchParams(
       inputs.filter((input) => input.value).map((input) => [input.name, input.value]),
     );
     const file = body?.files?.[0];
     if (file) query.set("name", file.name);
-    const answered = await ask(method, `${path}?${query}`, example ? JSON.parse(body.value) : file).catch(
-      (error) => ({ error: error.message }),
-    );
-    const text = JSON.stringify(answered, null, 2);
+    const headers = example && { "Content-Type": "application/json" };
+    const response = await fetch(`${path}?${query}`, {
+      method,
+      headers,
+      body: example ? body.value : file,
+    }).catch(() => {
+      throw new Error("lexsmith does not answer. Start lexsmith serve again, then retry.");
+    });
+    const text = JSON.stringify(await response.json(), null, 2);
+    if (own !== asked) return;
+    status.textContent = `${response.status} ${response.statusText}`;
+    status.className = response.ok ? "" : "problem-text";
     fill(answer, text.slice(0, LONGEST_ANSWER), text.length > LONGEST_ANSWER && "\n…").hidden = false;
   }
   return [
@@ -90,7 +107,7 @@ function trial({ method, path, parameters = [], requestBody }, example) {
         "div.columns.tight",
         inputs.map((input) => field(input.name, input)),
       ),
-    h("div.inline", action("button", "Try it", send)),
+    h("div.inline", action("button", "Try it", send), status),
     answer,
   ];
 }

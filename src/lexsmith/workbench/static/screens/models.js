@@ -1,16 +1,18 @@
-// The models of the workspace, and training on review corrections.
+// The models of the workspace, their reports, and training on review corrections.
 
 import { counted, day, h, heading, table } from "../dom.js";
 import { action, askFirst } from "../feedback.js";
-import { downloadButtons } from "../files.js";
+import { downloadButton, downloadButtons } from "../files.js";
 import { startJob } from "../job.js";
-import { ask, get } from "../server.js";
+import { announceChange, ask, get, keptCurrent } from "../server.js";
 
 const SUBJECTS = { contracts: "Contracts", overruling: "Court opinions" };
 
-export async function models({ redraw }) {
-  const { models: listed, corrections, cannot_train: cannotTrain } = await get("/app/models");
+export async function models({ signal }) {
+  return h("div.page", await keptCurrent(signal, "/app/models", list));
+}
 
+function list({ models: listed, corrections, cannot_train: cannotTrain }) {
   const correcting = ({ id }) => {
     const [path, disabled] = [`/app/corrections/${id}`, !corrections[id]];
     return h(
@@ -36,7 +38,7 @@ export async function models({ redraw }) {
       `Delete “${model.name}”?`,
       h("p", "Its labels and corrections stay, so it can be trained again."),
       "Delete",
-      () => ask("DELETE", `/app/models/${model.id}`).then(redraw),
+      () => ask("DELETE", `/app/models/${model.id}`).then(announceChange),
       {
         isDangerous: true,
       },
@@ -48,8 +50,7 @@ export async function models({ redraw }) {
     !model.built_in &&
       action("button.quiet", "Delete", () => confirm(model), { "aria-label": `Delete ${model.name}` }),
   ];
-  return h(
-    "div.page",
+  return [
     heading("Models", `${counted(listed.length, "model")} to review with, audit or download.`),
     table(["Model", "About", "Trained", ""], listed.map(row)),
     h(
@@ -59,5 +60,28 @@ export async function models({ redraw }) {
     ),
     cannotTrain && h("p.warning", cannotTrain),
     h("div.columns", listed.filter((model) => model.built_in).map(correcting)),
+  ];
+}
+
+export async function model({ id, part }) {
+  const found = (await get("/app/models")).models.find((each) => each.id === id);
+  if (!found) throw new Error("There is no such model. It may have been deleted.");
+  const [path, page] = [`/app/models/${id}`, part === "audit" && found.audited ? "audit" : "report"];
+  const use = () => (location.hash = `#/documents?model=${id}`);
+  const tab = (name, label) =>
+    h("a", { href: `#/models/${id}/${name}`, "aria-current": name === page && "page" }, label);
+  return h(
+    "div.model",
+    heading(
+      found.name,
+      found.summary,
+      !found.built_in &&
+        action("button", found.audited ? "Audit again" : "Audit for bias", () => startJob(`${path}/audit`)),
+      downloadButton(`${path}/archive`, "Model"),
+      h("button.primary", { onclick: use }, "Use for review"),
+    ),
+    found.audited &&
+      h("nav.tabs", { "aria-label": "Reports" }, tab("report", "Report"), tab("audit", "Audit")),
+    h("iframe", { src: `${path}/pages/${page}`, title: `The model’s ${page}`, sandbox: "allow-scripts" }),
   );
 }

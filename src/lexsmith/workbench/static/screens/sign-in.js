@@ -1,5 +1,7 @@
+// Signing in with the token.
+
 import { field, h, heading } from "../dom.js";
-import { whileBusy } from "../feedback.js";
+import { clearNotices, whileBusy } from "../feedback.js";
 import { ask } from "../server.js";
 
 export function signIn(done) {
@@ -9,14 +11,26 @@ export function signIn(done) {
     "data-first": true,
     autocomplete: "current-password",
   });
-  const submit = h("button.primary", { type: "submit" }, "Sign in");
+  const [submit, problem] = [
+    h("button.primary", { type: "submit" }, "Sign in"),
+    h("p.problem-text", { role: "alert" }),
+  ];
   const onsubmit = (event) => {
     event.preventDefault();
-    whileBusy(submit, () => ask("POST", "/app/session", { token: token.value.trim() }).then(done));
+    const offered = token.value.trim().replace(/^http\S+\?token=/, "");
+    whileBusy(submit, () =>
+      ask("POST", "/app/session", { token: offered }).then(
+        () => (clearNotices(), done()),
+        (error) => (problem.textContent = error.message),
+      ),
+    );
   };
   return h(
     "div.page.narrow",
-    heading("Sign in", "This workbench was started with a token. Whoever runs it can give it to you."),
-    h("form.card.stack", { onsubmit }, field("Token", token), h("div.actions", submit)),
+    heading(
+      "Sign in",
+      "Paste the address that lexsmith serve printed, or the token that it was started with.",
+    ),
+    h("form.card.stack", { onsubmit }, field("Token", token), problem, h("div.actions", submit)),
   );
 }

@@ -2,31 +2,36 @@
 
 import { field, h, heading, number, table } from "../dom.js";
 import { action, askFirst, whileBusy } from "../feedback.js";
-import { fileChooser } from "../labelling/adding.js";
-import { ask, get } from "../server.js";
+import { fileChooser } from "./adding.js";
+import { announceChange, ask, get, keptCurrent } from "../server.js";
 
-export async function tasks({ redraw }) {
-  const [listed, chooser] = await Promise.all([get("/app/tasks"), fileChooser()]);
+export async function tasks({ signal }) {
+  const several = h("input", { type: "checkbox" });
+  const chooser = await fileChooser((found) => (several.checked ||= found.multi_label));
   const name = h("input", { required: true, maxlength: 120, placeholder: "Clause types" });
   const labels = h("textarea", { rows: 5, placeholder: "termination\npayment\nother" });
   const submit = h("button.primary", { type: "submit" }, "Start labelling");
 
   async function create() {
-    chooser.check();
+    await chooser.check();
     const names = labels.value
       .trim()
       .split(labels.value.trim().includes("\n") ? "\n" : ",")
       .filter((label) => label.trim());
-    const { id } = await ask("POST", "/app/tasks", { name: name.value, labels: names });
+    const { id } = await ask("POST", "/app/tasks", {
+      name: name.value,
+      labels: names,
+      multi_label: several.checked,
+    });
     try {
-      await chooser.send(id, { new_labels: !names.length });
+      await chooser.send(id, names.length ? {} : { new_labels: true });
       if ((await get(`/app/tasks/${id}`)).labels.length < 2)
         throw new Error("A task needs two labels or more. Name them, one a line.");
     } catch (error) {
-      await ask("DELETE", `/app/tasks/${id}`);
+      await ask("DELETE", `/app/tasks/${id}`).then(announceChange);
       throw error;
     }
-    location.hash = `#/tasks/${id}`;
+    if (!signal.aborted) location.hash = `#/tasks/${id}`;
   }
 
   const confirm = (task) =>
@@ -34,7 +39,7 @@ export async function tasks({ redraw }) {
       `Delete “${task.name}”?`,
       h("p", "Its files, its labels and the models trained on it are removed. This cannot be undone."),
       "Delete",
-      () => ask("DELETE", `/app/tasks/${task.id}`).then(redraw),
+      () => ask("DELETE", `/app/tasks/${task.id}`).then(announceChange),
       { isDangerous: true },
     );
   const row = (task) => [
@@ -57,7 +62,11 @@ export async function tasks({ redraw }) {
       "Label",
       "Teach a model your own categories. It asks for the sentences that it can learn most from.",
     ),
-    listed.length > 0 && table(["Task", "Labels", "Labelled", ""], listed.map(row)),
+    await keptCurrent(
+      signal,
+      "/app/tasks",
+      (listed) => listed.length > 0 && table(["Task", "Labels", "Labelled", ""], listed.map(row)),
+    ),
     h("h2", "New task"),
     h(
       "form.card.stack",
@@ -68,9 +77,11 @@ export async function tasks({ redraw }) {
           "div.stack",
           field("Name", name),
           field("Labels", labels, "One a line. Leave empty to take them from the table."),
+          h("label.check", several, "A row can have several labels"),
         ),
         chooser.element,
       ),
+      chooser.preview,
       h("div.actions", submit),
     ),
   );
