@@ -12,7 +12,7 @@ from lexsmith import InputError
 from lexsmith.core.files import Destination
 from lexsmith.tables.formats.number_formats import shown
 from lexsmith.tables.tables import read_table
-from lexsmith.tables.writers import write_table
+from lexsmith.tables.writers import write_sheets, write_table
 
 WANTED = ("text", "label")
 TEXTS = ["The Buyer’s fee, if any, is due.", "Either party may terminate; notice is “written”."]
@@ -172,6 +172,13 @@ def test_text_stays_text_in_csv_and_numbers_stay_numbers(tmp_path):
             "'@cmd",
             "-12.5",
         ]
+
+
+def test_a_workbook_of_several_sheets(tmp_path):
+    sheets = {"Cap / basket": [{"a": [1]}, {"a": [2]}], "Flags": [{"b": []}]}
+    write_sheets(sheets, Destination(tmp_path / "out.xlsx"))
+    written = {sheet.title: list(sheet.values) for sheet in openpyxl.load_workbook(tmp_path / "out.xlsx")}
+    assert written == {"Cap   basket": [("a",), (1,), (2,)], "Flags": [("b",)]}
 
 
 def test_a_text_too_long_for_excel_is_refused_rather_than_cut(tmp_path):

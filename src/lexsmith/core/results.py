@@ -76,7 +76,10 @@ def _listed(value: Any) -> Any:
 
 
 def _html_row(tag: str, values: Iterable[Any]) -> str:
-    cells = (f'<{tag} style="text-align: left">{escape(_shown(value))}</{tag}>' for value in values)
+    cells = (
+        f'<{tag} style="text-align: left; vertical-align: top">{escape(_shown(value))}</{tag}>'
+        for value in values
+    )
     return f"<tr>{''.join(cells)}</tr>"
 
 

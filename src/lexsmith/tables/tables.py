@@ -17,6 +17,10 @@ from lexsmith.tables.table import Table
 from lexsmith.tables.table_file import NumberedRows, TableFile, check_fits_in_memory
 
 
+class EmptyTableError(InputError):
+    """A table has a header, but no rows."""
+
+
 class Frame(Protocol):
     """A data frame of pandas, polars or Arrow, or a Hugging Face dataset."""
 
@@ -74,7 +78,7 @@ def open_table(
         return TableFile(source.name, list(source.columns), len(source.rows), source.numbered_rows)
     if not isinstance(source, Source):
         if not (opened := open_in_memory(name, source, wanted[0])).height:
-            raise InputError(f"{name}: there are no rows.")
+            raise EmptyTableError(f"{name}: there are no rows.")
         return opened
     path = source.path
     if not path.is_file():
@@ -85,7 +89,7 @@ def open_table(
         raise InputError(f"{path}: the file is empty.")
     opened = _opened(path, source.encoding, wanted)
     if not opened.height:
-        raise InputError(f"{path}: the file has no rows of data.")
+        raise EmptyTableError(f"{path}: the file has no rows of data.")
     return opened.in_parts_for(size)
 
 

@@ -1,6 +1,6 @@
 """Write columns as CSV, TSV, XLSX, JSON, JSON Lines or Parquet. Users' text stays text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from lexsmith.core.errors import InputError
@@ -26,6 +26,12 @@ def write_table(columns: Columns, out: Destination | str | Path, overwrite: bool
     write_parts([columns], out, overwrite)
 
 
+def write_sheets(sheets: Mapping[str, Iterable[Columns]], out: Destination) -> None:
+    """An XLSX file with a sheet of each name, made from its parts."""
+    with out.writing() as scratch:
+        write_workbook(sheets, scratch)
+
+
 def write_parts(parts: Iterable[Columns], out: Destination | str | Path, overwrite: bool = False) -> None:
     """One table from parts that have the same columns. One part at a time is in memory."""
     out = out if isinstance(out, Destination) else Destination(Path(out), overwrite)
@@ -33,7 +39,7 @@ def write_parts(parts: Iterable[Columns], out: Destination | str | Path, overwri
     suffix = out.path.suffix.lower()
     with out.writing() as scratch:
         if suffix == ".xlsx":
-            write_workbook(parts, scratch)
+            write_workbook({"Sheet1": parts}, scratch)
         elif suffix == ".parquet":
             from lexsmith.tables.formats.parquet import write_parquet
 

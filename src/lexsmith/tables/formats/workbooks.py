@@ -1,8 +1,9 @@
 """XLSX."""
 
 import datetime
+import re
 import zipfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,8 @@ from lexsmith.tables.table_file import TableFile, check_fits_in_memory
 _ROWS = 1_048_576
 _COLUMNS = 16_384
 _CELL_CHARACTERS = 32_767
+_TITLE_CHARACTERS = 31
+_NOT_IN_TITLES = re.compile(r"[\[\]:*?/\\]")
 _EXACT_INTEGERS = 10**15
 
 
@@ -73,29 +76,31 @@ def check_fits_in_workbook(path: Path, height: int, width: int = 0) -> None:
         raise InputError(f"{path.name}: too many rows or columns for Excel. Write .csv or .parquet instead.")
 
 
-def write_workbook(parts: Iterable[Columns], path: Path) -> None:
+def write_workbook(sheets: Mapping[str, Iterable[Columns]], path: Path) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
     # Temporary files hold users' text, so they stay in the private scratch folder.
     workbook = Workbook(path, {"constant_memory": True, "tmpdir": path.parent, "remove_timezone": True})
-    sheet = workbook.add_worksheet()
 
     @cache
     def style(code: str = "General", wrap: bool = False) -> Any:
         return workbook.add_format({"valign": "top", "num_format": code, "text_wrap": wrap})
 
-    row = width = 0
-    for columns in parts:
-        width = len(columns)
-        check_fits_in_workbook(path, row + max(map(len, columns.values()), default=0), width)
-        if row == 0:
-            _write_header(sheet, columns, workbook.add_format({"bold": True}))
-        for values in zip(*columns.values(), strict=True):
-            row += 1
-            _write_row(sheet, row, values, style, path)
-    sheet.freeze_panes(1, 0)
-    sheet.autofilter(0, 0, row, max(width - 1, 0))
+    bold = workbook.add_format({"bold": True})
+    for title, parts in sheets.items():
+        sheet = workbook.add_worksheet(_NOT_IN_TITLES.sub(" ", title)[:_TITLE_CHARACTERS].strip("' "))
+        row = width = 0
+        for columns in parts:
+            width = len(columns)
+            check_fits_in_workbook(path, row + max(map(len, columns.values()), default=0), width)
+            if row == 0:
+                _write_header(sheet, columns, bold)
+            for values in zip(*columns.values(), strict=True):
+                row += 1
+                _write_row(sheet, row, values, style, path)
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, row, max(width - 1, 0))
     try:
         workbook.close()
     except FileCreateError as error:
