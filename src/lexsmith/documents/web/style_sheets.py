@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +48,7 @@ class StyleSheets:
         self.is_too_large = False
         self._folder = folder
         self._imported: set[str] = set()
+        self._parse = cache(tinycss2.parse_blocks_contents)
         self._inline: dict[str, _Declarations] = {}
         self._matched: dict[tuple[int, str], _Declarations] = defaultdict(lambda: _Declarations({}, {}))
         rules = [rule for node in page.css("style, link") for rule in self._rules_of(node)]
@@ -59,7 +61,9 @@ class StyleSheets:
         if not inline:
             return matched.normal | matched.important if matched else {}
         if inline not in self._inline:
-            self._inline[inline] = _declarations(tinycss2.parse_blocks_contents(inline))
+            # Filings combine a few declarations in thousands of ways, so each is parsed only once.
+            parts = [inline] if "url(" in inline or "/*" in inline else inline.split(";")
+            self._inline[inline] = _declarations(each for part in parts for each in self._parse(part))
         own = self._inline[inline]
         if matched:
             return matched.normal | own.normal | matched.important | own.important

@@ -48,7 +48,7 @@ class Styles:
     def lineage(self, name: str | None, kind: str = "paragraph") -> Iterator[tuple[str, Element]]:
         """A style, then those that it is based on."""
         name = name if name and name in self._styles else self._default_styles.get(kind)
-        seen = set()
+        seen: set[str] = set()
         while name and name in self._styles and name not in seen and len(seen) < _LONGEST_LINEAGE:
             seen.add(name)
             yield name, self._styles[name]
