@@ -45,27 +45,37 @@ def write_docx(path, body, **parts):
     return path
 
 
-def text_at(x, y, words, size=11):
+def text_at(x, y, words, size=11, font="F", turn="1 0 0 1"):
+    """The fonts are F (Helvetica), M (Courier, 6.6 points a letter at this size) and S (Symbol)."""
     escaped = words.replace("(", r"\(").replace(")", r"\)")
-    return f"BT /F {size} Tf {x} {y} Td ({escaped}) Tj ET\n"
+    return f"BT /{font} {size} Tf {turn} {x} {y} Tm ({escaped}) Tj ET\n"
 
 
-def lines(*texts, x=72, top=720):
-    return "".join(text_at(x, top - 14 * row, words) for row, words in enumerate(texts))
+def lines(*texts, x=72, top=720, font="F"):
+    return "".join(text_at(x, top - 14 * row, words, font=font) for row, words in enumerate(texts) if words)
 
 
 SCAN = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 ID x EI Q\n"
 
 
-def write_pdf(path, *pages, trailer="", font=""):
+def write_pdf(path, *pages, trailer="", font="", page="", annotations=(), form=""):
+    """`page` adds entries to each page. Annotations go on the first, and with a `form` are its fields."""
     kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
-    objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"]
-    for content in pages:
+    added = " ".join(f"{3 + 2 * len(pages) + number} 0 R" for number in range(len(annotations)))
+    fields = f"/AcroForm<</Fields[{added}]{form}>>" if form else ""
+    objects = [f"<</Type/Catalog/Pages 2 0 R{fields}>>", f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"]
+    fonts = "".join(
+        f"/{name}<</Type/Font/Subtype/Type1/BaseFont/{face}>>"
+        for name, face in (("F", f"Helvetica{font}"), ("M", "Courier"), ("S", "Symbol"))
+    )
+    for number, content in enumerate(pages):
         objects += [
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents {len(objects) + 2} 0 R"
-            f"/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica{font}>>>>>>>>",
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents {len(objects) + 2} 0 R{page}"
+            f"/Annots[{'' if number else added}]/Resources<</Font<<{fonts}>>"
+            "/ExtGState<</Clear<</ca 0>>/Marker<</BM/Multiply>>>>>>>>",
             f"<</Length {len(content)}>>stream\n{content}\nendstream",
         ]
+    objects += [f"<</Type/Annot{annotation}>>" for annotation in annotations]
     data, table = "%PDF-1.4\n", "0000000000 65535 f \n"
     for number, content in enumerate(objects, start=1):
         table += f"{len(data):010} 00000 n \n"

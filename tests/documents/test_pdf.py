@@ -1,8 +1,8 @@
 import pytest
-from document_files import SCAN, lines, text_at, write_pdf
+from document_files import lines, text_at, write_pdf
 
 from lexsmith.core.errors import InputError
-from lexsmith.documents.read import read_document, read_documents
+from lexsmith.documents.read import read_document
 
 
 @pytest.fixture
@@ -54,17 +54,31 @@ def test_a_footnote_does_not_cut_into_a_sentence(read):
     ]
 
 
-def test_a_scanned_file_is_named(read):
-    with pytest.raises(InputError, match=r"contract\.pdf: scanned"):
-        read(SCAN, SCAN + text_at(280, 40, "ACME-000017"))
+FOOTERS = ["All fees are non-refundable.", "Buyer may not resell the goods", "Late fee: 5%"]
 
 
-def test_a_scanned_page_is_named_and_the_rest_is_read(tmp_path):
-    path = write_pdf(tmp_path / "contract.pdf", lines("Buyer shall pay."), SCAN, "")
-    failures = []
-    (document,) = read_documents([path], failures)
-    assert (document.text, document.unread_pages) == ("Buyer shall pay.", (2,))
-    assert "page 2 was not read: scanned" in failures[0]
+@pytest.mark.parametrize("footer", FOOTERS)
+def test_terms_in_a_footer_are_read_once(read, footer):
+    pages = [["Supplier shall not"], ["be liable. Buyer shall insure."], ["Buyer shall pay."]]
+    sentences = read(*(lines(*page) + text_at(72, 40, footer) for page in pages))
+    assert [s.text for s in sentences] == [
+        "Supplier shall not be liable.",
+        "Buyer shall insure.",
+        "Buyer shall pay.",
+        footer,
+    ]
+
+
+def test_order_forms_keep_the_terms_that_they_repeat(read):
+    def form(n):
+        return [f"Order Form {n}", f"Annual fee: USD {n},000", "Governing law: Ohio", FOOTERS[0]]
+
+    sentences = read(*(lines(*form(n)) + text_at(300, 40, str(n)) for n in (1, 2, 3, 4)))
+    assert [s.text for s in sentences] == [line for n in (1, 2, 3, 4) for line in form(n)]
+
+
+def test_a_figure_at_the_foot_of_a_page_is_no_page_number(read):
+    assert "90" in " ".join(s.text for s in read(lines("Days of notice:", "90"), lines("Buyer shall pay.")))
 
 
 def test_an_encrypted_file_is_named(tmp_path):

@@ -5,7 +5,8 @@ from document_files import paragraph, write_docx
 
 from lexsmith.core.errors import InputError
 from lexsmith.documents import limits
-from lexsmith.documents.read import find_documents, read_document, read_documents
+from lexsmith.documents.folders import OUTPUT_MARK
+from lexsmith.documents.read import find_sources, read_document, read_documents
 
 TEXT = "1. Fees\n\nThe “Buyer” shall pay €5 – no more.\n"
 
@@ -43,10 +44,11 @@ def test_a_bad_file_is_named_and_the_rest_of_the_folder_is_read(tmp_path, name, 
 
 
 def test_folders_are_searched_in_order_without_lock_files(tmp_path):
-    for name in ("b.PDF", "~$a.docx", ".hidden/c.txt", "sub/a.md", "logo.png"):
+    for name in ("b.PDF", "~$a.docx", ".hidden/c.txt", "sub/a.md", "list.csv"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
-    assert find_documents([tmp_path, tmp_path / "b.PDF"]) == [tmp_path / "b.PDF", tmp_path / "sub/a.md"]
+    found = find_sources([tmp_path, tmp_path / "b.PDF"])
+    assert [source.path for source in found] == [tmp_path / "b.PDF", tmp_path / "sub/a.md"]
 
 
 def test_missing_files_and_empty_folders_are_failures(tmp_path):
@@ -80,3 +82,31 @@ def test_every_sample_contract_is_read(shared_data):
     for document in documents:
         assert all(document.text[s.start : s.end] == s.text for s in document.sentences)
         assert not any("Source: " in s.text or "\ufffd" in s.text for s in document.sentences)
+
+
+@pytest.mark.parametrize("name", ["a.eml", "a.MSG", "a.heic", "a.zip", "a.png"])
+def test_a_document_that_cannot_be_read_is_named_in_a_folder(tmp_path, name):
+    (tmp_path / name).write_bytes(b"Buyer shall pay.")
+    (tmp_path / "b.txt").write_text(TEXT, encoding="utf-8")
+    failures = []
+    assert len(list(read_documents([tmp_path], failures))) == 1
+    assert [failure.split(": ")[0] for failure in failures] == [str(tmp_path / name)]
+
+
+def test_our_own_output_is_read_only_if_it_is_named(tmp_path):
+    (tmp_path / "a.html").write_text('<meta name="generator" content="lexsmith"><p>Buyer shall pay.')
+    for name in ("ours.docx", "theirs.docx"):
+        write_docx(tmp_path / name, paragraph("Buyer shall pay."))
+    with zipfile.ZipFile(tmp_path / "ours.docx", "a") as archive:
+        archive.comment = OUTPUT_MARK
+    for name in ("a.csv", "a.xlsx", "a.json"):
+        (tmp_path / name).write_text("Buyer shall pay.")
+    assert [source.path.name for source in find_sources([tmp_path])] == ["theirs.docx"]
+    assert len(list(read_documents([tmp_path / "a.html", tmp_path / "ours.docx"], []))) == 2
+
+
+def test_the_pictures_of_a_saved_web_page_are_passed_over(tmp_path):
+    for name in ("terms.html", "terms_files/logo.png", "scanned_files/page.png"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    assert [source.path.name for source in find_sources([tmp_path])] == ["page.png", "terms.html"]

@@ -93,3 +93,14 @@ def test_chinese_clauses():
         ("第三条（二）", "保密", "乙方不得： 转让合同。"),
         ("第四条", None, "甲方可以随时解除本合同。"),
     ]
+
+
+def test_formal_chinese_numerals_stand_above_plain_ones():
+    text = "壹、總則\n一、甲方應付款。\n二、乙方應交貨。\n貳、違約\n一、甲方應賠償。\n甲、乙雙方應保密。"
+    sentences = [s for s in document_from_text(text).sentences if not s.is_heading]
+    assert [(s.clause, s.text) for s in sentences] == [
+        ("壹(一)", "甲方應付款。"),
+        ("壹(二)", "乙方應交貨。"),
+        ("貳(一)", "甲方應賠償。"),
+        ("貳(一)", "甲、乙雙方應保密。"),
+    ]

@@ -1,5 +1,6 @@
 """What every format's reader hands over: paragraphs in reading order."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from lexsmith.core.document import ParagraphKind
 
 ERASED = "\0"
 """Stands for a character that keeps its offset but is not read, such as a line-end hyphen."""
+_UNSEEN = re.compile(f"[{ERASED}\xad\u200b\u200e\u200f\u2060\ufeff]")
 
 
 @dataclass
@@ -49,5 +51,5 @@ def lay_out(blocks: Sequence[Block]) -> str:
 
 
 def one_line(text: str) -> str:
-    words = text.replace(ERASED, "").replace("\xad", "").replace("\u200b", "").split()
+    words = _UNSEEN.sub("", text).split()
     return unicodedata.normalize("NFC", " ".join(words))

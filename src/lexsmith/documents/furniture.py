@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from lexsmith.documents.headings import states_terms
+from lexsmith.documents.headings import is_title, states_terms
 from lexsmith.documents.lines import Line, runs_on
 from lexsmith.documents.markers import marker_at
 
@@ -43,8 +43,10 @@ def find_furniture(lines: Sequence[Line]) -> set[Line]:
         return {lines[index] for index in found}
     edges |= {0, len(lines)}
     keys = [_running_key(line.text) for line in lines]
-    running = _running(lines, keys, edges, pages=1 + max(len(numbers), sum(line.turned for line in lines)))
+    pages = 1 + max(len(numbers), sum(line.turned for line in lines))
+    running = _running(lines, keys, edges, pages)
     copies: dict[str, set[int]] = defaultdict(set)
+    at_foot = set()
     for edge in edges:
         for inwards in (range(edge, edge + _EDGE_LINES), range(edge - 1, edge - 1 - _EDGE_LINES, -1)):
             for index in inwards:
@@ -52,13 +54,17 @@ def find_furniture(lines: Sequence[Line]) -> set[Line]:
                     break
                 if keys[index] in running:
                     copies[keys[index]].add(index)
+                    at_foot.update([index] if index < edge and index not in edges - numbers else [])
                 elif index in found or _is_page_mark(lines[index]):
                     found.add(index)
                 else:
                     break
     interrupting = _interrupting(lines, found.union(*copies.values()))
     for indices in copies.values():
-        found |= _needless_copies(lines, sorted(indices), interrupting)
+        if states_terms(lines[min(indices)].text):
+            found |= _needless_copies(lines, sorted(indices), interrupting)
+        elif indices & (interrupting | at_foot) or not _are_headings([lines[i] for i in indices], pages):
+            found |= indices
     return {lines[index] for index in found}
 
 
@@ -97,7 +103,7 @@ def line_numbers(texts: Sequence[str]) -> dict[int, int]:
         before, words = texts[index - 1][starts.get(index - 1, 0) :], texts[index][starts[index] :]
         return index > 0 and len(before) > 30 and bool(words) and runs_on(before, words)
 
-    found = {}
+    found: dict[int, int] = {}
     for count in counts:
         indices = [index for index, _ in count]
         if len(indices) < 3:
@@ -150,31 +156,28 @@ def _interrupting(lines: Sequence[Line], candidates: set[int]) -> set[int]:
 
 
 def _needless_copies(lines: Sequence[Line], copies: Sequence[int], interrupting: set[int]) -> set[int]:
-    """Of one recurring line, the copies that can go without loss."""
-    text = lines[copies[0]].text
-    in_margin = all(lines[index].margin in ("head", "foot") for index in copies)
-    if states_terms(text):
-        # In the margin it is read once. Elsewhere it is read wherever it does not cut into a sentence.
-        needless = set()
-        wordings = defaultdict(list)
-        for index in copies[::-1] if lines[copies[0]].margin == "foot" else copies:
-            wordings[_PAGE_IN_LINE.sub("", lines[index].text)].append(index)
-        for alike in wordings.values():
-            kept = min(alike, key=lambda index: index in interrupting)
-            needless |= {index for index in alike if index != kept and (in_margin or index in interrupting)}
-        return needless
-    is_numbered_heading = (
-        len({lines[index].text for index in copies}) > 1
-        and not _COUNTS_PAGES.search(text)
-        and interrupting.isdisjoint(copies)
-        and lines[copies[0]].margin != "foot"
-    )
-    return set() if is_numbered_heading else set(copies)
+    """Terms in the margin are read once. Elsewhere they are read unless they cut into a sentence."""
+    in_margin = all(lines[index].zone in ("head", "foot") for index in copies)
+    wordings = defaultdict(list)
+    for index in copies[::-1] if lines[copies[0]].zone == "foot" else copies:
+        wordings[_PAGE_IN_LINE.sub("", lines[index].text)].append(index)
+    needless = set()
+    for alike in wordings.values():
+        kept = min(alike, key=lambda index: index in interrupting)
+        needless |= {index for index in alike if index != kept and (in_margin or index in interrupting)}
+    return needless
+
+
+def _are_headings(copies: Sequence[Line], pages: int) -> bool:
+    """`Order Form 1` and `Order Form 2` may each begin a page, and so may the title of each part."""
+    if len({line.text for line in copies}) > 1:
+        return not _COUNTS_PAGES.search(copies[0].text)
+    return len(copies) < pages / 3 and all(line.zone == "body" and is_title(line.text) for line in copies)
 
 
 def _is_page_mark(line: Line) -> bool:
     if _NUMBER_AT_EDGE.fullmatch(line.text):
-        return not line.fixed and line.margin != "body"
+        return not line.fixed and _stands_apart(line)
     if len(line.text) > 90 or not _PAGE_OF.search(line.text):
         return False
     return not (states_terms(line.text) or re.search(r"\b[a-z]+ [a-z]+\b", line.text))
@@ -195,11 +198,24 @@ def _page_numbers(lines: Sequence[Line], edges: set[int]) -> set[int]:
         )
         interrupts = 0 < index < len(lines) - 1 and lines[index].spaced and lines[index + 1].spaced
         interrupts = interrupts and runs_on(lines[index - 1].text, lines[index + 1].text)
-        interrupts = interrupts and not _UNIT.match(lines[index + 1].text)
-        at_edge = (index in edges or index + 1 in edges) and lines[index].margin != "body"
+        at_edge = (index in edges or index + 1 in edges) and (counts_on or _stands_apart(lines[index]))
+        if not counts_on and _is_a_figure(lines[index - 1 : index + 2]):
+            continue
         if at_edge or interrupts or (counts_on and any(line.spaced for line in lines[index : index + 2])):
             found.add(index)
     return found
+
+
+def _stands_apart(number: Line) -> bool:
+    """The last cell of a table is a number at the foot of the page too."""
+    return number.spaced or number.zone != "body" or number.text == str(number.page)
+
+
+def _is_a_figure(three: Sequence[Line]) -> bool:
+    """Of a number on a line of its own: `within` / `30` / `days`."""
+    if len(three) < 3 or three[1].zone in ("head", "foot"):
+        return False
+    return bool(_UNIT.match(three[2].text)) and not re.search(r"\d\)?$", three[0].text)
 
 
 def _running_key(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Telling titles and tables of contents from sentences. A heading is not judged, so doubt goes to the sentence."""
+"""Telling titles and tables of contents from sentences. Titles are not judged, so doubt means sentence."""
 
 import re
 from collections.abc import Sequence
@@ -24,8 +24,12 @@ _BINDS = re.compile(
     re.IGNORECASE,
 )
 _NOTICE = re.compile(
-    r"confidential treatment|omitted|redacted|filed separately|competitive(?:ly)? harm|rights reserved|©"
-    r"|copyright \(?[c\d]|^(?:www\.|http)\S+(?: [\d/]+)?$|^source: |registered (?:in|office)",
+    r"confidential treatment(?: req| has| is| under|\W*$)|request\w* (?:for )?confidential treatment"
+    r"|(?:confidential|[*\[]|portions?\b).{0,120}(?:omitted|redacted)|(?:omitted|redacted).{0,120}"
+    r"(?:confidential|[*\[]|pursuant|portions?\b)|filed separately|competitive(?:ly)? harm"
+    r"|certain confidential information (?:contained|identified|in this)|^securities (?:exchange )?act of"
+    r"|rights reserved|©|copyright (?:\(c\)|\d)|^(?:www\.|http)\S+(?: [\d/]+)?$|^source: "
+    r"|registered (?:in england|office:)",
     re.IGNORECASE,
 )
 _TERMS = re.compile(
@@ -42,6 +46,7 @@ _FIELD_OF_A_FOOTER = re.compile(
 )
 _ENDS_IN_A_NAME = re.compile(r"\b(?:inc|ltd|corp|co|llc|llp|plc|\w)\.$", re.IGNORECASE)
 _CONTENTS_ENTRY = re.compile(r"(?:[A-Za-z)\]]{3}\s+|\.{3}\s*)\d{1,3}$")
+_FIGURE_AT_THE_END = re.compile(r"(?:\b(?:USD|EUR|GBP|RMB|CNY|INR|[ACH]\wD|[Nn]et)|[$€£¥₹:])\s?\d{1,3}$")
 _DOT_LEADER = re.compile(r"(?:\. ?){4}\s*\d{1,3}$")
 _RUN_IN = re.compile(
     r"([^.:：。\n]{2,110}?(?:\.|(?=:|：|\s[-–—]\s)))[:：]?\s*(?:[-–—]\s+)?(?=[A-Z“\"(\[\u4e00-\u9fff])"
@@ -125,7 +130,10 @@ def _could_be_in_contents(block: Block) -> bool:
     words = one_line(block.text[marker.end if marker else 0 :])
     if _DOT_LEADER.search(words) or not re.search(r"[^\W\d_]{4}|[\u4e00-\u9fff]", words):
         return True
+    if _FIGURE_AT_THE_END.search(words):
+        return False
     title = re.sub(r"\.?\s+\d{1,3}$", "", words)
     if title != words or block.cell:
-        return is_title(title.rstrip("."), likely=True) or not states_terms(title)
+        is_in_title_case = all(word.istitle() or word in _SMALL_WORDS for word in title.split())
+        return is_in_title_case or is_title(title.rstrip("."), likely=True) or not states_terms(title)
     return not states_terms(title)

@@ -19,6 +19,13 @@ def check_size(name: str, what: str, size: int, limit: int) -> None:
         )
 
 
+def check_pages(name: str, pages: int) -> None:
+    if pages > PDF_PAGES:
+        raise InputError(
+            f"{name}: too large: {pages:,} pages, over the limit of {PDF_PAGES:,}. Split the document."
+        )
+
+
 def check_length(name: str, characters: int) -> None:
     if characters > CHARACTERS:
         raise InputError(

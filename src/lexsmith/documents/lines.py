@@ -21,15 +21,18 @@ _DANGLING = re.compile(
     r"|THE|OF|TO|BY|ANY|NOT|BE|SHALL|WILL|OR|v\.)|[,，、§]|\w-)$"
 )
 _ANNOUNCES_NUMBER = re.compile(
-    r"[a-z,] (?:Sections?|Articles?|[Cc]lauses?|[Pp]aragraphs?|Exhibit|Schedule|§"
+    r"[a-z,] (?:Sections?|Articles?|[Cc]lauses?|[Pp]aragraphs?|Exhibit|Schedule|§|within|than|least"
     r"|one|two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|(?:twen|thir|for|fif|six"
     r"|nine)ty(?:-\w+)?)$"
 )
+CHECKBOX = re.compile(r"[☐☑☒]|\[ ?[xX✓ ] ?\]|\( (?:[xX] )?\)")
 _CHINESE = re.compile(r"[\u3000-\u303f\u4e00-\u9fff\uff00-\uffef]")
+# After a currency sign, a dash or a slash, and in a name that is too long for its table cell.
+_BREAKS_WITHOUT_A_SPACE = re.compile(r"[$€£]\n[\d\[{_]|\w[—/]\n\w|\n(?:[}\]]|[.,;](?:$| [^.]))|\{\w+\n\w+\}")
 _HYPHENATED_PREFIXES = frozenset("non self third cross then well quasi all half first end arm's".split())
 _HYPHENATED_ENDINGS = frozenset(
     "party parties free up based wide related owned term year month day time hour current existing "
-    "of out to the by in off rata house site called specific compete".split()
+    "of out to the by in off rata house site called specific through compete".split()
 )
 
 
@@ -46,8 +49,12 @@ class Line:
     fixed: bool = False
     """The format says that it begins a paragraph, as for a table cell."""
     start: int = 0
-    margin: Literal["head", "foot", "body"] | None = None
-    """Where positions are known: it is set apart in the page's margin, or it is close up to other text."""
+    zone: Literal["head", "body", "foot"] | None = None
+    """Where positions are known: whether it is set apart in the page's top or bottom margin."""
+
+
+def is_finished(words: str) -> bool:
+    return _FINISHED.search(words[-40:]) is not None
 
 
 def runs_on(before: str, after: str) -> bool:
@@ -57,7 +64,7 @@ def runs_on(before: str, after: str) -> bool:
         return True
     if marker_at(after) and not re.match(r"\d+ [a-z]|v\. [A-Z]", after):
         return False
-    if _FINISHED.search(ending) and not ending.endswith(" v."):
+    if is_finished(ending) and not ending.endswith(" v."):
         return False
     return after[0].islower() or (_DANGLING.search(ending) is not None and len(before) > 12)
 
@@ -74,8 +81,10 @@ def paragraphs(lines: Iterable[Line]) -> list[list[Line]]:
 
 def _continues(paragraph: list[Line], line: Line) -> bool:
     last = paragraph[-1]
+    if CHECKBOX.match(line.text) and not _DANGLING.search(last.text[-40:].removesuffix(" or")):
+        return False
     ending = last.text[-40:]
-    finished = _FINISHED.search(ending) is not None
+    finished = is_finished(ending)
     opening = marker_at(last.text) if len(paragraph) == 1 else None
     if opening and opening.end == len(last.text) and opening.rank != "attachment":
         return opening.rank != "division" and not marker_at(line.text) and not line.spaced
@@ -114,12 +123,23 @@ class Joiner:
     def __init__(self, lines: Sequence[Line]) -> None:
         whole_words = (re.sub(r"(?<!\S)\S+-$", "", line.text.lower()) for line in lines)
         self._words = Counter(re.findall(r"[a-z]+(?:-[a-z]+)?", "\n".join(whole_words)))
+        broken = (
+            head[1] + tail[0]
+            for before, after in itertools.pairwise(lines)
+            if before.text[-1] in "-‐"
+            and (head := re.search(r"([A-Za-z]+).$", before.text[-40:]))
+            and (tail := re.match(r"[a-z]+", after.text))
+        )
+        # A long text that never breaks a word that it has whole elsewhere was set without hyphenation.
+        self._breaks_words = self._words.total() < 2000 or any(self._words[word.lower()] for word in broken)
 
     def seam(self, before: str, after: str) -> tuple[int, str]:
         """How many characters to drop from the first line, and what to put between the two."""
         if before.endswith("\xad"):
             return 1, ""
         if _CHINESE.match(before[-1]) and _CHINESE.match(after):
+            return 0, ""
+        if _BREAKS_WITHOUT_A_SPACE.search(f"{before[-40:]}\n{after[:40]}"):
             return 0, ""
         if not re.search(r"\w[-‐]$", before[-2:]) or re.match(r"(?:and|or) \w", after):
             return 0, " "
@@ -131,7 +151,7 @@ class Joiner:
         if solid or hyphenated:
             return int(solid > hyphenated), ""
         compound = left in _HYPHENATED_PREFIXES or right in _HYPHENATED_ENDINGS
-        return int(not compound), ""
+        return int(self._breaks_words and not compound), ""
 
     def block(self, paragraph: Sequence[Line]) -> Block:
         pieces = [paragraph[0].text]

@@ -4,11 +4,13 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from lexsmith.documents.numerals import chinese, roman
+from lexsmith.documents.numerals import format_number, roman
 
 Rank = Literal["attachment", "division", "decimal", "item", "bullet"]
 
 _CHINESE = "[零〇一二三四五六七八九十百千]{1,8}"
+_STEMS = "[甲乙丙丁戊己庚辛壬癸]"
+_CHINESE_ITEM = f"{_CHINESE}|[壹貳贰參叁肆伍陸陆柒捌玖拾]{{1,3}}|{_STEMS}"
 _SPELT = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]{3,5}teen|twenty"
 # "Section 5 shall survive" mentions a clause; "Section 5. Survival" begins one.
 _NO_MENTION = r"(?:\s*[.:]?\s*$|\s*[.:–—-]\s+|\s*[–—]|\.(?=[A-Z][a-z])|\s+(?=[A-Z“\"\[]|\([a-z]\)\s+[A-Z]))"
@@ -38,12 +40,15 @@ _SOURCES: tuple[tuple[Rank, str], ...] = (
         r"(?:(?P<close>[.、．])(?:\s+|$|(?=[A-Z][A-Za-z]|[“\"\u4e00-\u9fff]))|\s+|$"
         r"|(?<=\.\d)(?=[A-Z][a-z]|[(“\u4e00-\u9fff])|(?<=\.\d\d)(?=[A-Z][a-z]|[(“]))",
     ),
-    ("item", rf"(?P<label>[(（](?P<value>{_ITEM}|{_CHINESE})(?P<close>[)）]))\s*(?![\s,;.])"),
+    ("item", rf"(?P<label>[(（](?P<value>{_ITEM}|{_CHINESE_ITEM})(?P<close>[)）]))\s*(?![\s,;.])"),
     ("item", rf"(?P<label>(?P<value>{_ITEM})(?P<close>[.)]))(?:\s+|$)"),
-    ("item", rf"(?P<label>(?P<value>{_CHINESE})(?P<close>、))\s*"),
+    # "甲、乙双方" names the parties.
+    ("item", rf"(?!{_STEMS}、{_STEMS})(?P<label>(?P<value>{_CHINESE_ITEM})(?P<close>、))\s*"),
     ("bullet", r"(?P<label>[•·●○◦▪■□‣⁃➢\uf0b7\uf0a7]|[-–*o](?=\s+[^\s*-]))\s*"),
 )
 _PATTERNS = [(rank, re.compile(source)) for rank, source in _SOURCES]
+# Most lines begin with no marker, which one search shows sooner than ten.
+_ANY = re.compile(re.sub(r"\(\?P<\w+>", "(?:", "|".join(s for _, s in _SOURCES)).replace("(?P=twice)", "."))
 
 
 @dataclass(frozen=True)
@@ -68,7 +73,7 @@ class Marker:
         if value.isdecimal():
             return {"1": int(value)}
         if not value.isascii():
-            return {"一": _CHINESE_POSITIONS.get(value, 0)}
+            return dict([_CHINESE_POSITIONS.get(value.replace("壹拾", "拾"), ("一", 0))])
         found = {}
         if len(set(value)) == 1:
             found["a" if value.islower() else "A"] = ord(value[0].lower()) - 96 + 26 * (len(value) - 1)
@@ -79,6 +84,8 @@ class Marker:
 
 def marker_at(text: str, position: int = 0) -> Marker | None:
     """What looks like a marker. Whether `12` or `J.` really is one depends on the clauses before it."""
+    if not _ANY.match(text, position):
+        return None
     for rank, pattern in _PATTERNS:
         if match := pattern.match(text, position):
             parts = match.groupdict("")
@@ -91,4 +98,13 @@ def marker_at(text: str, position: int = 0) -> Marker | None:
 
 
 _ROMAN_POSITIONS = {roman(number): number for number in range(1, 50)}
-_CHINESE_POSITIONS = {chinese(number): number for number in range(1, 100)}
+_CHINESE_POSITIONS = {
+    format_number(number, kind).replace("壹拾", "拾"): (first, number)
+    for kind, first in (
+        ("chineseCounting", "一"),
+        ("ideographLegalTraditional", "壹"),
+        ("chineseLegalSimplified", "壹"),
+        ("ideographTraditional", "甲"),
+    )
+    for number in range(1, 100)
+}

@@ -76,7 +76,7 @@ class Outline:
             return any(above.marker.rank == "decimal" for above in self.clauses)
         if marker.numbers == (1,):
             ranks = {above.marker.rank for above in self.clauses}
-            if "decimal" not in ranks and any(above.alphabet in ("I", "一") for above in self.clauses):
+            if "decimal" not in ranks and any(above.alphabet in ("I", "一", "壹") for above in self.clauses):
                 return True
             return introduced and bool(ranks & {"decimal", "division"})
         continued = self._continued(marker, level)
@@ -127,8 +127,11 @@ class Outline:
                 clause.level,
             ):
                 return len(self.clauses) if introduced and clause.position == 1 else depth
-        if clause.alphabet in ("I", "一") and marker.shape != "()" and not introduced:
-            return sum(other.marker.rank in ("attachment", "division") for other in self.clauses)
+        if clause.alphabet in ("I", "一", "壹") and marker.shape != "()" and not introduced:
+            return sum(
+                other.marker.rank in ("attachment", "division") or other.alphabet in ("壹", "甲")
+                for other in self.clauses
+            )
         return len(self.clauses)
 
     def _continued(self, marker: Marker, level: int | None) -> tuple[int, str] | None:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from lexsmith.documents.blocks import ERASED, Block, Reading
-from lexsmith.documents.furniture import find_furniture, without
+from lexsmith.documents.furniture import find_furniture, line_numbers, without
 from lexsmith.documents.lines import Joiner, Line, paragraphs, runs_on
 
 _WIDEST_MARGIN = 135
@@ -32,6 +32,14 @@ def text_lines(text: str) -> list[Line]:
         lines.append(Line(match[0], page, spaced=breaks > 1, turned=turned, start=match.start()))
         widths.append(len(gap.rpartition("\n")[2]) + len(match[0]))
         position = match.end()
+    numbered = line_numbers([line.text for line in lines])
+    for index, start in numbered.items():
+        lines[index].text, lines[index].start = lines[index].text[start:], lines[index].start + start
+    for line, below in itertools.pairwise(lines):
+        below.spaced |= not line.text
+        below.turned |= line.turned and not line.text
+    widths = [width for line, width in zip(lines, widths, strict=True) if line.text]
+    lines = [line for line in lines if line.text]
     _mark_full_lines(lines, widths)
     return lines
 

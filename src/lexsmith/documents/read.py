@@ -11,14 +11,16 @@ from lexsmith.core.files import Source
 from lexsmith.core.progress import log, track
 from lexsmith.documents import limits
 from lexsmith.documents.blocks import Reading
+from lexsmith.documents.folders import (
+    HTML_SUFFIXES,
+    MARKDOWN_SUFFIXES,
+    PICTURE_SUFFIXES,
+    READABLE_SUFFIXES,
+    in_folder,
+)
 from lexsmith.documents.plain_text import read_text
 from lexsmith.documents.structure import build_document
 
-_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
-_MARKDOWN_SUFFIXES = (".md", ".markdown")
-DOCUMENT_SUFFIXES = (".docx", ".pdf", *_HTML_SUFFIXES, *_MARKDOWN_SUFFIXES, ".txt")
-# In a folder these are probably contracts too, so they are named as unread rather than passed over.
-_UNSUPPORTED_SUFFIXES = (".doc", ".docm", ".rtf", ".odt", ".pages", ".wpd", ".tif", ".tiff")
 _FORMATS = "DOCX, PDF, HTML, Markdown or text"
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
@@ -27,7 +29,7 @@ def find_sources(paths: Iterable[str | Path], encoding: str | None = None) -> li
     """The files named, and the documents in the folders named, each once."""
     found: dict[str, Source] = {}
     for path in map(Path, paths):
-        for file in _in_folder(path) if os.path.isdir(path) else [path]:  # noqa: PTH112 (never raises)
+        for file in in_folder(path) if os.path.isdir(path) else [path]:  # noqa: PTH112 (never raises)
             found.setdefault(os.path.realpath(file), Source(file, encoding))
     return list(found.values())
 
@@ -73,21 +75,6 @@ def document_from_text(text: str, name: str = "text") -> Document:
     return build_document(name, read_text(text))
 
 
-def _in_folder(folder: Path) -> list[Path]:
-    """An empty or unlistable folder is returned itself, so that reading it names the cause."""
-    files: list[Path] = []
-    errors: list[OSError] = []
-    for parent, folders, names in os.walk(folder, onerror=errors.append):
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        files += [
-            Path(parent, name)
-            for name in names
-            if name.lower().endswith(DOCUMENT_SUFFIXES + _UNSUPPORTED_SUFFIXES)
-            and not name.startswith((".", "~$"))
-        ]
-    return sorted(files + [Path(error.filename) for error in errors]) or [folder]
-
-
 def _read(source: Source) -> Document:
     name = str(source.path)
     reading = _read_format(read_bytes(source.path), source)
@@ -122,15 +109,19 @@ def _read_format(raw: bytes, source: Source) -> Reading:
         raise InputError(f"{name}: the file is empty.")
     if raw.startswith(_OLE_SIGNATURE) and "EncryptedPackage".encode("utf-16-le") in raw:
         raise InputError(f"{name}: encrypted. Remove the password in Word and save a copy.")
-    if raw.startswith((_OLE_SIGNATURE, b"{\\rtf")):
+    if raw.startswith((_OLE_SIGNATURE, b"{\\rtf")) and suffix not in (".msg", ".ppt"):
         raise InputError(
             f"{name}: an old Word (.doc), RTF or encrypted file. Save it as DOCX, without a password."
         )
     if suffix == ".pdf" or raw.startswith(b"%PDF-"):
-        from lexsmith.documents.pdf import read_pdf
+        from lexsmith.documents.pdf.read import read_pdf
 
         return read_pdf(raw, name)
-    if suffix and suffix not in DOCUMENT_SUFFIXES:
+    if suffix in PICTURE_SUFFIXES:
+        from lexsmith.documents.pdf.read import read_picture
+
+        return read_picture(raw, name)
+    if suffix and suffix not in READABLE_SUFFIXES:
         raise InputError(f"{name}: {suffix} files are not read. Save it as {_FORMATS}.")
     if suffix == ".docx" or raw.startswith(b"PK\x03\x04"):
         from lexsmith.documents.word.body import read_word
@@ -142,12 +133,12 @@ def _read_format(raw: bytes, source: Source) -> Reading:
         raise InputError(
             f"{name}: has NUL characters, so it is not text. Save it as {_FORMATS}, or pass --encoding."
         )
-    if suffix in _HTML_SUFFIXES:
+    if suffix in HTML_SUFFIXES:
         from lexsmith.documents.web_pages import read_html
 
-        return read_html(text)
+        return read_html(text, folder=source.path.parent)
     limits.check_length(name, len(text))
-    if suffix in _MARKDOWN_SUFFIXES:
+    if suffix in MARKDOWN_SUFFIXES:
         from lexsmith.documents.web_pages import read_markdown
 
         return read_markdown(text)

@@ -331,7 +331,7 @@ def _title(words: str) -> str:
 def _is_first(marker: Marker) -> bool:
     if marker.rank == "decimal":
         return marker.numbers[-1] == 1
-    return marker.rank == "item" and marker.value in tuple("aAiI1一")
+    return marker.rank == "item" and marker.value in tuple("aAiI1一壹甲")
 
 
 def _takes_lead_in(clause: Clause, words: str) -> bool:

@@ -1,0 +1,397 @@
+"""The order in which a reader takes in a page: down each column, and a table cell by cell.
+
+Word processors draw a table cell by cell, which shows its cells better than their positions can. So the
+order of drawing is followed where the positions bear it out, and positions decide everywhere else.
+"""
+
+import math
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, groupby, pairwise
+from statistics import median
+
+import numpy as np
+
+from lexsmith.documents.blocks import ERASED
+from lexsmith.documents.headings import is_title
+from lexsmith.documents.lines import CHECKBOX, is_finished, runs_on
+from lexsmith.documents.markers import marker_at
+from lexsmith.documents.pdf.glyphs import BLANK
+from lexsmith.documents.pdf.page import Boxes, Piece
+
+Row = list[Piece]
+"""What stands at one height, from left to right."""
+
+_FULL_WIDTH = re.compile("[○\u3001-\u9fff\uff00-\uffef]")
+_SIGN = re.compile(r"(?![A-Za-z]{2,5}[:.,]?$)\S{1,5}")
+_NARROWEST_GUTTER = 0.62
+"""Of the height of a line."""
+_MOST_COLUMNS = 16
+_MOST_LINES_OF_A_FOOTER = 6
+
+
+def rows_of(pieces: Sequence[Piece]) -> list[Row]:
+    rows: list[Row] = []
+    main: Piece | None = None
+    for piece in sorted(pieces, key=lambda piece: piece.baseline):
+        if main and piece.baseline - main.baseline < _reach(main, piece):
+            rows[-1].append(piece)
+            main = piece if piece.height > 1.2 * main.height and len(main.text) < 4 else main
+        else:
+            rows.append([main := piece])
+    return [_filled_in(sorted(row, key=lambda piece: piece.left)) for row in rows]
+
+
+def _reach(upper: Piece, lower: Piece) -> float:
+    """Words are seldom typed exactly on the line."""
+    reach = 0.65 if upper.typed != lower.typed or BLANK.fullmatch(lower.text) else 0.45
+    return reach * min(max(upper.height, lower.height), 1.6 * min(upper.height, lower.height))
+
+
+def _filled_in(row: Row) -> Row:
+    """Without the blanks that something is written on."""
+    if len(row) == 1:
+        return row
+    written = [piece for piece in row if not BLANK.fullmatch(piece.text)]
+    for blank in [piece for piece in row if BLANK.fullmatch(piece.text)][:_MOST_COLUMNS]:
+        for piece in written:
+            overlap = min(blank.right, piece.right) - max(blank.left, piece.left)
+            if blank in row and overlap > min(piece.right - piece.left, blank.right - blank.left) / 2:
+                row.remove(blank)
+                piece.left, piece.right = min(blank.left, piece.left), max(blank.right, piece.right)
+                piece.typed = True
+    return row
+
+
+def joined(row: Row) -> Piece:
+    """The row as one line."""
+    if len(row) == 1:
+        return row[0]
+    texts = [row[0].text]
+    for before, after in pairwise(row):
+        gap = (after.left - before.right) / max(before.height, after.height)
+        if _FULL_WIDTH.search(before.text[-1] + after.text[0]):
+            is_spaced = gap > 0.45
+        elif before.typed or after.typed or gap < -0.5:
+            is_spaced = before.text[-1] not in "([$€£“" and after.text[0] not in ".,;:%)]”"
+        else:
+            is_spaced = gap > 0.12
+        texts += [" " * is_spaced, after.text]
+    main = max(row, key=lambda piece: len(piece.text) * (not piece.typed))
+    right = max(piece.right for piece in row)
+    return Piece("".join(texts), row[0].left, right, main.baseline, main.height, row[0].order, main.typed)
+
+
+def in_reading_order(rows: Sequence[Row], rules: Boxes) -> list[Piece]:
+    """A piece for each line."""
+    ordered: list[Row] = []
+    waiting: list[Row] = []
+    for stretch in _stretches([_glued(row) for row in rows]):
+        if len(stretch) > 1 and (cells := _as_drawn(stretch)):
+            ordered += _by_position(waiting, rules, _MOST_COLUMNS) + cells
+            waiting = []
+        else:
+            waiting += map(_closed_up, stretch)
+    return [joined(row) for row in ordered + _by_position(waiting, rules, _MOST_COLUMNS)]
+
+
+def _closed_up(row: Row) -> Row:
+    """With the pieces joined that only a space divides."""
+    groups = [[row[0]]]
+    for before, piece in pairwise(row):
+        if piece.left - before.right > _NARROWEST_GUTTER * piece.height:
+            groups.append([])
+        groups[-1].append(piece)
+    return [joined(group) for group in groups]
+
+
+def _stretches(rows: Sequence[Row]) -> list[Sequence[Row]]:
+    """The rows, cut wherever all above was drawn before all below, or a footer was drawn first."""
+    orders = [[piece.order for piece in row if piece.order is not None] for row in rows]
+    earliest = [min(row, default=math.inf) for row in orders]
+    latest = [max(row, default=-1) for row in orders]
+    first_above, last_above = accumulate(earliest, min), accumulate(latest, max)
+    first_below, last_below = (
+        list(accumulate(each[::-1], pick))[::-1] for each, pick in ((earliest, min), (latest, max))
+    )
+    cuts = list(zip(range(1, len(rows)), first_above, last_above, strict=False))
+    for index, first, _ in cuts[-_MOST_LINES_OF_A_FOOTER:]:
+        if 0 <= last_below[index] < first and index > _MOST_LINES_OF_A_FOOTER:
+            return [*_stretches(rows[:index]), rows[index:]]
+    starts = [0, *(index for index, _, last in cuts if last < first_below[index])]
+    return [rows[start:end] for start, end in pairwise([*starts, len(rows)])]
+
+
+def _as_drawn(rows: Sequence[Row]) -> list[Row] | None:
+    """The lines in the order of drawing, if that goes back up the page only to begin a cell on the right."""
+    placed = [(piece, index, place) for index, row in enumerate(rows) for place, piece in enumerate(row)]
+    if any(piece.order is None for piece, _, _ in placed):
+        return None
+    placed.sort(key=lambda each: each[0].order or 0)
+    lines: list[Row] = []
+    reached = [-math.inf] * len(rows)
+    cell_starts = []
+    for count, (piece, index, _) in enumerate(placed):
+        before, row_before, _ = placed[count - 1] if count else (piece, -1, 0)
+        if max(reached[index:] if index < row_before else reached[index : index + 1]) > piece.left + 1:
+            return None
+        cell_starts += [count] * (index < row_before)
+        reached[index] = piece.right
+        if index == row_before and (piece.left - before.right < 2.5 * piece.height or before.text[-1] == ":"):
+            lines[-1].append(piece)
+        else:
+            lines.append([piece])
+    if len(cell_starts) != 1:
+        return lines
+    # Labels or headings in the margin may all be drawn first, and what belongs to them afterwards.
+    first, second = [each[0] for each in placed[: cell_starts[0]]], placed[cell_starts[0] :]
+    values = sum(place > 0 and _is_value(rows[index][place - 1], piece) for piece, index, place in second)
+    is_narrow = _width(first) < 0.55 * _width(each[0] for each in second)
+    is_broken = any(below.baseline - above.baseline > 1.7 * below.height for above, below in pairwise(first))
+    return None if values > len(second) / 2 or (is_narrow and is_broken) else lines
+
+
+def _width(pieces: Iterable[Piece]) -> float:
+    return max(piece.right - piece.left for piece in pieces)
+
+
+def _glued(row: Row) -> Row:
+    """Join what no gutter can come between: a number and its clause, or a value and its line."""
+    if len(row) == 1:
+        return row
+    places = {piece.order: place for place, piece in enumerate(row) if piece.order is not None}
+    glued = [row[0]]
+    written_into = 0
+    for place, (piece, after) in enumerate(pairwise(row)):
+        if piece.order is not None and 1 < (drawn_next := places.get(piece.order + 1, 0)) - place < 4:
+            written_into = drawn_next
+        gap = (after.left - piece.right) / piece.height
+        stands_alone = place == 0 or piece.left - row[place - 1].right > 1.5 * piece.height
+        marker = marker_at(piece.text) if len(piece.text) < 20 else None
+        is_number = bool(marker and marker.end == len(piece.text) and (marker.shape or "." in marker.value))
+        is_sign = place == 0 and _SIGN.fullmatch(piece.text) is not None
+        is_box = CHECKBOX.fullmatch(glued[-1].text) or glued[-1].text in ("[", "(", "[ x", "( x")
+        is_value = (after.typed and gap < 4 and len(after.text) < 60) or (piece.typed and gap < 1.5)
+        if (
+            place < written_into
+            or is_value
+            or (gap < 7 and (is_box or (stands_alone and (is_number or is_sign))))
+        ):
+            glued[-1] = replace(joined([glued[-1], after]), order=_first_drawn(glued[-1], after))
+        else:
+            glued.append(after)
+    return glued
+
+
+def _first_drawn(*pieces: Piece) -> int | None:
+    return min((piece.order for piece in pieces if piece.order is not None), default=None)
+
+
+def _by_position(rows: Sequence[Row], rules: Boxes, depth: int) -> list[Row]:
+    """The tallest gutters divide the rows first, and then each part is divided in the same way."""
+    chosen: list[tuple[_Band, set[int]]] = []
+    taken = [False] * len(rows)
+    for band in sorted(_bands(rows), key=lambda band: (-len(band.rows), band.gutter_left)) if depth else ():
+        if not any(taken[band.start : band.end]) and (cuts := band.cuts(rules)) is not None:
+            chosen.append((band, cuts))
+            taken[band.start : band.end] = [True] * len(band.rows)
+    if not chosen:
+        return list(rows)
+    ordered: list[Row] = []
+    done = 0
+    for band, cuts in sorted(chosen, key=lambda choice: choice[0].start):
+        ordered += _by_position(rows[done : band.start], rules, depth - 1)
+        for start, end in pairwise([0, *sorted(cuts), len(band.rows)]):
+            left, right = (list(filter(None, side[start:end])) for side in (band.left, band.right))
+            if end - start == 1 and not (left and right and _is_label(left[0], right[0])):
+                ordered.append(band.rows[start])
+            else:
+                ordered += [row for side in (left, right) for row in _by_position(side, rules, depth - 1)]
+        done = band.end
+    return ordered + _by_position(rows[done:], rules, depth - 1)
+
+
+def _bands(rows: Sequence[Row]) -> list["_Band"]:
+    bands: list[_Band] = []
+    open_bands: list[_Band] = []
+    for seed in range(len(rows)):
+        for start, end in _gaps(rows, seed):
+            open_bands = [band for band in open_bands if band.end > seed]
+            if not any(start < band.gutter_right and band.gutter_left < end for band in open_bands):
+                bands.append(_band(rows, seed, start, end))
+                open_bands.append(bands[-1])
+    return [band for band in bands if len(band.rows) > 1]
+
+
+def _gaps(rows: Sequence[Row], seed: int) -> list[tuple[float, float]]:
+    """Where a gutter may be. The lines of two columns need not be level, so the next row counts too."""
+    pieces = rows[seed]
+    below = rows[seed + 1] if seed + 1 < len(rows) else []
+    if len(pieces) == 1 and below and below[0].baseline - pieces[0].baseline < 1.2 * pieces[0].height:
+        pieces = sorted(pieces + below, key=lambda piece: piece.left)
+    if len(pieces) == 1:
+        return []
+    edges = accumulate((piece.right for piece in pieces), max)
+    gaps = [
+        (edge, piece.left)
+        for edge, piece in zip(edges, pieces[1:], strict=False)
+        if piece.left - edge > _NARROWEST_GUTTER * piece.height
+    ]
+    return gaps[:_MOST_COLUMNS]
+
+
+def _band(rows: Sequence[Row], seed: int, start: float, end: float) -> "_Band":
+    """The rows around `seed` that leave some of the gap from `start` to `end` empty."""
+    narrowest = _NARROWEST_GUTTER * min(piece.height for piece in rows[seed])
+    reached = [seed, seed]
+    for side, indices in ((1, range(seed + 1, len(rows))), (0, range(seed - 1, -1, -1))):
+        for index in indices:
+            free = [gap for gap in _free(rows[index], start, end) if gap[1] - gap[0] > narrowest]
+            if not free:
+                break
+            (start, end), reached[side] = free[-1], index
+    top, bottom = reached
+    above = rows[top - 1] if top else None
+    return _Band(rows[top : bottom + 1], top, start, end, above)
+
+
+def _free(row: Row, start: float, end: float) -> Iterator[tuple[float, float]]:
+    for piece in row:
+        if piece.left >= end:
+            break
+        if piece.left > start:
+            yield start, piece.left
+        start = max(start, piece.right)
+    yield start, end
+
+
+@dataclass
+class _Band:
+    """Rows with an empty strip, the gutter, running down through all of them."""
+
+    rows: Sequence[Row]
+    start: int
+    gutter_left: float
+    gutter_right: float
+    above: Row | None
+
+    def __post_init__(self) -> None:
+        self.end = self.start + len(self.rows)
+        middle = (self.gutter_left + self.gutter_right) / 2
+        self.left = [[piece for piece in row if piece.left < middle] for row in self.rows]
+        self.right = [[piece for piece in row if piece.left >= middle] for row in self.rows]
+
+    def cuts(self, rules: Boxes) -> set[int] | None:
+        """Before which rows the reader returns to the left side, or None if the gutter is mere chance."""
+        lefts, rights = ([i for i, row in enumerate(side) if row] for side in (self.left, self.right))
+        if not lefts or not rights or lefts[-1] < rights[0] or rights[-1] < lefts[0]:
+            return None
+        level = [index for index in lefts if self.right[index]]
+        ruled = self._ruled(rules)
+        if not ruled and self._is_drawn_across(level) and not self._is_deliberate(rights):
+            return None
+        sides = (self.left, _wraps(self.left)), (self.right, _wraps(self.right))
+        if all(_is_prose(*side) for side in sides) and self._is_balanced():
+            return ruled | self._wide_spaces()
+        steps = self._steps()
+        is_padded = max(steps) > 1.3 * min(steps)
+        carried_on = {
+            index
+            for index in sides[0][1] | sides[1][1]
+            if (is_padded and steps[index - 1] < 1.15 * min(steps))
+            or all(index in wraps or not side[index] for side, wraps in sides)
+        }
+        if len(ruled) > 1:
+            carried_on |= {i for i in range(min(ruled), max(ruled)) if not self.left[i] or not self.right[i]}
+            carried_on |= {i + 1 for i in range(min(ruled), max(ruled)) if not self.left[i]}
+        # A value at the end of a line of prose is read there, not after the paragraph.
+        if not sides[1][1]:
+            carried_on -= {i + 1 for i in level if _ends_line(self.left[i][-1], self.right[i][0])}
+        return ruled | (set(range(1, len(self.rows))) - carried_on)
+
+    def _steps(self) -> list[float]:
+        return [below[0].baseline - row[0].baseline for row, below in pairwise(self.rows)]
+
+    def _wide_spaces(self) -> set[int]:
+        steps = self._steps()
+        widest = max(2.4 * median(steps), 2.8 * self.rows[0][0].height)
+        return {index for index, step in enumerate(steps, start=1) if step > widest}
+
+    def _ruled(self, rules: Boxes) -> set[int]:
+        """A table's rule may be drawn a cell at a time, so it need only reach the gutter from both sides."""
+        from_left = (rules[:, 0] < self.gutter_left - 2) & (rules[:, 2] > self.gutter_left + 2)
+        to_right = (rules[:, 0] < self.gutter_right - 2) & (rules[:, 2] > self.gutter_right + 2)
+        if not from_left.any() or not to_right.any():
+            return set()
+        baselines = [row[0].baseline for row in self.rows]
+        both = set(np.searchsorted(baselines, rules[from_left, 1])) & set(
+            np.searchsorted(baselines, rules[to_right, 1])
+        )
+        return {int(index) for index in both if 0 < index < len(self.rows)}
+
+    def _is_drawn_across(self, level: Sequence[int]) -> bool:
+        """Whether each line on the right was drawn straight after the one to its left."""
+        drawn = sorted((p.order, i) for i, row in enumerate(self.rows) for p in row if p.order is not None)
+        stretches = Counter(index for index, _ in groupby(index for _, index in drawn))
+        return bool(level) and all(stretches[index] <= 1 for index in level)
+
+    def _is_deliberate(self, rights: Sequence[int]) -> bool:
+        """The spaces of justified lines sometimes fall below one another, but not as neatly as a column."""
+        height = self.rows[0][0].height
+        edges = sorted(self.right[index][0].left for index in rights)
+        aligned = max(bisect_right(edges, edge + 0.35 * height) - place for place, edge in enumerate(edges))
+        width = (self.gutter_right - self.gutter_left) / height
+        if self.above and len(self.rows) < 5:
+            is_close = self.rows[0][0].baseline - self.above[0].baseline < 1.3 * height
+            if is_close and runs_on(self.above[-1].text, self.rows[0][0].text):
+                return False
+        return aligned >= 6 or (aligned >= 3 and width > 1.1) or (aligned >= 2 and width > 1.3)
+
+    def _is_balanced(self) -> bool:
+        left, right = (_width(piece for row in side for piece in row) for side in (self.left, self.right))
+        return 0.55 * right < left < 1.8 * right
+
+
+def _wraps(side: Sequence[Row]) -> set[int]:
+    """The rows into which a sentence on this side carries on from above."""
+    found: set[int] = set()
+    lines = [(index, joined(row)) for index, row in enumerate(side) if row]
+    for (above, upper), (below, lower) in pairwise(lines):
+        words, more = (line.text.replace(ERASED, "x") for line in (upper, lower))
+        is_long = _length(words) > 30 and len(side[above]) == 1 and not is_finished(words)
+        step = (lower.baseline - upper.baseline) / upper.height
+        if (step < 2.3 and runs_on(words, more)) or (step < 1.5 and is_long and not marker_at(more)):
+            found.update(range(above + 1, below + 1))
+    return found
+
+
+def _is_prose(side: Sequence[Row], wraps: set[int]) -> bool:
+    lines = [index for index, row in enumerate(side) if row]
+    length = median(sum(_length(piece.text) for piece in side[index]) for index in lines)
+    return length >= 16 and len(wraps.intersection(lines)) >= max(1, len(lines) / 3)
+
+
+def _length(text: str) -> int:
+    return len(text) * (2 if _FULL_WIDTH.match(text, len(text) // 2) else 1)
+
+
+def _is_label(left: Row, right: Row) -> bool:
+    """A title in one cell is no part of the sentence in the next."""
+    label, words = joined(left).text, right[0].text
+    return is_title(label) and label[-1] not in ":：" and words[0].isupper() and len(words.split()) > 3
+
+
+def _is_value(label: Piece, value: Piece) -> bool:
+    if value.typed or label.text.endswith((":", "：")):
+        return not re.search(r":(?: |$)", value.text)
+    has_figure = bool(re.search(r"\d", value.text)) and not re.search(r"\d", label.text[6:])
+    return (has_figure and len(value.text.split()) <= 6) or _ends_line(label, value)
+
+
+def _ends_line(words: Piece, value: Piece) -> bool:
+    """Whether a value belongs at the end of this line, rather than after all the lines beside it."""
+    is_near = value.left - words.right < 4 * words.height and len(words.text) > 30
+    return len(value.text.split()) <= 6 and (value.typed or is_near or runs_on(words.text, "X"))
