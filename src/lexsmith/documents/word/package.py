@@ -16,11 +16,11 @@ from lxml import etree
 from lexsmith.core.errors import InputError, first_line
 from lexsmith.core.files import Destination
 from lexsmith.documents import limits
+from lexsmith.documents.folders import OUTPUT_MARK
 
 Element: TypeAlias = etree._Element
 
 CONTENT_TYPES = "[Content_Types].xml"
-_OUTPUT_MARK = b"lexsmith"
 _NOT_SHOWN = frozenset(
     {"del", "moveFrom", "pPr", "rPr", "tblPr", "tcPr", "sdtPr", "sdtEndPr", "sectPr", "Fallback", "rt"}
 )
@@ -123,8 +123,7 @@ class Package:
     def save(self, destination: Destination) -> None:
         """Parts that did not change are copied byte for byte."""
         with destination.writing() as scratch, zipfile.ZipFile(scratch, "w") as archive:
-            # A review of the folder passes over the copy by this. Word drops it when the copy is edited.
-            archive.comment = _OUTPUT_MARK
+            archive.comment = OUTPUT_MARK
             for part in dict.fromkeys([*self.entries, *self._changed]):
                 if part in self._changed:
                     data = etree.tostring(self._parsed[part].getroottree(), encoding="UTF-8", standalone=True)
