@@ -188,3 +188,17 @@ def test_a_stamp_does_not_cut_into_the_text(read, stamp):
 def test_terms_printed_sideways_are_read(read):
     sideways = text_at(560, 200, "All fees are non-refundable.", turn="0 1 -1 0")
     assert read(sideways + lines(*wrapped(80))) == [*CLAUSES, "All fees are non-refundable."]
+
+
+def test_the_letters_of_a_ligature_are_not_taken_for_copies(read):
+    page = lines("It shall be speci\xaeed and ful\xaelled in the of\xaece.")
+    assert read(page) == ["It shall be specified and fulfilled in the office."]
+
+
+def test_letters_that_are_spaced_out_stay_one_word(read):
+    placed = (text_at(72 + 8.5 * n, 700, letter, font="M") for n, letter in enumerate("BUYER SHALL PAY."))
+    spaced = (
+        "BT /M 11 Tf 72 700 Td [" + "-170".join(f"({letter})" for letter in "BUYER SHALL PAY.") + "] TJ ET"
+    )
+    assert read(spaced) == ["BUYER SHALL PAY."]
+    assert read("".join(placed)) == ["BUYER SHALL PAY."]

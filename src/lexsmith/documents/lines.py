@@ -95,6 +95,7 @@ def _continues(paragraph: list[Line], line: Line) -> bool:
         len(paragraph) == 1
         and is_title(last.text[opening.end if opening else 0 :])
         and not line.text.isupper()
+        and last.text.count('"') % 2 + last.text.count("“") == last.text.count("”")
     ):
         return False
     adjacent = last.full and (line.turned or not line.spaced)

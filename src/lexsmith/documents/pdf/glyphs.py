@@ -44,8 +44,8 @@ class Glyphs:
     size: NDArray[np.float64]
     angle: NDArray[np.float64]
     space_before: Mask
-    line_before: Mask
-    """PDFium took it for the start of a line, and so says nothing of a space."""
+    break_before: Mask
+    """No space is printed before it, but PDFium guesses at one, or at the end of a line."""
     in_blank: Mask
 
     def __len__(self) -> int:
@@ -78,7 +78,11 @@ def page_text(text_page: pdfium.PdfTextPage) -> str:
     def sign(match: re.Match[str]) -> str:
         font = ctypes.create_string_buffer(128)
         pdfium_c.FPDFText_GetFontInfo(text_page, match.start(), font, len(font), None)
-        return as_shown(match[0], font.value.decode("latin-1")) or match[0]
+        name = font.value.decode("latin-1")
+        if "OpenSymbol" in name and match[0] >= "\uf000":
+            # LibreOffice draws both fonts with this one.
+            name = "Wingdings" if match[0] in "\uf06f\uf0a7\uf0a8\uf0d8\uf0fb\uf0fc\uf0fd\uf0fe" else "Symbol"
+        return as_shown(match[0], name) or match[0]
 
     return _PERHAPS_A_SIGN.sub(sign, text.translate(_LINE_END_HYPHENS))
 
@@ -123,7 +127,10 @@ def read_glyphs(text_page: pdfium.PdfTextPage, text: str) -> Glyphs:
         in_blank[blank.start() : blank.end()] = True
     angle = np.where(_runs_downwards(codes[index], boxes, size), -90.0, np.angle(along, deg=True))
     origin = np.where(angle != np.angle(along, deg=True), boxes[:, 0] + 1j * boxes[:, 1], origin)
-    spaced, broken = any_before(is_space), any_before(codes == ord("\n"))
+    spaces = np.flatnonzero(is_space).tolist()
+    is_guess = codes == ord("\n")
+    is_guess[spaces] = list(map(pdfium_c.FPDFText_IsGenerated, repeat(text_page.raw), spaces))
+    spaced, broken = any_before(is_space & ~is_guess), any_before(is_guess)
     return Glyphs(index, codes[index], boxes, origin, size, angle, spaced, broken, in_blank[index])
 
 
@@ -182,13 +189,7 @@ class Upright:
         for piece in typed:
             is_after = (left + right) / 2 > piece.left
             cut |= np.diff(is_after) & (np.abs(baseline[1:] - piece.baseline) < 0.5 * size)
-        # Typesetters leave a sliver between Chinese and digits, which is not a space.
-        wide = _is_full_width(glyphs.code)
-        # A narrow gap is a space too, unless all the letters around it are spaced out.
-        beside = np.concatenate([[0], gap, [0]])
-        stands_out = glyphs.line_before[1:] | (np.maximum(beside[2:], beside[:-2]) < 0.04 * size)
-        spaced = glyphs.space_before[1:] | (stands_out & (gap > 0.15 * size))
-        spaced = np.where(wide[1:] | wide[:-1], gap > 0.5 * size, spaced | (gap > 0.45 * size))
+        spaced = glyphs.space_before[1:] | _are_spaces(gap / size, glyphs)
 
         codes = np.where(self.struck, ord(ERASED), glyphs.code).astype("<u4")
         between = np.flatnonzero(cut | spaced)
@@ -225,12 +226,28 @@ class Upright:
         order = np.lexsort((self._left, code, self._level))
         shift = np.diff(self._left[order])
         is_copy = (np.diff(self._level[order]) == 0) & (code[order][1:] == code[order][:-1])
-        is_copy &= shift < 0.45 * (self._right - self._left)[order][1:]
+        width = (self._right - self._left)[order]
+        is_copy &= shift < 0.45 * np.minimum(width[1:], width[:-1])
         starts = np.flatnonzero(np.concatenate([[True], ~is_copy]))
         first = np.minimum.reduceat(order, starts).repeat(np.diff(starts, append=len(order)))
         # The letters of a ligature share one box.
         is_ligature = (index[order] == index[first] + 1) & (self._left[order] == self._left[first])
         return ((order != first) & ~is_ligature)[order.argsort()]
+
+
+def _are_spaces(gaps: NDArray[np.float64], glyphs: Glyphs) -> Mask:
+    """Of the gaps between glyphs, as shares of the font size. Some files print no spaces at all."""
+    if not len(gaps):
+        return gaps > 0
+    # The letters of a heading may be spaced out, and then a space is what is wider still.
+    around = np.lib.stride_tricks.sliding_window_view(np.pad(gaps, 4, "reflect"), 9)
+    perhaps = np.flatnonzero(gaps > 0.1)
+    wider = np.zeros_like(gaps)
+    wider[perhaps] = gaps[perhaps] - np.sort(around[perhaps])[:, 2].clip(0, 0.2)
+    # Typesetters leave a sliver between Chinese and digits, which is not a space.
+    wide = _is_full_width(glyphs.code)
+    narrowest = np.where(wide[1:] | wide[:-1], 0.5, np.where(glyphs.break_before[1:], 0.1, 0.15))
+    return wider > narrowest
 
 
 def _is_full_width(codes: NDArray[np.uint32]) -> Mask:

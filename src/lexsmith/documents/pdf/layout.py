@@ -151,7 +151,8 @@ def _as_drawn(rows: Sequence[Row]) -> list[Row] | None:
     values = sum(place > 0 and _is_value(rows[index][place - 1], piece) for piece, index, place in second)
     is_narrow = _width(first) < 0.55 * _width(each[0] for each in second)
     is_broken = any(below.baseline - above.baseline > 1.7 * below.height for above, below in pairwise(first))
-    return None if values > len(second) / 2 or (is_narrow and is_broken) else lines
+    is_beside = first[0].baseline - second[-1][0].baseline < 1.5 * first[0].height
+    return lines if is_beside and values <= len(second) / 2 and not (is_narrow and is_broken) else None
 
 
 def _width(pieces: Iterable[Piece]) -> float:

@@ -103,11 +103,15 @@ def recognise(pixels: Pixels, view: View) -> Page:
     for box, text, score, own in zip(boxes, texts, scores, heights.tolist(), strict=True):
         # A box is drawn loosely around its words, and is taller where they have descenders.
         size = 0.85 * (usual if 0.7 < own / usual < 1.4 else own)
-        left, right = box.real.min() + 0.15 * size, box.real.max() - 0.15 * size
+        left, right = float(box.real.min()) + 0.15 * size, float(box.real.max()) - 0.15 * size
         if score >= _LEGIBLE:
             page.pieces.append(
                 Piece(
-                    _UNDERLINED_SPACE.sub(" ", text).strip(), left, right, box.imag.mean() + 0.25 * size, size
+                    _UNDERLINED_SPACE.sub(" ", text).strip(),
+                    left,
+                    right,
+                    float(box.imag.mean()) + 0.25 * size,
+                    size,
                 )
             )
         elif right - left > 10 * size:
