@@ -1,19 +1,25 @@
-"""The workbench on a 300-page contract, and under 20 clients: python -m benchmarks.workbench_speed
+"""The workbench on a long contract, under load and when full: python -m benchmarks.workbench_speed
 
 It starts its own server on loopback, and drives headless Chromium.
 """
 
+import argparse
 import itertools
+import json
+import sqlite3
 import statistics
 import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
 from benchmarks.public_data import DATA
 from lexsmith.documents.read import read_documents
+from lexsmith.tables.tables import read_table
+from lexsmith.workbench.workspace import DATABASE
 
 # By its folder, since a dependency installs a package that is also called `tests`.
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
@@ -23,6 +29,7 @@ CONTRACTS = DATA / "contracts"
 WORDS_ON_300_PAGES = 150_000
 SMALL_CONTRACTS = ("common_paper_pilot_agreement.docx", "maintenance_imagewaresystemsinc.pdf")
 WAVES = 4
+MANY_CONTRACTS, MANY_ROWS = 1000, 100_000
 
 # From a key to the frame after the one that shows its effect.
 PRESS = """async ([key, selector, text]) => {
@@ -30,6 +37,17 @@ PRESS = """async ([key, selector, text]) => {
     const started = performance.now();
     document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
     while (selector && document.querySelector(selector).textContent !== text) await frame();
+    await frame();
+    await new Promise((resolve) => setTimeout(resolve));
+    return performance.now() - started;
+}"""
+# From a change of address to the frame after the one that shows the screen.
+OPEN = """async ([address, selector]) => {
+    const frame = () => new Promise(requestAnimationFrame);
+    const started = performance.now();
+    document.querySelector("main").replaceChildren();
+    location.hash = `#/${address}`;
+    while (!document.querySelector(selector)) await frame();
     await frame();
     await new Promise((resolve) => setTimeout(resolve));
     return performance.now() - started;
@@ -67,12 +85,16 @@ def print_page_times(server, task):
             "Accept, until saved", [page.evaluate(PRESS, ["a", ".saving", "✓ Saved"]) for _ in range(30)]
         )
         page.goto(f"{server.url}/#/tasks/{task}")
-        times = []
-        for number in range(30):
-            page.wait_for_selector(".sentence p:not(.muted)")
-            times.append(page.evaluate(PRESS, ["12"[number % 2]]))
-            page.wait_for_timeout(200)
-        print_median("Label, until the next row shows", times)
+        print_label_times(page)
+
+
+def print_label_times(page):
+    times = []
+    for number in range(30):
+        page.wait_for_selector(".sentence p:not(.muted)")
+        times.append(page.evaluate(PRESS, ["12"[number % 2]]))
+        page.wait_for_timeout(200)
+    print_median("Label, until the next row shows", times)
 
 
 def print_median(name, milliseconds):
@@ -90,7 +112,57 @@ def print_load(server, task):
         print_median(kind, [1000 * seconds for each, seconds in spent if each == kind])
 
 
+def fill(folder):
+    """One contract is reviewed, and its record copied. Half of the rows are labelled."""
+    table = read_table(DATA / "terms_of_service" / "train.csv")
+    pairs = itertools.cycle(zip(table.strings("text"), table.strings("label"), strict=True))
+    rows = [
+        {"text": f"{n}. {text}", "label": label if n % 2 else None, "document": f"Contract {n // 100}"}
+        for n, (text, label) in zip(range(MANY_ROWS), pairs, strict=False)
+    ]
+    with Server(folder) as server:
+        document = add_document(server.client, (CONTRACTS / SMALL_CONTRACTS[0]).read_bytes(), "0.docx")
+        task = add_task(server.client, sorted(set(table.strings("label"))), json.dumps(rows), "rows.json")
+    with closing(sqlite3.connect(folder / DATABASE)) as database, database:
+        for number in range(1, MANY_CONTRACTS):
+            copy = database.execute("INSERT INTO documents (name) VALUES (?)", [f"{number}.docx"]).lastrowid
+            database.execute("UPDATE documents SET series = id WHERE id = ?", [copy])
+            database.execute(
+                "INSERT INTO reviews SELECT ?, scheme, model, flags, content FROM reviews WHERE document = ?",
+                [copy, document],
+            )
+    return document, task
+
+
+def print_full_workspace():
+    with tempfile.TemporaryDirectory() as folder:
+        document, task = fill(Path(folder))
+        with Server(Path(folder)) as server, sync_playwright() as playwright:
+            page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
+            page.goto(server.address)
+            page.wait_for_selector(".drop")
+            screens = {
+                "A contract": (f"documents/{document}", ".paper [aria-current]"),
+                "The documents": ("documents", ".drop"),
+                "All rows": (f"tasks/{task}/rows", ".rows td"),
+                "The tasks": ("tasks", "textarea"),
+                "A search of all rows": (f"tasks/{task}/rows?words=arbitration", ".rows td"),
+                "The labels": (f"tasks/{task}/labels", "td b"),
+                "The models": ("models", ".figure"),
+                "The next row to label": (f"tasks/{task}", ".sentence p:not(.muted)"),
+            }
+            rounds = [[page.evaluate(OPEN, screen) for screen in screens.values()] for _ in range(5)]
+            print(f"With {MANY_CONTRACTS:,} contracts and {MANY_ROWS:,} rows")
+            for name, times in zip(screens, zip(*rounds, strict=True), strict=True):
+                print_median(name, times)
+            print_label_times(page)
+
+
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--full", action="store_true", help="Time each screen of a full workspace instead.")
+    if parser.parse_args().full:
+        return print_full_workspace()
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
         rows = (DATA / "terms_of_service" / "unlabeled.csv").read_bytes()
         task = add_task(server.client, ["yes", "no"], rows, "rows.csv")
@@ -98,7 +170,7 @@ def main():
             label_next(server.client, task, ("yes", "no")[number % 2])
         print(f"A task of {answer(server.client.get(f'/app/tasks/{task}'))['rows']:,} rows")
         print_page_times(server, task)
-        print_load(server, task)
+        return print_load(server, task)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from lexsmith import InputError
 from lexsmith.workbench import task_files
 from lexsmith.workbench.database import ConflictError
 from lexsmith.workbench.task_files import FileOptions
-from lexsmith.workbench.uploads import Upload
+from lexsmith.workbench.uploads import Upload, without_options
 
 
 @pytest.fixture
@@ -125,6 +125,18 @@ def test_a_file_name_never_becomes_a_path(tmp_path_factory, name):
     assert (upload.path.parent, upload.path.stem) == (folder, "upload")
     assert upload.name.isprintable()
     assert not {"/", "\\"} & set(upload.name)
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("Save it as text, or pass --encoding.", "Save it as text."),
+        ("Read as cp1252. If that is wrong, pass --encoding.", "Read as cp1252."),
+        ('Row 3: "a --b" is no label. Fix it.', 'Row 3: "a --b" is no label. Fix it.'),
+    ],
+)
+def test_the_page_is_not_told_of_command_line_options(message, shown):
+    assert without_options(message) == shown
 
 
 def test_a_file_of_too_many_rows_is_refused_before_it_is_held(workspace, task, add, monkeypatch):

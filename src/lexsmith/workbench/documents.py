@@ -50,6 +50,18 @@ class Opened:
     corrections: dict[int, Correction]
 
 
+class _Packed:
+    """A review as it is stored. Packing a long one takes a while, so it comes before the transaction."""
+
+    def __init__(self, model: Model, reviewed: Reviewed) -> None:
+        self.model, self.party = model, reviewed.party
+        self.parties = printable("; ".join(reviewed.legal_names.get(name, name) for name in reviewed.parties))
+        self.flags = json.dumps([n for n, note in Annotator(reviewed).notes.items() if note.kind.is_flag])
+        self.content = well_formed(json.dumps(asdict(reviewed), ensure_ascii=False, separators=(",", ":")))
+        text, failures = reviewed.marked.document.text, reviewed.markup.failures
+        self.doubt = doubt_about(text, model.scheme, failures, is_own_model=model.task is not None)
+
+
 class Documents:
     def __init__(self, database: Database, models: Models) -> None:
         self._database, self._models = database, models
@@ -70,6 +82,7 @@ class Documents:
             wanted = model or self._model_of(earlier) or chosen, earlier["side"] or side
             if (wanted[0].id, wanted[1]) != (chosen.id, reviewed.party):
                 chosen, reviewed = wanted[0], review_with(wanted[0], document, failures, wanted[1])
+        packed = _Packed(chosen, reviewed)
         with self._database.transaction() as connection:
             (added,) = connection.execute(
                 "INSERT INTO documents (name, folder, title) VALUES (?, ?, ?) RETURNING id",
@@ -78,7 +91,7 @@ class Documents:
             connection.execute("UPDATE documents SET series = id WHERE id = ?", [added])
             if upload.path.suffix == ".docx":
                 connection.execute("INSERT INTO originals VALUES (?, ?)", [added, upload.path.read_bytes()])
-            self._store(added, chosen, reviewed)
+            self._store(added, packed)
             if after is not None:
                 self._join(added, after)
             self._apply_taught(added, chosen)
@@ -88,9 +101,10 @@ class Documents:
         """Corrections stay. Those made under another scheme come back when that one is used again."""
         before = self.open(document).annotator.reviewed
         reviewed = review_with(model, before.marked.document, before.markup.failures, side)
+        packed = _Packed(model, reviewed)
         with self._database.transaction():
             self._advance(document)
-            self._store(document, model, reviewed)
+            self._store(document, packed)
             self._apply_taught(document, model)
             if reviewed.party:
                 self.remember_side(reviewed.legal_names.get(reviewed.party, reviewed.party))
@@ -128,7 +142,7 @@ class Documents:
         if before["side"] and not own["side"] and (model := self._model_of(own)):
             reviewed = self.open(document).annotator.reviewed
             again = review_with(model, reviewed.marked.document, reviewed.markup.failures, before["side"])
-            self._store(document, model, again)
+            self._store(document, _Packed(model, again))
 
     def separate(self, document: int) -> None:
         """Make a version a document of its own."""
@@ -241,24 +255,16 @@ class Documents:
         is_kept = any(model["id"] == header["model"] for model in self._models.listed())
         return self._models.open(header["model"]) if is_kept else None
 
-    def _store(self, document: int, model: Model, reviewed: Reviewed) -> None:
-        flags = [sentence for sentence, note in Annotator(reviewed).notes.items() if note.kind.is_flag]
-        content = well_formed(json.dumps(asdict(reviewed), ensure_ascii=False, separators=(",", ":")))
-        # A model of the user's own may be for any language or kind of document.
-        expects = model.scheme if model.task is None else ""
-        doubt = doubt_about(reviewed.marked.document.text, expects, reviewed.markup.failures)
+    def _store(self, document: int, review: _Packed) -> None:
         with self._database.transaction() as connection:
             connection.execute(
-                "INSERT OR REPLACE INTO reviews VALUES (?, ?, ?, ?, ?)",
-                [document, model.scheme, model.id, json.dumps(flags), content],
+                "REPLACE INTO reviews VALUES (?, ?, ?, ?, ?)",
+                [document, review.model.scheme, review.model.id, review.flags, review.content],
             )
-            connection.execute("UPDATE documents SET doubt = ? WHERE id = ?", [doubt, document])
-            if model.scheme == CONTRACTS:
-                parties = printable(
-                    "; ".join(reviewed.legal_names.get(name, name) for name in reviewed.parties)
-                )
+            connection.execute("UPDATE documents SET doubt = ? WHERE id = ?", [review.doubt, document])
+            if review.model.scheme == CONTRACTS:
                 query = "UPDATE documents SET side = ?, parties = ? WHERE id = ?"
-                connection.execute(query, [reviewed.party, parties, document])
+                connection.execute(query, [review.party, review.parties, document])
             self.forget()
 
     def _apply_taught(self, document: int, model: Model) -> None:

@@ -50,7 +50,7 @@ class Planner:
         remarks = [
             f"{remark}: {count:,}."
             for remark, count in {
-                "Verdicts from reviews among them": len(corrections),
+                "Verdicts from reviews that it learnt from": len(corrections),
                 "Verdicts left out because the task has no such label": unfit,
                 "Rows that were set aside, but were needed for training": len(drawn) - len(set_aside),
             }.items()

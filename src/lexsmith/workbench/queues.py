@@ -22,9 +22,15 @@ _RANKED = 200
 _POOL_ROWS = 20_000
 _TASKS_IN_MEMORY = 3
 _FIRST_WAIT_SECONDS = 5
+_MOST_ROWS_WAITED_FOR = 3000
 _LEASE_SECONDS = 300
 _IS_OPEN = "task = ?1 AND label IS NULL AND skipped = 0"
 _NOT_AMONG = "id NOT IN (SELECT value FROM json_each(?2))"
+
+
+def stride(labelled: int) -> int:
+    """After how many changes a fit is worth repeating. One label among thousands makes no difference."""
+    return labelled // 500 + 1
 
 
 @dataclass
@@ -35,6 +41,7 @@ class _State:
     ranking: Sequence[int] = ()
     is_varied: bool = True
     revision: int = -1
+    stride: int = 1
     refit: Future[None] | None = None
     leases: dict[str, tuple[float, list[int]]] = field(default_factory=dict)
     """By tab: when it last asked, and the rows that it holds."""
@@ -52,7 +59,8 @@ class Queues:
     ) -> list[dict[str, Any]]:
         """The rows after those that the tab has `held`. Tabs get different rows while there are any."""
         state = self.refit(task)
-        if state.pool is None and state.refit:
+        # A large task starts with random rows, rather than with a wait.
+        if state.pool is None and state.refit and self._tasks.describe(task)["rows"] <= _MOST_ROWS_WAITED_FOR:
             wait([state.refit], _FIRST_WAIT_SECONDS)
         with self._lock:
             now = time.monotonic()
@@ -75,7 +83,7 @@ class Queues:
             for oldest in list(self._states)[:-_TASKS_IN_MEMORY]:
                 del self._states[oldest]
             is_waiting = state.refit and not (state.refit.running() or state.refit.done())
-            if state.revision != revision and not is_waiting:
+            if revision >= state.revision + state.stride and not is_waiting:
                 state.revision, state.refit = revision, self._refitter.submit(self._rank, task, state)
         return state
 
@@ -91,6 +99,7 @@ class Queues:
         try:
             open_rows = self._database.column(f"SELECT id FROM rows WHERE {_IS_OPEN} AND set_aside = 0", task)
             examples = self._rows.examples(task, set_aside=False, latest=_POOL_ROWS)
+            state.stride = stride(len(examples))
             if not open_rows:
                 return
             if state.pool is None or not np.isin(state.rows, open_rows).any():

@@ -62,10 +62,12 @@ def scheme_suiting(text: str) -> str | None:
     return best if signs[best] * _MOST_CHARACTERS_PER_SIGN > len(sample) else None
 
 
-def doubt_about(text: str, scheme: str, failures: Sequence[str]) -> str | None:
+def doubt_about(text: str, scheme: str, failures: Sequence[str], is_own_model: bool = False) -> str | None:
     """Why a review that flags nothing would be no all-clear."""
     if scheme in _READ_AS and (suiting := scheme_suiting(text)) != scheme:
         if suiting:
             return f"It reads as {_READ_AS[suiting]}, but was reviewed as {_READ_AS[scheme]}."
-        return f"It does not read as {_READ_AS[scheme]}, so the model may not suit it."
+        # A model of the user's own may be for another language.
+        if not is_own_model:
+            return f"It does not read as {_READ_AS[scheme]}, so the model may not suit it."
     return "Part of it could not be read." if failures else None

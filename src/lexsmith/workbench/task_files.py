@@ -30,7 +30,16 @@ _LABEL_COLUMNS = (
     "topic",
     "type",
 )
-_DOCUMENT_COLUMNS = ("document", "contract", "file")
+_DOCUMENT_COLUMNS = (
+    "document",
+    "document_id",
+    "doc",
+    "doc_id",
+    "contract",
+    "contract_id",
+    "file",
+    "filename",
+)
 _ROWS_PREVIEWED = 5
 _CHARACTERS_PREVIEWED = 200
 

@@ -13,9 +13,9 @@ from lexsmith.documents.read import read_documents
 
 _LONGEST_NAME = 150
 _SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,7}$")
+# A clause that offers an option, or else a whole later sentence that names one.
 _OPTION_HINT = re.compile(
-    r",? or (?:pass|use|name it with an option \(see) --[a-z][^.\n]*(?=\.|$)"
-    r"|(?<=\.) (?:Pass|Use) --[a-z][^.\n]*\."
+    r",? or (?:pass|use|name it with an option \(see) --[a-z][^.\n]*|(?<=\.) [A-Z][^.\n]* --[a-z][^.\n]*\.$"
 )
 
 
@@ -61,4 +61,5 @@ class Upload:
         failures = list(map(self.reworded, failures))
         if not documents:
             raise InputError(" ".join(failures))
-        return replace(documents[0], file=self.name), failures
+        notices = tuple(map(self.reworded, documents[0].notices))
+        return replace(documents[0], file=self.name, notices=notices), failures

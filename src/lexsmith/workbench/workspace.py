@@ -18,7 +18,7 @@ from lexsmith.workbench.imports import Imports
 from lexsmith.workbench.jobs import Job, Plan
 from lexsmith.workbench.models import Models
 from lexsmith.workbench.plans import Planner
-from lexsmith.workbench.queues import Queues
+from lexsmith.workbench.queues import Queues, stride
 from lexsmith.workbench.rows import Rows
 from lexsmith.workbench.tasks import Tasks
 
@@ -62,7 +62,8 @@ class Workspace:
 
     def curve(self, task: int) -> Curve:
         with self._drawing:
-            return self._curve_at(task, self.tasks.header(task).revision)
+            now, files = self.tasks.describe(task), (file["id"] for file in self.imports.listed(task))
+            return self._curve_at(task, (now["revision"] // stride(now["labelled"]), *now["labels"], *files))
 
     def start(self, plan: Callable[[], Plan]) -> Job:
         with self._jobs_and_deletions:
@@ -139,7 +140,7 @@ class Workspace:
             self.models.sweep()
             self._database.scrub()
 
-    def _draw_curve(self, task: int, _revision: int) -> Curve:
+    def _draw_curve(self, task: int, _state: object) -> Curve:
         header = self.tasks.header(task)
         train, set_aside = (self.rows.examples(task, set_aside=side) for side in (False, True))
         return learning_curve(train, set_aside, header.labels, header.multi_label)

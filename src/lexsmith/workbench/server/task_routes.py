@@ -138,8 +138,8 @@ def restore_skipped(workspace: Space, task: Id) -> None:
 
 
 @router.get("/{task}/curve")
-async def curve(request: Request, workspace: Space, task: Id) -> Any:
-    return asdict(await in_turn(request, lambda: workspace.curve(task)))
+def curve(workspace: Space, task: Id) -> Any:
+    return asdict(workspace.curve(task))
 
 
 @router.get("/{task}/export/{extension}")

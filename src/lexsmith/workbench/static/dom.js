@@ -65,13 +65,13 @@ export function heading(title, subtitle, ...actions) {
   );
 }
 
-export function table(columns, rows) {
+export function table(columns, rows, { keepsColumns = false } = {}) {
   const head = h(
     "tr",
     columns.map((name) => h("th", { scope: "col" }, name || h("span.unseen", "Actions"))),
   );
   return h(
-    "div.card.flush",
+    keepsColumns ? "div.card.flush" : "div.card.flush.listed",
     // It scrolls sideways on a narrow screen, which must work by keyboard too.
     { tabindex: 0 },
     h(
@@ -82,7 +82,7 @@ export function table(columns, rows) {
         rows.map((cells) =>
           h(
             "tr",
-            cells.map((cell) => h("td", cell)),
+            cells.map((cell, index) => h("td", { "data-column": columns[index] }, cell)),
           ),
         ),
       ),

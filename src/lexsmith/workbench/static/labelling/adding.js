@@ -57,7 +57,7 @@ export async function fileChooser(onPreview = () => {}) {
     fill(
       preview,
       h("div.columns.tight", Object.entries(ROLES).map(menu)),
-      table(names, rows),
+      table(names, rows, { keepsColumns: true }),
       h("p", `${counted(found.rows, "row")}. `, labels),
       found.columns.label && h("label.check", newLabels, "Add the labels that the task lacks"),
     );

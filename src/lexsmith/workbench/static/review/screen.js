@@ -244,7 +244,8 @@ export async function review({ id, part, signal, redraw }) {
     history.replaceState(null, "", `#/documents/${id}`);
     if (view.sides.length && !view.party) askForSide(view, redraw);
   };
-  const { title, downloads } = toolbar(view, status, choose, redraw);
+  const countToSend = () => [...notes.values()].filter((note) => note.to_send).length;
+  const { title, downloads } = toolbar(view, status, { choose, redraw, countToSend });
   return h(
     "div.review",
     { onshown },

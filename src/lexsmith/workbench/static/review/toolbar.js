@@ -1,14 +1,14 @@
 // The document's name, its versions, its downloads, and reviewing it again.
 
-import { day, field, h, heading, select, table } from "../dom.js";
-import { action, askFirst, openDialog, whileBusy } from "../feedback.js";
+import { counted, day, field, h, heading, select, table } from "../dom.js";
+import { action, askFirst, notify, openDialog, whileBusy } from "../feedback.js";
 import { DOCUMENT_TYPES, confirmDeletion, downloadButton, downloadButtons } from "../files.js";
-import { ask, get, inOrder, upload } from "../server.js";
+import { ask, download, get, inOrder, upload } from "../server.js";
 import { openUploaded } from "./list.js";
 
 const pathOf = (view) => `/app/documents/${view.id}`;
 
-export function toolbar(view, status, choose, redraw) {
+export function toolbar(view, status, { choose, redraw, countToSend }) {
   const path = pathOf(view);
   const picker = h("input", { type: "file", hidden: true, accept: DOCUMENT_TYPES, onchange: addVersion });
   const next = h("button", { onclick: () => picker.click() }, "Add a version…");
@@ -39,12 +39,16 @@ export function toolbar(view, status, choose, redraw) {
     picker,
     action("button", "Rename or delete…", () => manage(view, redraw)),
   );
+  async function downloadToSend() {
+    await download(`${path}/export/docx`);
+    notify(
+      `The copy holds ${counted(countToSend(), "question")} for the other side, and none of your other notes.`,
+    );
+  }
   const downloads = h(
     "div.actions.downloads",
     view.is_docx && [
-      downloadButton(`${path}/export/docx`, "DOCX to send", {
-        title: "Only your questions to the other side",
-      }),
+      action("button", "↓ DOCX to send", downloadToSend, { "aria-label": "Download DOCX to send" }),
       downloadButton(`${path}/export/docx?internal=true`, "Internal DOCX", {
         title: "Every flag with its reason",
       }),
