@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from document_files import lines, text_at, write_pdf
 
@@ -93,3 +95,14 @@ def test_a_chinese_line_drawn_a_font_at_a_time(tmp_path):
     font = f"/Encoding<</Differences[65{glyphs}]>>/FirstChar 51/LastChar 68/Widths[{'1000 ' * 18}]"
     page = "BT /F 10 Tf 72 700 Td [(ABC) -3400 (D) 4200 (339)] TJ ET"
     assert read_document(write_pdf(tmp_path / "a.pdf", page, font=font)).text == "刑法第339條"
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_every_word_of_a_jumbled_page_is_read_once(tmp_path, seed):
+    chance = random.Random(seed)
+    cells = chance.sample([(x, y) for x in range(60, 560, 50) for y in range(120, 680, 7)], 60)
+    words = ["".join(chance.choices("bcdefg", k=5)) for _ in cells]
+    page = "".join(
+        text_at(*cell, word, chance.choice([6, 9, 11])) for cell, word in zip(cells, words, strict=True)
+    )
+    assert sorted(read_document(write_pdf(tmp_path / "a.pdf", page)).text.split()) == sorted(words)

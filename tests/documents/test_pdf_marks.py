@@ -161,3 +161,13 @@ def test_signs_in_the_symbol_font(read, font):
     page = text_at(72, 700, "Uptime is", font="M") + text_at(138, 700, "\xb399", font=font)
     page += text_at(72, 686, "and loss is", font="M") + text_at(152, 686, "\xa31.", font=font)
     assert read(page, font=private).text == "Uptime is ≥99 and loss is ≤1."
+
+
+def test_words_pasted_as_a_stamp(read):
+    content = "BT /F 11 Tf 2 3 Td (120) Tj ET"
+    fonts = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
+    # The stamp's appearance is a stream, which is smuggled in as a second annotation.
+    appearance = f"/Subtype/Form/BBox[0 0 39 14]{fonts}/Length {len(content)}>>stream\n{content}\nendstream %"
+    annotations = ["/Subtype/Stamp/Rect[224 717 263 731]/AP<</N 6 0 R>>", appearance]
+    page = lines("Buyer shall pay within ______ days.", font="M")
+    assert read(page, annotations=annotations).text == "Buyer shall pay within 120 days."

@@ -95,7 +95,8 @@ def in_reading_order(rows: Sequence[Row], rules: Boxes) -> list[Piece]:
             waiting = []
         else:
             waiting += map(_closed_up, stretch)
-    return [joined(row) for row in ordered + _by_position(waiting, rules, _MOST_COLUMNS)]
+    ordered += _by_position(waiting, rules, _MOST_COLUMNS)
+    return [joined(line) for row in ordered for line in ((row[:1], row[1:]) if _has_label(row) else (row,))]
 
 
 def _closed_up(row: Row) -> Row:
@@ -109,19 +110,15 @@ def _closed_up(row: Row) -> Row:
 
 
 def _stretches(rows: Sequence[Row]) -> list[Sequence[Row]]:
-    """The rows, cut wherever all above was drawn before all below, or a footer was drawn first."""
+    """The rows, cut wherever all above was drawn before all below. A footer may be drawn first."""
     orders = [[piece.order for piece in row if piece.order is not None] for row in rows]
     earliest = [min(row, default=math.inf) for row in orders]
     latest = [max(row, default=-1) for row in orders]
-    first_above, last_above = accumulate(earliest, min), accumulate(latest, max)
-    first_below, last_below = (
-        list(accumulate(each[::-1], pick))[::-1] for each, pick in ((earliest, min), (latest, max))
-    )
-    cuts = list(zip(range(1, len(rows)), first_above, last_above, strict=False))
-    for index, first, _ in cuts[-_MOST_LINES_OF_A_FOOTER:]:
-        if 0 <= last_below[index] < first and index > _MOST_LINES_OF_A_FOOTER:
-            return [*_stretches(rows[:index]), rows[index:]]
-    starts = [0, *(index for index, _, last in cuts if last < first_below[index])]
+    footers = range(max(_MOST_LINES_OF_A_FOOTER, len(rows) - _MOST_LINES_OF_A_FOOTER), len(rows))
+    foot = next((index for index in footers if 0 <= max(latest[index:]) < min(earliest[:index])), len(rows))
+    above = list(accumulate(latest[:foot], max))
+    below = list(accumulate(earliest[:foot][::-1], min))[::-1]
+    starts = [0, *(index for index in range(1, foot) if above[index - 1] < below[index]), foot]
     return [rows[start:end] for start, end in pairwise([*starts, len(rows)])]
 
 
@@ -151,8 +148,7 @@ def _as_drawn(rows: Sequence[Row]) -> list[Row] | None:
     values = sum(place > 0 and _is_value(rows[index][place - 1], piece) for piece, index, place in second)
     is_narrow = _width(first) < 0.55 * _width(each[0] for each in second)
     is_broken = any(below.baseline - above.baseline > 1.7 * below.height for above, below in pairwise(first))
-    is_beside = first[0].baseline - second[-1][0].baseline < 1.5 * first[0].height
-    return lines if is_beside and values <= len(second) / 2 and not (is_narrow and is_broken) else None
+    return None if values > len(second) / 2 or (is_narrow and is_broken) else lines
 
 
 def _width(pieces: Iterable[Piece]) -> float:
@@ -207,7 +203,7 @@ def _by_position(rows: Sequence[Row], rules: Boxes, depth: int) -> list[Row]:
         ordered += _by_position(rows[done : band.start], rules, depth - 1)
         for start, end in pairwise([0, *sorted(cuts), len(band.rows)]):
             left, right = (list(filter(None, side[start:end])) for side in (band.left, band.right))
-            if end - start == 1 and not (left and right and _is_label(left[0], right[0])):
+            if end - start == 1:
                 ordered.append(band.rows[start])
             else:
                 ordered += [row for side in (left, right) for row in _by_position(side, rules, depth - 1)]
@@ -379,9 +375,11 @@ def _length(text: str) -> int:
     return len(text) * (2 if _FULL_WIDTH.match(text, len(text) // 2) else 1)
 
 
-def _is_label(left: Row, right: Row) -> bool:
+def _has_label(row: Row) -> bool:
     """A title in one cell is no part of the sentence in the next."""
-    label, words = joined(left).text, right[0].text
+    if len(row) < 2 or row[1].left - row[0].right < 2.5 * row[0].height:
+        return False
+    label, words = row[0].text, row[1].text
     return is_title(label) and label[-1] not in ":：" and words[0].isupper() and len(words.split()) > 3
 
 

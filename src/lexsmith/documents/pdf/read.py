@@ -13,7 +13,7 @@ from lexsmith.documents.furniture import find_furniture, line_numbers, without
 from lexsmith.documents.headings import states_terms
 from lexsmith.documents.lines import Joiner, Line, paragraphs, runs_on
 from lexsmith.documents.markers import marker_at
-from lexsmith.documents.pdf.layout import Row, in_reading_order, rows_of
+from lexsmith.documents.pdf.layout import Row, in_reading_order, joined, rows_of
 from lexsmith.documents.pdf.page import Page, Piece
 from lexsmith.documents.pdf.pages import pages_of_pdf
 from lexsmith.documents.pdf.scans import can_recognise, pages_of_picture
@@ -184,9 +184,8 @@ def _drop_line_numbers(rows: Sequence[Row]) -> None:
 def _lines(rows: Sequence[Row], page: Page, number: int) -> list[_Printed]:
     """The page's lines in order, each knowing whether it is full and whether there is space above it."""
     top, bottom = _margins(rows, page.view.height)
-    head, body, foot = (
-        in_reading_order(part, page.rules) for part in (rows[:top], rows[top:bottom], rows[bottom:])
-    )
+    head, foot = list(map(joined, rows[:top])), list(map(joined, rows[bottom:]))
+    body = in_reading_order(rows[top:bottom], page.rules)
     pieces = head + body + foot
     steps = [0.0, *(_step(above, below) for above, below in pairwise(pieces))]
     wrapped = [

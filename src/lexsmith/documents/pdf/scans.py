@@ -58,7 +58,7 @@ def has_pictured_text(drawing: Drawing, glyphs: Glyphs, has_text_layer: bool) ->
         ink[area] = False
     # A letterhead has lines of text too, in the top and bottom margins.
     rows, columns = drawing.areas(body, ink.shape)[0]
-    if max(_lines_of_text(ink[rows]), _lines_of_text(ink[:, columns].T)) > 0:
+    if _looks_like_text(ink[rows]) or _looks_like_text(ink[:, columns].T):
         return True
     if share < _SCANNED_SHARE_OF_PAGE or has_text_layer:
         return False
@@ -68,13 +68,15 @@ def has_pictured_text(drawing: Drawing, glyphs: Glyphs, has_text_layer: bool) ->
     return in_middle == 0 or (in_middle < 3 * _CHARACTERS_OF_A_STAMP and not is_pale)
 
 
-def _lines_of_text(ink: Any) -> int:
-    """Bands of the height of a line that are crossed by as many strokes as several words have."""
+def _looks_like_text(ink: Any) -> bool:
+    """It has one long line or two shorter ones, where a logo or a signature has only a few words."""
     strokes = (ink[:, 1:] & ~ink[:, :-1]).sum(axis=1)
-    edges = np.flatnonzero(np.diff(strokes >= 45, prepend=False, append=False))
-    heights = edges[1::2] - edges[::2]
-    # On a crooked scan the lines run together into one tall band.
-    return int(np.sum(heights >= 4))
+
+    def lines(fewest_strokes: int) -> int:
+        edges = np.flatnonzero(np.diff(strokes >= fewest_strokes, prepend=False, append=False))
+        return int(np.sum(edges[1::2] - edges[::2] >= 4))
+
+    return lines(65) > 0 or lines(35) > 1
 
 
 def recognise(pixels: Pixels, view: View) -> Page:
