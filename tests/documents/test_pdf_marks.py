@@ -171,3 +171,12 @@ def test_words_pasted_as_a_stamp(read):
     annotations = ["/Subtype/Stamp/Rect[224 717 263 731]/AP<</N 6 0 R>>", appearance]
     page = lines("Buyer shall pay within ______ days.", font="M")
     assert read(page, annotations=annotations).text == "Buyer shall pay within 120 days."
+
+
+def test_a_note_typed_in_the_margin_does_not_cut_into_the_line(read):
+    line = "Buyer shall pay the fees, the costs and the taxes that are due, and"
+    note = "/Subtype/FreeText/Contents(Vendor may raise the fees.)/Rect[480 703 600 717]"
+    assert [s.text for s in read(lines(line, line, line, "no more."), annotations=[note]).sentences] == [
+        f"{line} {line} {line} no more.",
+        "Vendor may raise the fees.",
+    ]

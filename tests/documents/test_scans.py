@@ -11,6 +11,7 @@ from lexsmith.documents.read import read_document, read_documents
 
 CLAUSE = ["Customer may terminate this Agreement at any time,", "for any reason and without notice."]
 STAMPS = lines(*["This copy was downloaded from the contract register and is not controlled."] * 4, top=778)
+PALE = SCAN.replace("ID x", "ID \xf5")
 BODY = lines(*["Vendor shall provide the Services at the sites that are listed in the schedule."] * 10)
 
 
@@ -41,13 +42,16 @@ def test_a_scanned_file_is_named_with_the_remedy(tmp_path, without_ocr):
         read_document(write_pdf(tmp_path / "a.pdf", SCAN, SCAN + text_at(280, 40, "ACME-000017")))
 
 
-@pytest.mark.parametrize("kind", ["bare", "stamped", "stamped in the middle", "a pasted clause", "sideways"])
+@pytest.mark.parametrize(
+    "kind", ["bare", "stamped", "stamped in the middle", "pasted", "on a background", "sideways"]
+)
 def test_a_scanned_page_is_named_and_the_rest_is_read(tmp_path, without_ocr, picture, kind):
     page = {
         "bare": SCAN,
         "stamped": SCAN + STAMPS,
         "stamped in the middle": SCAN + f"1 0 0 1 0 -300 cm {STAMPS}",
-        "a pasted clause": BODY + pasted(picture),
+        "pasted": BODY + pasted(picture),
+        "on a background": f"{PALE} {BODY} q 1 0 0 1 0 -150 cm {BODY} Q {pasted(picture)}",
         "sideways": BODY + pasted(picture.rotate(90, expand=True), x=200, y=100, size=(60, 340)),
     }[kind]
     failures = []
@@ -60,11 +64,10 @@ def test_a_scanned_page_is_named_and_the_rest_is_read(tmp_path, without_ocr, pic
 
 def test_a_letterhead_a_logo_and_a_background_are_no_scans(tmp_path, without_ocr, picture):
     logo = Image.fromarray(np.kron(np.eye(4), np.full((20, 20), 255)).astype(np.uint8))
-    background = pasted(Image.new("L", (2, 2), 245), 0, 0, (612, 792))
     pages = (
         BODY + pasted(picture, y=10),
         BODY + pasted(logo, size=(150, 150)),
-        background + lines(*CLAUSE, top=500),
+        PALE + lines(*CLAUSE, top=500),
     )
     assert read_document(write_pdf(tmp_path / "a.pdf", *pages)).unread == ()
 

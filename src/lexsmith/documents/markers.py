@@ -1,10 +1,10 @@
-"""The numbers and bullets that begin a clause."""
+"""The numbers and bullets that begin a clause, or an item of a list inside a sentence."""
 
 import re
 from dataclasses import dataclass
 from typing import Literal
 
-from lexsmith.documents.numerals import format_number, roman
+from lexsmith.documents.numerals import chinese, format_number, roman
 
 Rank = Literal["attachment", "division", "decimal", "item", "bullet"]
 
@@ -49,6 +49,13 @@ _SOURCES: tuple[tuple[Rank, str], ...] = (
 _PATTERNS = [(rank, re.compile(source)) for rank, source in _SOURCES]
 # Most lines begin with no marker, which one search shows sooner than ten.
 _ANY = re.compile(re.sub(r"\(\?P<\w+>", "(?:", "|".join(s for _, s in _SOURCES)).replace("(?P=twice)", "."))
+
+_FIRST_ITEM = re.compile(r"[:：]\s*(?P<label>[(（](?P<value>[aAiI1一])[)）])\s*")
+_LATER_ITEM = re.compile(
+    r"(?P<joint>[;,；](?:\s*(?i:and/or|and|or|nor),?)?|\s(?i:and"
+    r"|or))\s*(?P<label>[(（](?P<value>\w{1,6})[)）])\s*"
+)
+_MENTION = re.compile(r"(?:\(\w{1,4}\)|(?i:sections?|clauses?))$")
 
 
 @dataclass(frozen=True)
@@ -95,6 +102,37 @@ def marker_at(text: str, position: int = 0) -> Marker | None:
                 shape = "()"
             return Marker(rank, label, match.end(), parts.get("value", ""), shape)
     return None
+
+
+@dataclass(frozen=True)
+class Item:
+    label: str
+    start: int
+    end: int
+
+
+def inline_list(text: str, start: int, end: int) -> tuple[int, list[Item]] | None:
+    """Where the lead-in of the sentence `text[start:end]` ends, and its items, if it has two or more."""
+    first = _FIRST_ITEM.search(text, start, end)
+    if not first or first.start() == start:
+        return None
+    items: list[Item] = []
+    label, item_start = first["label"], first.end()
+    for later in _LATER_ITEM.finditer(text, item_start, end):
+        is_mention = _MENTION.search(text[max(start, later.start() - 10) : later.start()])
+        if later["value"] == _nth(first["value"], len(items) + 2) and not is_mention and later.end() < end:
+            items.append(Item(label, item_start, later.end("joint")))
+            label, item_start = later["label"], later.end()
+    return (first.start() + 1, [*items, Item(label, item_start, end)]) if items else None
+
+
+def _nth(first: str, position: int) -> str:
+    if first == "1":
+        return str(position)
+    if first == "一":
+        return chinese(position)
+    value = roman(position) if first in "iI" else chr(96 + position)
+    return value.upper() if first.isupper() else value
 
 
 _ROMAN_POSITIONS = {roman(number): number for number in range(1, 50)}

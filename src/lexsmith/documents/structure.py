@@ -7,8 +7,7 @@ from string import ascii_uppercase
 from lexsmith.core.document import Document, Paragraph, Sentence
 from lexsmith.documents.blocks import Block, Reading, one_line
 from lexsmith.documents.headings import inert_blocks, is_caption, is_title, run_in_heading
-from lexsmith.documents.lists import inline_list
-from lexsmith.documents.markers import Marker, marker_at
+from lexsmith.documents.markers import Marker, inline_list, marker_at
 from lexsmith.documents.outline import Clause, Outline
 from lexsmith.documents.sentences import is_abbreviation, sentence_spans, trimmed
 

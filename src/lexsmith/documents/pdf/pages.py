@@ -25,8 +25,8 @@ from lexsmith.documents.pdf.glyphs import (
     page_text,
     read_glyphs,
 )
-from lexsmith.documents.pdf.layout import joined, rows_of
 from lexsmith.documents.pdf.page import Boxes, Page, View, boxes_of
+from lexsmith.documents.pdf.rows import joined, rows_of
 
 _PDFIUM_IS_NOT_THREAD_SAFE = threading.Lock()
 _SMALLEST_TYPE = 1 / 500

@@ -13,14 +13,17 @@ from lexsmith.documents.furniture import find_furniture, line_numbers, without
 from lexsmith.documents.headings import states_terms
 from lexsmith.documents.lines import Joiner, Line, paragraphs, runs_on
 from lexsmith.documents.markers import marker_at
-from lexsmith.documents.pdf.layout import Row, in_reading_order, joined, rows_of
+from lexsmith.documents.pdf.order import in_reading_order
 from lexsmith.documents.pdf.page import Page, Piece
 from lexsmith.documents.pdf.pages import pages_of_pdf
+from lexsmith.documents.pdf.rows import Row, rows_of
 from lexsmith.documents.pdf.scans import can_recognise, pages_of_picture
 
 _MARGIN = 0.1
 """Of the page's height, at its head and at its foot."""
 _MOST_LINES_IN_A_MARGIN = 4
+_APART = 1.7
+"""Line heights between a header or footer and the body."""
 _STRUCK_BEFORE_A_STOP = re.compile(f"[ {ERASED}]*{ERASED}(?=[.,;:)])|(?<=\\(){ERASED}[ {ERASED}]*")
 _FIELD = re.compile(r"[A-Z][\w -]{1,30}: \S")
 # Word prints its tracked changes and comments in balloons beside the text.
@@ -130,7 +133,7 @@ def _furniture(pages: Sequence[Sequence[_Printed]]) -> set[Line]:
 
 
 def _body(page: Page) -> list[Piece]:
-    """The pieces other than balloons and watermarks. A watermark joins the page's asides."""
+    """The pieces other than Word's balloons. Watermarks and notes join the page's asides."""
     pieces = page.pieces
     if balloons := [piece.left for piece in pieces if _BALLOON.match(piece.text)]:
         edge = min(balloons) - 2
@@ -149,8 +152,20 @@ def _body(page: Page) -> list[Piece]:
             for piece in pieces
         )
     ]
-    page.asides += [piece.text for piece in watermarks]
-    return [piece for piece in pieces if piece not in watermarks]
+    notes = _margin_notes(pieces)
+    page.asides += [*(piece.text for piece in watermarks), " ".join(piece.text for piece in notes)]
+    aside = {*watermarks, *notes}
+    return [piece for piece in pieces if piece not in aside]
+
+
+def _margin_notes(pieces: Sequence[Piece]) -> list[Piece]:
+    """A few words typed beside a column of prose fill a blank in it. More make a note of their own."""
+    prose = [piece for piece in pieces if not piece.typed and len(piece.text) > 60]
+    if len(prose) < 3:
+        return []
+    left, right = min(piece.left for piece in prose), max(piece.right for piece in prose)
+    beside = [piece for piece in pieces if piece.typed and (piece.left > right or piece.right < left)]
+    return beside if any(len(piece.text.split()) > 3 for piece in beside) else []
 
 
 def _asides(pages: Sequence[Page]) -> list[Block]:
@@ -184,7 +199,7 @@ def _drop_line_numbers(rows: Sequence[Row]) -> None:
 def _lines(rows: Sequence[Row], page: Page, number: int) -> list[_Printed]:
     """The page's lines in order, each knowing whether it is full and whether there is space above it."""
     top, bottom = _margins(rows, page.view.height)
-    head, foot = list(map(joined, rows[:top])), list(map(joined, rows[bottom:]))
+    head, foot = _margin_lines(rows[:top], page), _margin_lines(rows[bottom:], page)
     body = in_reading_order(rows[top:bottom], page.rules)
     pieces = head + body + foot
     steps = [0.0, *(_step(above, below) for above, below in pairwise(pieces))]
@@ -226,11 +241,18 @@ def _margins(rows: Sequence[Row], height: float) -> tuple[int, int]:
         for number, (row, after) in enumerate(pairwise(inwards[: _MOST_LINES_IN_A_MARGIN + 1]), start=1):
             if row[0].baseline * side < edge or any(first < (piece.order or 0) < last for piece in row):
                 break
-            found = number if abs(_step(row[0], after[0])) > 1.7 else found
+            found = number if abs(_step(row[0], after[0])) > _APART else found
         return found
 
     top = count(rows, -1)
     return top, max(top, len(rows) - count(rows[::-1], 1))
+
+
+def _margin_lines(rows: Sequence[Row], page: Page) -> list[Piece]:
+    """Where the margins are narrow, the first lines of the body are among these, apart from the header."""
+    apart = [index for index in range(1, len(rows)) if _step(rows[index - 1][0], rows[index][0]) > _APART]
+    parts = (rows[start:end] for start, end in pairwise([0, *apart, len(rows)]))
+    return [piece for part in parts for piece in in_reading_order(part, page.rules)]
 
 
 def _step(above: Piece, below: Piece) -> float:

@@ -42,12 +42,16 @@ def has_pictured_text(drawing: Drawing, glyphs: Glyphs, has_text_layer: bool) ->
     pictures, page = boxes_of(drawing.pictures), boxes_of(drawing.bounds)
     margin = _MARGIN * (page[:, 2:] - page[:, :2])
     body = page + np.hstack([margin, -margin])
+    in_middle = glyphs[glyphs.within(body)]
+    if has_text_layer and in_middle.within(pictures).sum() > _CHARACTERS_OF_A_STAMP:
+        return False
     in_body = np.minimum(pictures[:, 2:], body[:, 2:]) - np.maximum(pictures[:, :2], body[:, :2])
-    share = in_body.clip(0).prod(axis=1).sum() / (drawing.area * (1 - 2 * _MARGIN) ** 2)
-    on_pictures = glyphs.within(pictures).sum()
-    if share < 0.01 or on_pictures > (
-        _CHARACTERS_OF_A_STAMP if has_text_layer else _CHARACTERS_OF_A_FULL_PAGE
-    ):
+    shares = in_body.clip(0).prod(axis=1) / (drawing.area * (1 - 2 * _MARGIN) ** 2)
+    # A picture with a page of text on it is a background.
+    for large in np.flatnonzero(shares > _SCANNED_SHARE_OF_PAGE):
+        shares[large] *= in_middle.within(pictures[large, None]).sum() < _CHARACTERS_OF_A_FULL_PAGE
+    pictures, share = pictures[shares > 0], shares.sum()
+    if share < 0.01:
         return False
     pixels = drawing.render_without_text()
     dark = pixels < min(0.7 * np.median(pixels[::8, ::8]), 180)
@@ -63,9 +67,8 @@ def has_pictured_text(drawing: Drawing, glyphs: Glyphs, has_text_layer: bool) ->
     if share < _SCANNED_SHARE_OF_PAGE or has_text_layer:
         return False
     # Under a few words, a large picture is a scan unless it is as pale as a background.
-    in_middle = glyphs.within(body).sum()
     is_pale = (pixels[rows, columns] < 180).mean() < 0.002
-    return in_middle == 0 or (in_middle < 3 * _CHARACTERS_OF_A_STAMP and not is_pale)
+    return not len(in_middle) or (len(in_middle) < 3 * _CHARACTERS_OF_A_STAMP and not is_pale)
 
 
 def _looks_like_text(ink: Any) -> bool:

@@ -9,7 +9,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 from statistics import median
 
@@ -17,96 +17,27 @@ import numpy as np
 
 from lexsmith.documents.blocks import ERASED
 from lexsmith.documents.headings import is_title
-from lexsmith.documents.lines import CHECKBOX, is_finished, runs_on
+from lexsmith.documents.lines import is_finished, runs_on
 from lexsmith.documents.markers import marker_at
-from lexsmith.documents.pdf.glyphs import BLANK
 from lexsmith.documents.pdf.page import Boxes, Piece
+from lexsmith.documents.pdf.rows import FULL_WIDTH, NARROWEST_GUTTER, Row, closed_up, glued, joined
 
-Row = list[Piece]
-"""What stands at one height, from left to right."""
-
-_FULL_WIDTH = re.compile("[○\u3001-\u9fff\uff00-\uffef]")
-_SIGN = re.compile(r"(?![A-Za-z]{2,5}[:.,]?$)\S{1,5}")
-_NARROWEST_GUTTER = 0.62
-"""Of the height of a line."""
 _MOST_COLUMNS = 16
 _MOST_LINES_OF_A_FOOTER = 6
-
-
-def rows_of(pieces: Sequence[Piece]) -> list[Row]:
-    rows: list[Row] = []
-    main: Piece | None = None
-    for piece in sorted(pieces, key=lambda piece: piece.baseline):
-        if main and piece.baseline - main.baseline < _reach(main, piece):
-            rows[-1].append(piece)
-            main = piece if piece.height > 1.2 * main.height and len(main.text) < 4 else main
-        else:
-            rows.append([main := piece])
-    return [_filled_in(sorted(row, key=lambda piece: piece.left)) for row in rows]
-
-
-def _reach(upper: Piece, lower: Piece) -> float:
-    """Words are seldom typed exactly on the line."""
-    reach = 0.65 if upper.typed != lower.typed or BLANK.fullmatch(lower.text) else 0.45
-    return reach * min(max(upper.height, lower.height), 1.6 * min(upper.height, lower.height))
-
-
-def _filled_in(row: Row) -> Row:
-    """Without the blanks that something is written on."""
-    if len(row) == 1:
-        return row
-    written = [piece for piece in row if not BLANK.fullmatch(piece.text)]
-    for blank in [piece for piece in row if BLANK.fullmatch(piece.text)][:_MOST_COLUMNS]:
-        for piece in written:
-            overlap = min(blank.right, piece.right) - max(blank.left, piece.left)
-            if blank in row and overlap > min(piece.right - piece.left, blank.right - blank.left) / 2:
-                row.remove(blank)
-                piece.left, piece.right = min(blank.left, piece.left), max(blank.right, piece.right)
-                piece.typed = True
-    return row
-
-
-def joined(row: Row) -> Piece:
-    """The row as one line."""
-    if len(row) == 1:
-        return row[0]
-    texts = [row[0].text]
-    for before, after in pairwise(row):
-        gap = (after.left - before.right) / max(before.height, after.height)
-        if _FULL_WIDTH.search(before.text[-1] + after.text[0]):
-            is_spaced = gap > 0.45
-        elif before.typed or after.typed or gap < -0.5:
-            is_spaced = before.text[-1] not in "([$€£“" and after.text[0] not in ".,;:%)]”"
-        else:
-            is_spaced = gap > 0.12
-        texts += [" " * is_spaced, after.text]
-    main = max(row, key=lambda piece: len(piece.text) * (not piece.typed))
-    right = max(piece.right for piece in row)
-    return Piece("".join(texts), row[0].left, right, main.baseline, main.height, row[0].order, main.typed)
 
 
 def in_reading_order(rows: Sequence[Row], rules: Boxes) -> list[Piece]:
     """A piece for each line."""
     ordered: list[Row] = []
     waiting: list[Row] = []
-    for stretch in _stretches([_glued(row) for row in rows]):
+    for stretch in _stretches([glued(row) for row in rows]):
         if len(stretch) > 1 and (cells := _as_drawn(stretch)):
             ordered += _by_position(waiting, rules, _MOST_COLUMNS) + cells
             waiting = []
         else:
-            waiting += map(_closed_up, stretch)
+            waiting += map(closed_up, stretch)
     ordered += _by_position(waiting, rules, _MOST_COLUMNS)
     return [joined(line) for row in ordered for line in ((row[:1], row[1:]) if _has_label(row) else (row,))]
-
-
-def _closed_up(row: Row) -> Row:
-    """With the pieces joined that only a space divides."""
-    groups = [[row[0]]]
-    for before, piece in pairwise(row):
-        if piece.left - before.right > _NARROWEST_GUTTER * piece.height:
-            groups.append([])
-        groups[-1].append(piece)
-    return [joined(group) for group in groups]
 
 
 def _stretches(rows: Sequence[Row]) -> list[Sequence[Row]]:
@@ -153,38 +84,6 @@ def _as_drawn(rows: Sequence[Row]) -> list[Row] | None:
 
 def _width(pieces: Iterable[Piece]) -> float:
     return max(piece.right - piece.left for piece in pieces)
-
-
-def _glued(row: Row) -> Row:
-    """Join what no gutter can come between: a number and its clause, or a value and its line."""
-    if len(row) == 1:
-        return row
-    places = {piece.order: place for place, piece in enumerate(row) if piece.order is not None}
-    glued = [row[0]]
-    written_into = 0
-    for place, (piece, after) in enumerate(pairwise(row)):
-        if piece.order is not None and 1 < (drawn_next := places.get(piece.order + 1, 0)) - place < 4:
-            written_into = drawn_next
-        gap = (after.left - piece.right) / piece.height
-        stands_alone = place == 0 or piece.left - row[place - 1].right > 1.5 * piece.height
-        marker = marker_at(piece.text) if len(piece.text) < 20 else None
-        is_number = bool(marker and marker.end == len(piece.text) and (marker.shape or "." in marker.value))
-        is_sign = place == 0 and _SIGN.fullmatch(piece.text) is not None
-        is_box = CHECKBOX.fullmatch(glued[-1].text) or glued[-1].text in ("[", "(", "[ x", "( x")
-        is_value = (after.typed and gap < 4 and len(after.text) < 60) or (piece.typed and gap < 1.5)
-        if (
-            place < written_into
-            or is_value
-            or (gap < 7 and (is_box or (stands_alone and (is_number or is_sign))))
-        ):
-            glued[-1] = replace(joined([glued[-1], after]), order=_first_drawn(glued[-1], after))
-        else:
-            glued.append(after)
-    return glued
-
-
-def _first_drawn(*pieces: Piece) -> int | None:
-    return min((piece.order for piece in pieces if piece.order is not None), default=None)
 
 
 def _by_position(rows: Sequence[Row], rules: Boxes, depth: int) -> list[Row]:
@@ -235,14 +134,14 @@ def _gaps(rows: Sequence[Row], seed: int) -> list[tuple[float, float]]:
     gaps = [
         (edge, piece.left)
         for edge, piece in zip(edges, pieces[1:], strict=False)
-        if piece.left - edge > _NARROWEST_GUTTER * piece.height
+        if piece.left - edge > NARROWEST_GUTTER * piece.height
     ]
     return gaps[:_MOST_COLUMNS]
 
 
 def _band(rows: Sequence[Row], seed: int, start: float, end: float) -> "_Band":
     """The rows around `seed` that leave some of the gap from `start` to `end` empty."""
-    narrowest = _NARROWEST_GUTTER * min(piece.height for piece in rows[seed])
+    narrowest = NARROWEST_GUTTER * min(piece.height for piece in rows[seed])
     reached = [seed, seed]
     for side, indices in ((1, range(seed + 1, len(rows))), (0, range(seed - 1, -1, -1))):
         for index in indices:
@@ -372,7 +271,7 @@ def _is_prose(side: Sequence[Row], wraps: set[int]) -> bool:
 
 
 def _length(text: str) -> int:
-    return len(text) * (2 if _FULL_WIDTH.match(text, len(text) // 2) else 1)
+    return len(text) * (2 if FULL_WIDTH.match(text, len(text) // 2) else 1)
 
 
 def _has_label(row: Row) -> bool:
