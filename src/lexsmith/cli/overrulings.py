@@ -23,7 +23,7 @@ def overrulings(
     encoding: Encoding = None,
     ray: Ray = None,
 ) -> None:
-    """List the sentences that overrule a precedent, with the cases overruled."""
+    """List the cases that an opinion overrules, with the passages that say so."""
     from lexsmith.reviewing.opinions.overrulings import overrulings as run
     from lexsmith.reviewing.opinions.presenting import to_markup
 

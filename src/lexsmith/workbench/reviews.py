@@ -10,8 +10,9 @@ from lexsmith.reviewing.contracts import presenting
 from lexsmith.reviewing.contracts.findings import VERDICTS, Review
 from lexsmith.reviewing.contracts.lexicon import is_english
 from lexsmith.reviewing.contracts.review import review_document
-from lexsmith.reviewing.opinions.finding import Overrulings, find_overrulings
+from lexsmith.reviewing.opinions.finding import find_overrulings
 from lexsmith.reviewing.opinions.presenting import to_markup as opinion_markup
+from lexsmith.reviewing.opinions.results import Overrulings
 from lexsmith.reviewing.outputs.markup import Kind, MarkedDocument, Markup, Note, place_of
 from lexsmith.runtime.model import SavedModel
 from lexsmith.workbench.models import Model
@@ -49,8 +50,8 @@ def review_with(model: Model, document: Document, failures: Sequence[str], party
         return Reviewed(markup, verdicts, names, contract.party.name if contract.party else None, legal_names)
     if model.scheme == OVERRULING:
         markup = opinion_markup(opinion_review(model, document, failures))
-        # The list of all overruled cases would go stale with the first correction.
-        markup = replace(markup, documents=[replace(markup.documents[0], facts={})])
+        # A download lists sentences, since those are what a person marks and corrects.
+        markup = replace(markup, overviews_are_the_table=False)
         return Reviewed(
             markup, {OVERRULING: markup.kinds[0], NOT_OVERRULING: Kind("Not overruling", "plain")}
         )
@@ -71,8 +72,7 @@ def contract_review(
 def opinion_review(model: Model, document: Document, failures: Sequence[str]) -> Overrulings:
     if model.scheme != OVERRULING:
         raise InputError(f'"{model.name}" cannot find overrulings: it needs two labels, one "{OVERRULING}".')
-    found = find_overrulings(document, model.classifier)
-    return Overrulings(tuple(found), (document,), tuple(failures))
+    return Overrulings([find_overrulings(document, model.classifier)], tuple(failures))
 
 
 def _by_label(classifier: SavedModel, document: Document, failures: Sequence[str]) -> Reviewed:

@@ -1,79 +1,58 @@
-"""The words with which a court casts off a precedent. They only say where the model should look."""
+"""The words with which a court treats a precedent. They only say where the models should look."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-_REACH = 500
+_FAMILIES = {
+    "overrule": r"over[- ]?rul(?:e[sd]?|ings?)",
+    "disapprove": r"dis-?approv(?:e[sd]?|ing|al)|abrogat(?:e[sd]?|ing|ion)|reced(?:e[sd]?|ing)"
+    r"|disavow(?:s|ed|ing|al)?|disaffirm(?:s|ed)?",
+    "overturn": r"overturn(?:s|ed|ing)?|repudiat(?:e[sd]?|ing|ion)|renounc(?:e[sd]?|ing)|disown(?:s|ed)?"
+    r"|abandon(?:s|ed|ing|ment)?|discard(?:s|ed|ing)?|jettison(?:s|ed|ing)?|retract(?:s|ed)?|inter(?:s|red)"
+    r"|overthrow[sn]?|(?:lay|laid|put) (?:\w+ ){0,2}to rest|casts? aside|scraps?",
+    "reject": r"reject(?:s|ed|ing|ion)?|disagree(?= with)|retreat(?:s|ed|ing)?|depart(?:s|ed|ing"
+    r"|ure)?(?= from)|abolish(?:es|ed)?"
+    r"|supersede[sd]?|withdrawn?|modif(?:y|ied)|qualified(?= accordingly)|limited(?= accordingly| to (?:its"
+    r"|their))",
+    "no longer": r"(?:no|any) longe[ri]|no (?:\w+ )?(?:precedential|authoritative)|(?:not|still"
+    r"|remains?) good law|not now be|ceased? to",
+    "not follow": r"(?:not|never|cannot) (?:to |now |hereafter |again )?(?:be )?"
+    r"(?:follow(?:ed)?|adhere(?:d)?|survived?|stand|(?:regarded|considered|deemed|treated|accepted) (?:as )?"
+    r"(?:controlling|binding|authorit\w+|(?:a )?precedent)|controlling|relied (?:up)?on|allowed to stand"
+    r"|accept|state the (?:correct|true|right)|correctly state)"
+    r"|(?:declines?|refuses?|unable|unwilling) to (?:follow|adhere|accept)|must (?:yield|give way|fall)",
+    "wrong": r"(?:wrongly|incorrectly|erroneously|improperly) (?:decided|held)|(?:was|were|is|are) "
+    r"(?:\w+ly )?"
+    r"(?:wrong|erroneous|mistaken|incorrect|in error|error|unsound|a mistake)|unworkable|ill[- ]considered"
+    r"|aberration(?:al)?|aberrant|misread|misinterpreted|misconstrued",
+    "eroded": r"erod(?:e[sd]|ing)|erosion|undermin(?:e[sd]|ing)|undercuts?|discredited|sapped|vitality"
+    r"|outmoded"
+    r"|obsolete|relic|anachronis(?:m|tic)|lost (?:its|their)|stripped|outlived|weakened|impaired"
+    r"|eviscerate[sd]?",
+    "conflict": r"irreconcilable|(?:not|cannot) be (?:reconciled|squared)|inconsistent|at odds|in conflict"
+    r"|conflicts? with|out of harmony|not in (?:accord|harmony)|to the contrary",
+    "reconsider": r"reconsider(?:s|ed|ing|ation)?|re-?examin(?:e[sd]?|ing|ation)|revisit(?:s|ed|ing)?"
+    r"|stare decisis",
+    "keep": r"reaffirm(?:s|ed|ing)?|adhere(?= to)",
+}
+_NAMES = {f"family{number}": family for number, family in enumerate(_FAMILIES)}
 _CUE = re.compile(
-    r"\b(?P<explicit>over-?rul|disapprov|abrogat|reced|disavow|disaffirm)(?:e|es|s|ed|ing)?\b"
-    r"|\b(?:repudiat|overturn|abandon|renounc|retreat|discard|retract|abolish|jettison|reject)(?:e"
-    r"|es|s|ed)?\b"
-    r"|\b(?:modify|modified|superseded|withdrawn?|departs?(?= from))\b"
-    r"|\bno longer (?:be )?(?:\w+ ){0,3}?(?:law|follow(?:ed)?|adhere|control(?:s|ling)?|binding|authority"
-    r"|authoritative|precedent(?:ial)?|viable|valid|stand|vitality)\b"
-    r"|\b(?:not|never) (?:to |now |hereafter )?be followed\b|\bdecline (?:any longer )?to (?:follow"
-    r"|adhere)\b",
-    re.IGNORECASE,
+    r"\b(?=[acdeijlmnoqprsuvw])(?:"
+    + "|".join(f"(?P<{group}>{_FAMILIES[family]})" for group, family in _NAMES.items())
+    + r")\b"
 )
-_ADVERBS = (
-    r"(?:,? (?:\w+ly|hereby|now|therefore|thus|also|today|likewise|however|and is|in part"
-    r"|to (?:that|this) extent|for (?:that reason|these reasons)|of course),?){0,4}"
-)
-_PRESENT_PASSIVE = re.compile(
-    rf"(?:\b(?:is|are|be|stands?|as|deemed|considered|hereby),?{_ADVERBS}"
-    r"|\b(?:is|are|be),[^,]{1,60},|\b(?:is|are|be) (?:\w+ )?\w+ed,? (?:and|or) (?:[A-Z][^,;]{1,50})?) ?$"
-)
-_ACTIVE_PAST = re.compile(rf"\b(?:has|have|[Ww]e){_ADVERBS} $")
-_TODAY = re.compile(
-    r"\btoday\b|\bhereby\b|\bha(?:ve|s) (?:now|just)\b|\b(?:by|in) this (?:opinion|decision)\b"
-)
-_DENIED = re.compile(
-    r"(?:\bnot|n[’']t|\bcannot|\bnever|\bwithout|\bneither|\bin no (?:way|sense)|\bwhether (?:or not )?to"
-    r"|\b(?:declines?|refuses?|unwilling|no (?:need|reason|occasion|power|authority)) to)"
-    rf"(?: be| been)?{_ADVERBS} $|\bnor (?:do |does )?(?:we |it )?$"
-)
-_REQUESTED = re.compile(
-    r"\b(?:ask|urg|invit|request|want|implor|encourag)\w* (?:us|th(?:e|is) [Cc]ourt|that we) (?:\w+ ){0,3}$"
-    r"|\b(?:Congress|[Ll]egislature|General Assembly)\b[^,;]{0,60} to $"
-)
-ASSENT = re.compile(r"\b[Ww]e (?:now |therefore )?(?:agree|do so|do(?=[.,])|accept)\b(?! not)")
-# The direct object, or the subject, is a step in the lawsuit rather than a precedent.
-_STEP = r"(?:objections?|motions?|demurrers?|exceptions|(?:assignments?|points?) of error)"
-_STEP_AFTER = re.compile(
-    rf" (?:(?!in\b|of\b|that\b|to\b|v\.)[\w'’]+,? ){{0,5}}{_STEP}\b(?! (?:rule|requirement))"
-)
-_STEP_BEFORE = re.compile(rf"\b{_STEP} (?:is|are|must be|should be){_ADVERBS} $")
+TERMS_OF_ART = ("overrule", "disapprove")
 
 
 @dataclass(frozen=True)
 class Cue:
     start: int
     end: int
-    passive: bool
-    """The precedent is named before it: `Smith is overruled`."""
-    explicit: bool
-    """A term of art. Words such as `reject` count only when a case is their object."""
+    family: str
 
 
-def find_cues(text: str) -> list[Cue]:
-    """Leaves out denials, requests, rulings on objections and reports of what an earlier decision did."""
-    cues = []
-    for match in _CUE.finditer(text):
-        before, word = text[max(0, match.start() - 80) : match.start()], match[0].lower()
-        is_state = word.startswith("no")
-        is_participle = word.endswith(("ed", "withdrawn")) and not is_state
-        is_inverted = is_participle and text.startswith((" is ", " are "), match.end())
-        is_history = is_participle and not (
-            is_inverted
-            or _PRESENT_PASSIVE.search(before)
-            or _TODAY.search(text, match.start() - _REACH, match.end() + _REACH)
-        )
-        is_request = _REQUESTED.search(before) and not ASSENT.search(text, match.end(), match.end() + _REACH)
-        is_active = is_inverted or _ACTIVE_PAST.search(before)
-        is_parenthetical = word.endswith("ing") and before.endswith("(")
-        passive = (is_participle and not is_active) or (is_state and not word.endswith(("follow", "adhere")))
-        is_ruling = _STEP_BEFORE.search(before) if passive else _STEP_AFTER.match(text, match.end())
-        if not (is_history or is_request or is_parenthetical or is_ruling or _DENIED.search(before)):
-            explicit = bool(match["explicit"]) or word.endswith("good law")
-            cues.append(Cue(match.start(), match.end(), passive, explicit))
-    return cues
+def find_cues(text: str) -> Iterator[Cue]:
+    # A dotted capital I is the one letter that grows in lower case.
+    for match in _CUE.finditer(text.replace("İ", "I").lower()):
+        yield Cue(match.start(), match.end(), _NAMES[match.lastgroup or ""])

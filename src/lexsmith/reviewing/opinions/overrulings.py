@@ -1,20 +1,21 @@
 """`lexsmith overrulings`."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from lexsmith.batch.job import document_sources, parts_folder
+from lexsmith.batch.mapping import map_inputs
 from lexsmith.core.document import Document
-from lexsmith.core.errors import InputError
-from lexsmith.core.progress import track
-from lexsmith.core.spool import Spool
-from lexsmith.documents.read import find_documents, read_each
-from lexsmith.language_models.prompting.reference import ModelReference
-from lexsmith.reviewing.opinions.finding import Overruling, Overrulings, find_overrulings
+from lexsmith.core.files import Destination, Source
+from lexsmith.documents.read import find_sources, read_sources
+from lexsmith.reviewing.gathering import gathered
+from lexsmith.reviewing.opinions.finding import find_overrulings
 from lexsmith.reviewing.opinions.presenting import to_markup
+from lexsmith.reviewing.opinions.results import OpinionReview, Overruling, Overrulings, as_record
+from lexsmith.reviewing.opinions.treatment import WEIGHTS
 from lexsmith.reviewing.outputs.files import check_destination, write_findings
-from lexsmith.tables.table import Columns
 from lexsmith.tables.texts import Paths, as_paths
 
 
@@ -27,55 +28,47 @@ def overrulings(
     low_memory: bool = False,
     ray: str | None = None,
 ) -> Overrulings:
-    """Read files or folders of opinions. Files that cannot be read are listed in the result's `failures`.
+    """List the cases that opinions overrule. Files that cannot be read are in the result's `failures`.
 
-    With `low_memory` the documents wait in a temporary file, and one without findings keeps only its name,
-    unless `out` is a page. With `ray` the findings are only in `out`, a folder.
+    With `low_memory` the results wait in a temporary file, and a document without any keeps only its name,
+    unless `out` is a page or a Word copy. With `ray` the findings are only in `out`, a folder.
     """
-    files, finder = (
-        find_documents(as_paths(opinions)),
-        Finder(ModelReference("overruling", encoding=encoding)),
-    )
+    sources, destination = find_sources(as_paths(opinions), encoding), Destination.of(out, overwrite)
     if ray:
-        return Overrulings((), (), tuple(_on_ray(finder, files, parts_folder(out), ray, overwrite)))
-    if out is not None:
-        check_destination(Path(out), files, overwrite)
-    keeps_text = not low_memory or Path(out or "").suffix.lower() == ".html"
-    failures, findings = list[str](), list[Overruling]()
-
-    def searched() -> Iterator[Document]:
-        for document, found in finder.search(track(files, "Reading"), failures):
-            findings.extend(found)
-            yield document if found or keeps_text else Document(document.file, "", (), ())
-
-    documents = Spool(searched()) if low_memory else tuple(searched())
-    if not documents:
-        raise InputError(" ".join(failures) or "No opinion was given. Name a file or a folder.")
-    result = Overrulings(tuple(findings), documents, tuple(failures))
-    if out is not None:
-        write_findings(to_markup(result), result.sections(), Path(out), overwrite)
+        return Overrulings((), tuple(_into_parts(sources, destination, ray)))
+    if destination:
+        check_destination(destination, sources)
+    shows_text = destination and destination.path.suffix.lower() in (".html", ".docx")
+    work = _without_idle_text if low_memory and not shows_text else _whole
+    failures: list[str] = []
+    reviews = gathered(map_inputs(work, sources, failures, activity="Reading"), failures, low_memory)
+    result = Overrulings(reviews, tuple(failures))
+    if destination:
+        write_findings(to_markup(result), result.sections(), destination)
     return result
 
 
-@dataclass(frozen=True)
-class Finder:
-    model: ModelReference
-
-    def search(
-        self, files: Iterable[Path], failures: list[str]
-    ) -> Iterator[tuple[Document, list[Overruling]]]:
-        for document in read_each(files, failures, self.model.encoding):
-            yield document, find_overrulings(document, self.model.classifier)
-
-    def results(self, piece: Sequence[Path], failures: list[str]) -> Columns:
-        """For a cluster: a row for each finding."""
-        rows = [each.record() for _, found in self.search(piece, failures) for each in found]
-        return {name: [row[name] for row in rows] for name in Overruling.__dataclass_fields__}
+def _whole(source: Source, failures: list[str]) -> Iterator[OpinionReview]:
+    return map(find_overrulings, read_sources([source], failures))
 
 
-def _on_ray(finder: Finder, files: Sequence[Path], out: Path, address: str, overwrite: bool) -> list[str]:
-    from lexsmith.batch.running import run_on_ray
+def _without_idle_text(source: Source, failures: list[str]) -> Iterator[OpinionReview]:
+    for review in _whole(source, failures):
+        yield (
+            review
+            if review.quotations
+            else replace(review, document=Document(review.document.file, "", (), ()))
+        )
+
+
+def _rows(source: Source, failures: list[str]) -> Iterator[dict[str, Any]]:
+    return (as_record(found) for review in _whole(source, failures) for found in review.findings)
+
+
+def _into_parts(sources: Sequence[Source], out: Destination | None, ray: str) -> list[str]:
+    from lexsmith.batch.folder import map_to_parts
     from lexsmith.tables.formats.parquet import schema_of_fields
 
-    sources, schema = document_sources(files), schema_of_fields(Overruling)
-    return run_on_ray(finder, finder.model.version, sources, schema, out, address, overwrite)
+    encodings = sorted({source.encoding or "" for source in sources})
+    settings = repr((hashlib.sha256(WEIGHTS.read_bytes()).hexdigest(), encodings))
+    return map_to_parts(_rows, sources, out, schema=schema_of_fields(Overruling), settings=settings, ray=ray)

@@ -61,6 +61,8 @@ class Row:
     cells: Sequence[str]
     start: int | None = None
     """Where the document says so."""
+    details: Mapping[str, str | float] = field(default_factory=dict)
+    """More columns, which only a spreadsheet has room for."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,8 @@ class Markup:
     caveat: str = "This review is an aid, not legal advice."
     every_sentence: bool = False
     """Tables list the flags alone unless this is set."""
+    overviews_are_the_table: bool = False
+    """A spreadsheet then has a row for each row of the overviews, rather than for each note."""
 
     def names(self) -> list[str]:
         """File names, for outputs that are passed on. Folders are shown only to tell namesakes apart."""

@@ -12,7 +12,7 @@ from lexsmith.documents.limits import MB
 from lexsmith.predicting.predict import predict as predict_texts
 from lexsmith.reviewing.contracts.findings import Finding, Party
 from lexsmith.reviewing.contracts.presenting import describe
-from lexsmith.reviewing.opinions.finding import Overruling
+from lexsmith.reviewing.opinions.results import OverruledCase, Overruling, ReportedCase
 from lexsmith.runtime.tokenising import well_formed
 from lexsmith.workbench.database import NotFoundError
 from lexsmith.workbench.models import Model
@@ -90,6 +90,8 @@ class ContractFindings(BaseModel):
 
 
 class OpinionFindings(BaseModel):
+    overruled: list[OverruledCase]
+    reported: list[ReportedCase] = Field(description="Earlier overrulings that the opinion tells of.")
     findings: list[Overruling]
     failures: list[str] = Field(description="Pages that could not be read.")
 
