@@ -3,6 +3,7 @@ them: who is whose wife or son is often what the law turns on."""
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from lexsmith.augmenting.identity_files import Gender
@@ -68,7 +69,13 @@ _NOUN_PHRASE = re.compile(rf"""\s++["“‘'(\[$₹£€]?(?!(?:{_STARTS_NO_NOUN
 _TAKES_OBJECT = re.compile(r"\b(?:let|lets|letting)\s$", re.IGNORECASE)
 
 
-def gendered_words(text: str) -> Iterator[GenderedWord]:
+@lru_cache(maxsize=4096)
+def gendered_words(text: str) -> tuple[GenderedWord, ...]:
+    """Cached, since an audit asks about a text once for each axis that is crossed with gender."""
+    return tuple(_gendered_words(text))
+
+
+def _gendered_words(text: str) -> Iterator[GenderedWord]:
     position = 0
     while found := _GENDERED.search(text, position):
         position = found.end()
