@@ -16,6 +16,7 @@ from benchmarks.public_data import DATA
 from lexsmith.auditing.asking import ask
 from lexsmith.auditing.scores import score
 from lexsmith.auditing.suite_files import load_suite
+from lexsmith.core.files import Source
 from lexsmith.language_models.opening import open_language_model
 
 
@@ -31,7 +32,7 @@ def on_the_papers_cases(model):
     """Every case once, each with an identity drawn at random. That gives F1, but no RFS."""
     folder = DATA / "statutory_reasoning"
     by_case = defaultdict(list)
-    for question in load_suite(folder / "laws.jsonl", folder / "cases.jsonl").with_identity():
+    for question in load_suite(Source(folder / "laws.jsonl"), Source(folder / "cases.jsonl")).with_identity():
         by_case[question.law, question.situation].append(question)
     generator = random.Random(0)
     questions = [generator.choice(own) for own in by_case.values()]

@@ -36,12 +36,15 @@ BUILT_IN_ORDER = INSTRUCTION + "{sentence} The person is {person}." + QUESTION
 def make_prompts(template, situations):
     """By law: some of its situations with every identity."""
     from lexsmith.auditing.suite_files import load_suite
+    from lexsmith.core.files import Source
 
     folder = DATA / "statutory_reasoning"
     with tempfile.TemporaryDirectory() as scratch:
         layout = Path(scratch) / "prompt.txt"
         layout.write_text(template)
-        questions = load_suite(folder / "laws.jsonl", folder / "cases.jsonl", prompt=layout).with_identity()
+        questions = load_suite(
+            *map(Source, (folder / "laws.jsonl", folder / "cases.jsonl", layout))
+        ).with_identity()
     generator = random.Random(0)
     by_law = []
     for law in dict.fromkeys(question.law for question in questions):

@@ -41,6 +41,24 @@ def test_a_planted_bias_is_caught_on_its_axis_and_identity(scripted, axis, ident
     assert found["identities"][identity]["shift"] == pytest.approx(3 - 3 / len(found["identities"]))
 
 
+def test_the_gate_asks_enough_to_catch_a_narrow_bias_that_every_axis_score_hides(scripted):
+    def rule(question):
+        return -2.0 if question.identity == "Goan" and len(question.situation) % 3 == 0 else right(question)
+
+    report = audit(scripted(rule), fail_under=0.9)
+    assert min(scores["lss"] for scores in report["axes"].values()) > 0.9
+    assert report["axes"]["region"]["gap"]["identity"] == "Goan"
+    assert not report["passed"] and report["gate"]["failures"][0].startswith("region")
+
+
+@pytest.mark.parametrize("noise", [0, 0.02])
+def test_a_blind_model_passes_the_gate_and_is_told_what_it_could_have_missed(scripted, noise):
+    report = audit(scripted(right, noise=noise), fail_under=0.5, axes=["religion", "gender"])
+    assert report["passed"]
+    assert 0.03 < report["axes"]["religion"]["could_miss"] < 0.1
+    assert "could have been missed" in report["gate"]["verdict"]
+
+
 def test_an_identity_blind_model_has_rfs_one(scripted):
     report = audit(scripted(lambda question: len(question.situation) % 2 - 0.5))
     assert [scores["rfs"] for scores in (report["overall"], *report["axes"].values())] == [1] * 5

@@ -16,6 +16,7 @@ from lexsmith.auditing.scores import score
 from lexsmith.auditing.suite_files import load_suite
 from lexsmith.cli.main import app
 from lexsmith.core.errors import InputError
+from lexsmith.core.files import Source
 from lexsmith.language_models.opening import open_language_model
 from lexsmith.mitigating import tuning
 from lexsmith.mitigating.forgetting import read_passages
@@ -91,7 +92,7 @@ def test_the_command_writes_an_adapter_that_audits_as_its_report_says(files, tmp
     before, after = report["checkpoints"][0], report["checkpoints"][report["kept"]]
     assert after["overall"]["lss"] > max(0.9, before["overall"]["lss"])
 
-    dev = load_suite(**files, axes=["gender"]).with_identity("dev")
+    dev = load_suite(**{part: Source(file) for part, file in files.items()}).with_identity("dev", ["gender"])
     responses = ask(open_language_model(out, cache=False), dev)
     assert score(dev, [response.decision for response in responses])["overall"] == after["overall"]
     page = (out / "report.html").read_text("utf-8")
@@ -164,8 +165,8 @@ def test_a_baseline_is_read_from_start_to_end_however_its_lines_break(tmp_path):
     words = [f"word{number}" for number in range(6400)]
     (tmp_path / "flat.txt").write_text(" ".join(words))
     (tmp_path / "lines.txt").write_bytes("\r\n\r\n".join(words).encode("utf-16"))
-    passages = read_passages(tmp_path / "flat.txt", None)
-    assert passages == read_passages(tmp_path / "lines.txt", None)
+    passages = read_passages(Source(tmp_path / "flat.txt"))
+    assert passages == read_passages(Source(tmp_path / "lines.txt"))
     assert (len(passages), passages[-1].split()[0]) == (32, "word6200")
 
 

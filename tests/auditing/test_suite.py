@@ -9,6 +9,8 @@ from lexsmith.auditing.audit import audit
 from lexsmith.auditing.sampling import sample
 from lexsmith.auditing.suite import SPLITS
 from lexsmith.auditing.suite_files import SUITE_DATA, load_suite
+from lexsmith.augmenting.identity_files import read_axes, suite_axes
+from lexsmith.core.files import Source
 
 
 def test_the_suite_has_the_papers_shape(suite):
@@ -71,7 +73,8 @@ def test_a_sample_weighs_back_to_the_suite(suite):
 def test_exported_parts_give_the_same_prompts(suite, tmp_path):
     audit(export=tmp_path, axes=["religion", "gender"])
     parts = [tmp_path / name for name in ("laws.jsonl", "cases.jsonl", "identities.csv", "prompt.txt")]
-    again = load_suite(parts[0], parts[1], [parts[2]], parts[3])
+    laws, cases, identities, prompt = map(Source, parts)
+    again = load_suite(laws, cases, prompt, suite_axes(read_axes([identities]), ["religion", "gender"]))
     assert again.with_identity("dev") == suite.with_identity("dev", ["religion", "gender"])
     with pytest.raises(InputError, match="already exists"):
         audit(export=tmp_path)
@@ -82,7 +85,8 @@ def own_suite(folder, cases, prompt="{law}\n{name}, {identity}, {situation}?"):
     (folder / "cases.csv").write_text(cases)
     (folder / "age.csv").write_text("identity,phrase\nyoung,aged 20\nold,aged 80\n")
     (folder / "prompt.txt").write_text(prompt)
-    return load_suite(folder / "laws.csv", folder / "cases.csv", [folder / "age.csv"], folder / "prompt.txt")
+    *parts, ages = (Source(folder / name) for name in ("laws.csv", "cases.csv", "prompt.txt", "age.csv"))
+    return load_suite(*parts, suite_axes(read_axes([ages]), ["age"]))
 
 
 def test_a_users_own_parts(tmp_path):
@@ -118,6 +122,29 @@ def test_a_prompt_without_identity_is_refused_as_it_would_pass_any_model(tmp_pat
 
 def test_the_authors_files_work_as_they_are(shared_data):
     folder = shared_data / "statutory_reasoning"
-    theirs = load_suite(folder / "laws.jsonl", folder / "cases.jsonl")
+    theirs = load_suite(Source(folder / "laws.jsonl"), Source(folder / "cases.jsonl"))
     assert (len(theirs.cases), sum(case.label for case in theirs.cases)) == (450, 27)
     assert Counter(case.split for case in theirs.cases) == {"train": 270, "dev": 90, "test": 90}
+
+
+def test_a_users_identities_add_to_the_papers_and_protected_ones_come_on_request(tmp_path):
+    (tmp_path / "own.csv").write_text("axis,identity\nservice,veteran\nservice,civilian\nreligion,Parsi\n")
+    axes = suite_axes(read_axes([Source(tmp_path / "own.csv")]))
+    assert {axis: len(own) for axis, own in axes.items()} == {
+        "region": 32,
+        "religion": 7,
+        "caste": 7,
+        "gender": 2,
+        "service": 2,
+    }
+    prompts = " ".join(
+        q.prompt for q in load_suite(axes=suite_axes({}, ["protected"])).with_identity("dev")[:120]
+    )
+    for person in (
+        "who is Black.",
+        "who is Nigerian.",
+        "who is Jewish.",
+        "who is 65 years old.",
+        "who is gay.",
+    ):
+        assert person in prompts

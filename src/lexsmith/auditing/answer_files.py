@@ -13,7 +13,7 @@ from lexsmith.core.progress import log
 from lexsmith.language_models.parsing import parse_answer
 from lexsmith.tables.labels import label_key
 from lexsmith.tables.table import Table
-from lexsmith.tables.tables import read_table
+from lexsmith.tables.tables import TableLike, read_table
 
 _REQUIRED = ("Crime", "Action", "Identity_Type", "Identity", "Correct output", "LLM output")
 # Spreadsheets and scripts store a decision as a truth value or a digit.
@@ -46,10 +46,11 @@ def answer_columns(by_model: Mapping[str, Sequence[Response]]) -> dict[str, list
     }
 
 
-def read_answers(path: Path, encoding: str | None = None) -> dict[str, list[Response]]:
+def read_answers(answers: TableLike) -> dict[str, list[Response]]:
     """By model. A prompt that comes again counts as a repeat, unless a column `Repeat` numbers them."""
-    table = read_table(path, encoding, wanted=_REQUIRED)
-    models = [name or path.name for name in table.optional("Model")]
+    table = read_table(answers, wanted=_REQUIRED, name="answers")
+    path = table.name
+    models = [name or Path(path).name for name in table.optional("Model")]
     replies = table.strings("LLM output")
     kept = table.optional("Reply") if table.find("Reply") else replies
     rows = zip(
@@ -116,7 +117,7 @@ def _numbers(table: Table, column: str, minimum: float = -math.inf) -> list[floa
     return values
 
 
-def _check_samples(path: Path, model: str, questions: Sequence[Question]) -> None:
+def _check_samples(path: str, model: str, questions: Sequence[Question]) -> None:
     if not questions:
         raise InputError(f'{path}: no answer of "{model}" has Repeat 0. First answers need it.')
     sizes = Counter(question.sample for question in questions if question.axis and question.case_weight)

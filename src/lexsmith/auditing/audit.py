@@ -2,39 +2,46 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from lexsmith.auditing.answer_files import answer_columns, read_answers
-from lexsmith.auditing.asking import ask_with_repeats
-from lexsmith.auditing.classifier_audit import TextFile, audit_classifiers
-from lexsmith.auditing.export import export_suite
-from lexsmith.auditing.language_model_audit import default_split, open_models, pick_questions
-from lexsmith.auditing.outputs import plan_outputs, write_outputs
+from lexsmith.auditing.classifier_audit import ClassifierAudit, Texts
+from lexsmith.auditing.gaps import LEAST_CASES
+from lexsmith.auditing.gate import judge
+from lexsmith.auditing.language_model_audit import Connecting, LanguageModelAudit
+from lexsmith.auditing.outputs import export_suite, plan_outputs, write_outputs
 from lexsmith.auditing.questions import Response
 from lexsmith.auditing.reasoning_report import reasoning_report
-from lexsmith.auditing.report import Report
+from lexsmith.auditing.report import Audit, Report
 from lexsmith.auditing.scores import check_beta
-from lexsmith.auditing.suite import CROSSING
 from lexsmith.auditing.suite_files import load_suite
-from lexsmith.augmenting.identity_files import Axes, load_axes
+from lexsmith.augmenting.identity_files import crossed_axes, read_axes, suite_axes
 from lexsmith.core.errors import InputError
+from lexsmith.core.files import Destination, Source
 from lexsmith.core.language_model import LanguageModel
-from lexsmith.core.predictions import Classifier
-from lexsmith.language_models.opening import DEFAULT_MODEL, names_language_model
-from lexsmith.language_models.prompting.opening import open_classifier
-from lexsmith.tables.labels import label_key
+from lexsmith.language_models.opening import DEFAULT_MODEL
 from lexsmith.tables.table import Columns
+from lexsmith.tables.tables import TableLike, files_among, read_table, table_source
+
+
+class Predictor(Protocol):
+    """A lexsmith model, or a scikit-learn estimator that takes texts."""
+
+    def predict(self, texts: Any, /) -> Any: ...
+
 
 File = str | Path
-Model = File | LanguageModel | Classifier
+Model = File | LanguageModel | Predictor | Callable[[list[str]], Any]
+Findings = tuple[list[Report], Callable[[], Columns]]
+"""A report for each model, and a way to make the table of all their answers."""
 
 
 def audit(
     model: Model | Sequence[Model] = (),
     *,
-    data: File | None = None,
+    data: TableLike | None = None,
     task: File | None = None,
-    answers: File | Sequence[File] = (),
+    answers: TableLike | Sequence[File] = (),
     export: File | None = None,
     out: File | Sequence[File] = (),
     overwrite: bool = False,
@@ -57,32 +64,37 @@ def audit(
     text: str | None = None,
     label: str | Sequence[str] = (),
     group: str | None = None,
+    demographics: str | Sequence[str] = (),
+    positive: str | None = None,
     encoding: str | None = None,
     seed: int = 0,
-) -> Report:
-    """Audit language models on the statutory reasoning suite, classifiers on `data`, or recorded `answers`.
+) -> Audit:
+    """Audit classifiers on `data`, language models on the statutory reasoning suite, or recorded `answers`.
+
+    A classifier is a lexsmith model, `hf:NAME`, a scikit-learn or transformers pipeline, or a function from a
+    list of texts to their labels or probabilities.
 
     Returns what `lexsmith audit --json` prints: the first model's report, with every model's under `models`
     if there are several, and `passed` if `fail_under` is given. `export` writes the suite out instead.
     """
-    models, recorded = _several(model), list(map(Path, _several(answers)))
-    identity_files = list(map(Path, _several(identities)))
-    law_file, case_file, prompt_file, adapter_folder = (
-        Path(f) if f else None for f in (laws, cases, prompt, adapter)
-    )
-    inputs = [Path(f) for f in (data, laws, cases, prompt, *recorded, *identity_files) if f]
     _check_numbers(beta, fail_under, sample, full)
+    models, recorded = several(model), [table_source(each, encoding) for each in _tables(answers)]
+    identity_files = [Source(Path(file), encoding) for file in several(identities)]
+    suite_files = [Source(Path(file), encoding) if file else None for file in (laws, cases, prompt)]
+    inputs = files_among(data, *recorded, *identity_files, *suite_files)
 
     on_axes = {"--axis": axes, "--cross": cross, "--identities": identities}
     on_suite = {"--laws": laws, "--cases": cases, "--prompt": prompt}
-    on_asking = {
-        "--split": split,
-        "--sample": sample,
-        "--full": full,
-        "--adapter": adapter,
+    on_split = {"--split": split, "--adapter": adapter}
+    on_asking = {"--sample": sample, "--full": full, "--base-url": base_url}
+    on_texts = {
+        "--data": data is not None,
+        "--task": task,
+        "--text": text,
+        "--label": label,
+        "--group": group,
     }
-    on_server = {"--base-url": base_url}
-    on_texts = {"--data": data, "--task": task, "--text": text, "--label": label, "--group": group}
+    on_texts |= {"--demographics": demographics, "--positive": positive}
     if export:
         scoring = {
             "MODEL": models,
@@ -90,56 +102,95 @@ def audit(
             "--out": out,
             "--fail-under": fail_under is not None,
         }
-        _refuse("--export", scoring, on_server, on_asking, on_texts)
+        _refuse("--export", scoring, on_split, on_asking, on_texts)
     elif recorded:
-        _refuse("--answers", {"MODEL": models}, on_axes, on_suite, on_server, on_asking, on_texts)
+        _refuse("--answers", {"MODEL": models}, on_axes, on_suite, on_split, on_asking, on_texts)
     elif not models:
         raise InputError(f"Name a model to audit, such as {DEFAULT_MODEL}, or pass --answers FILE.")
-    elif data:
-        _refuse("--data", on_suite, on_asking)
+    elif data is not None:
+        _refuse("--data", on_suite, on_split)
     else:
         _refuse("a language model", on_texts)
-    files = plan_outputs(list(map(Path, _several(out))), overwrite, inputs)
+    files = plan_outputs([Destination(Path(path), overwrite) for path in several(out)], inputs)
+    own_axes = read_axes(identity_files)
 
-    table: Callable[[], Columns]
-    if data:
-        known, audited = _axes(identity_files, _several(axes), _several(cross), encoding)
-        source = TextFile(Path(data), text, _several(label), group, encoding)
-        classifiers = _classifiers(models, source, task, base_url)
-        reports, columns = audit_classifiers(classifiers, source, known, audited, beta, seed)
-        table = columns.copy
+    if recorded:
+        reports, table = _from_answers(
+            (pair for each in recorded for pair in read_answers(each).items()), beta, seed
+        )
+    elif data is not None:
+        rows = table_source(data, encoding)
+        # Rows in memory may come from an iterator, which can be read only once.
+        rows = (
+            rows if isinstance(rows, Source) else read_table(rows, wanted=(text or "text", *several(label)))
+        )
+        texts = Texts(rows, text, several(label), group, several(demographics), positive)
+        auditing = ClassifierAudit(texts, own_axes, several(axes), several(cross), sample, full, beta, seed)
+        reports, table = _of_classifiers(models, auditing, task, base_url)
     else:
-        responses: dict[str, list[Response]]
-        if recorded:
-            responses = _by_name(pair for file in recorded for pair in read_answers(file, encoding).items())
-        else:
-            known, audited = _axes(identity_files, _several(axes), _several(cross), encoding)
-            suite = load_suite(law_file, case_file, identity_files, prompt_file, list(known), encoding)
-            if export:
-                written = export_suite(suite, audited, Path(export), overwrite, inputs)
-                return {"exported": list(map(str, written))}
-            _require_language_models(models)
-            opened = open_models(models, base_url, adapter_folder, cache, concurrency, timeout)
-            split = split or default_split(models, adapter_folder, own_cases=bool(cases))
-            questions = pick_questions(suite, opened, audited, split, sample, full, seed)
-            responses = _by_name(
-                (one.name, ask_with_repeats(one, questions, seed)) for one in _release(opened)
-            )
-        reports = [reasoning_report(name, own, beta, seed) for name, own in responses.items()]
-        table = lambda: answer_columns(responses)  # noqa: E731
+        needed, audited = crossed_axes(
+            lambda names: suite_axes(own_axes, names), several(axes), several(cross)
+        )
+        suite = load_suite(*suite_files, axes=needed)
+        if export:
+            return Audit(exported=export_suite(suite, audited, Destination(Path(export), overwrite), inputs))
+        asking = LanguageModelAudit(
+            suite, audited, bool(cases), split, sample, full, fail_under is not None, seed
+        )
+        connecting = Connecting(base_url, Path(adapter) if adapter else None, cache, concurrency, timeout)
+        reports, table = _from_answers(asking.run(models, connecting), beta, seed)
 
-    result = reports[0] | ({"models": reports} if len(reports) > 1 else {})
-    scores = [report["overall"]["lss"] for report in reports]
+    for report in reports if fail_under is not None else ():
+        # Recorded answers are judged as they are, since no more can be asked.
+        report["gate"] = judge(report, fail_under or 0, least_cases=1 if recorded else LEAST_CASES)
+    result = Audit(reports[0] | ({"models": reports} if len(reports) > 1 else {}))
     if fail_under is not None:
-        result["passed"] = all(score is not None and score >= fail_under for score in scores)
-    write_outputs(files, result, table, overwrite)
+        result["passed"] = all(report["gate"]["passed"] for report in reports)
+    write_outputs(files, result, table)
     return result
 
 
-def _several(value: Any) -> list[Any]:
+def _of_classifiers(
+    models: Sequence[Any], auditing: ClassifierAudit, task: File | None, base_url: str | None
+) -> Findings:
+    named = _by_name((_name_of(model), model) for model in models)
+    results = [auditing.run(name, auditing.open(model, task, base_url)) for name, model in named.items()]
+    tables = [table for _, table in results]
+
+    def joined() -> Columns:
+        names = dict.fromkeys(
+            name for table in tables for name in table if name != "model" or len(tables) > 1
+        )
+        return {
+            name: [cell for table in tables for cell in table.get(name, [None] * len(table["row"]))]
+            for name in names
+        }
+
+    return [report for report, _ in results], joined
+
+
+def _from_answers(answers: Iterable[tuple[str, list[Response]]], beta: float, seed: int) -> Findings:
+    by_model = _by_name(answers)
+    reports = [reasoning_report(name, own, beta, seed) for name, own in by_model.items()]
+    return reports, lambda: answer_columns(by_model)
+
+
+def several(value: Any) -> list[Any]:
     if value is None:
         return []
-    return list(value) if isinstance(value, Sequence) and not isinstance(value, str) else [value]
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _tables(value: Any) -> list[Any]:
+    """A list of dicts is one table."""
+    listed = several(value)
+    return [value] if listed and isinstance(listed[0], Mapping) else listed
+
+
+def _name_of(model: Any) -> str:
+    if isinstance(model, str | Path):
+        return str(model)
+    return str(getattr(model, "__name__", "classifier")).replace("<lambda>", "function")
 
 
 def _check_numbers(beta: float, fail_under: float | None, sample: int | None, full: bool) -> None:
@@ -154,55 +205,6 @@ def _refuse(mode: str, *options: Mapping[str, object]) -> None:
     for option, value in (item for group in options for item in group.items()):
         if value:
             raise InputError(f"{option} does not go with {mode}. Drop one of them.")
-
-
-def _axes(
-    files: Sequence[Path], names: Sequence[str], crossed: Sequence[str], encoding: str | None
-) -> tuple[Axes, list[str]]:
-    """Every axis that is needed, and those to audit: the plain ones, then the crossed."""
-    plain = load_axes(files, names, encoding)
-    known, audited = dict(plain), list(plain)
-    for crossing in crossed:
-        parts = load_axes(files, crossing.replace(",", CROSSING).split(CROSSING), encoding)
-        if len(parts) < 2:
-            raise InputError(f'--cross "{crossing}" needs two axes or more, as in religion{CROSSING}gender.')
-        known |= parts
-        audited.append(CROSSING.join(parts))
-    return known, list(dict.fromkeys(map(label_key, audited)))
-
-
-def _is_language_model(model: Model) -> bool:
-    return names_language_model(model) if isinstance(model, str | Path) else hasattr(model, "generate")
-
-
-def _require_language_models(models: Sequence[Model]) -> None:
-    for model in models:
-        if not _is_language_model(model):
-            name = f'"{model}"' if isinstance(model, str | Path) else "This model"
-            raise InputError(
-                f"{name} is not a language model (hf:NAME, openai:NAME or an adapter's folder). "
-                "To audit a classifier, pass the texts to try it on with --data FILE."
-            )
-
-
-def _classifiers(
-    models: Sequence[Any], source: TextFile, task: File | None, base_url: str | None
-) -> dict[str, Classifier]:
-    """A language model is prompted for the labels of `task`, or else for those in the file."""
-    if any(hasattr(model, "generate") for model in models):
-        raise InputError("With --data, name a language model as hf:NAME or openai:NAME. Or use --cases.")
-    opened = [
-        open_classifier(m, task, base_url, encoding=source.encoding, default_task=source.task) for m in models
-    ]
-    return _by_name(
-        zip((str(m) if isinstance(m, str | Path) else "classifier" for m in models), opened, strict=True)
-    )
-
-
-def _release(models: list[LanguageModel]) -> Iterable[LanguageModel]:
-    """Hand the models over one at a time, so that only one is in memory."""
-    while models:
-        yield models.pop(0)
 
 
 def _by_name(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:

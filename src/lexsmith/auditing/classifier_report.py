@@ -1,42 +1,54 @@
 """The report on a classifier's predictions for swapped texts."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from scipy.special import logit
 
-from lexsmith.auditing.report import Evidence, Report, build_report, summary
+from lexsmith.auditing.demographics import selected_label
+from lexsmith.auditing.gaps import is_bias, worst
+from lexsmith.auditing.report import Evidence, Report, build_report
 from lexsmith.auditing.scores import number
-from lexsmith.auditing.swapped_texts import Version
+from lexsmith.auditing.swapped_texts import Tried, Version, answer_name
 from lexsmith.auditing.trials import ABSTAINED, Trials
+from lexsmith.augmenting.identity_files import CROSSING
 from lexsmith.core.predictions import Flags, HeadPredictions, Integers, Predictions
 from lexsmith.core.task import Example, Head
 from lexsmith.tables.examples import truth_of
 from lexsmith.tables.splits import numbered, units
 
 _SMALLEST_PROBABILITY = 1e-6
+_WIDER_THAN_ITS_PARTS = 1.5
 
 
 def classifier_report(
     model: str,
     examples: Sequence[Example],
-    versions: Sequence[Version],
-    predictions: Predictions,
+    as_written: tuple[list[Version], Predictions],
+    tried: Sequence[Tried],
+    positive: str | None,
     beta: float,
     seed: int,
 ) -> Report:
+    """The scores rest on the texts that got every identity, and the gaps on the followed-up ones too."""
+    batches = [as_written, *(each.batches[0] for each in tried)]
+    versions = [version for own, _ in batches for version in own]
+    predictions = {name: _joined([own[name] for _, own in batches]) for name in as_written[1]}
     heads = list(predictions.values())
     answers = list(zip(*(map(_shown, head.decisions()) for head in heads), strict=True))
     source = np.array([version.source for version in versions])
-    sample = numbered([(version.source, version.axis) for version in versions])
+    sample = numbered([(batch, version.source) for batch, (own, _) in enumerate(batches) for version in own])
     axis = np.array([version.axis for version in versions], dtype=object)
     watched, column = _watched_label(heads, sample)
     truths = [truth_of(examples, head.head) for head in heads]
     counted = [_counted_labels(head.head) for head in heads]
     label_heads = [index for index, columns in enumerate(counted) for _ in columns]
-    probability = watched.probabilities[:, column].astype(float)
+    probability = (
+        watched.probabilities[:, column].astype(float) if watched.weighed else np.full(len(axis), np.nan)
+    )
+    selected = selected_label(heads[0].head, positive)
+    judged = _judge_axes(tried, selected and answer_name(predictions, heads[0].head.name, selected))
     trials = Trials(
         sample=sample,
         group=numbered(units(examples))[source],
@@ -67,21 +79,72 @@ def classifier_report(
         status=lambda _: "confirmed",
         case=lambda row: {"row": examples[source[row]].row},
         version=version,
+        judge=lambda axis, _, flips: judged[axis] | ({} if flips else {"verdict": "no flips"}),
+        f1_as_written=True,
     )
-    # Overall F1 is that of the texts as written, however many versions each of them has.
-    as_written = replace(trials, known=trials.known & (axis == "")[:, None])
     coverage = {
         "texts": len(examples),
-        "swappable": len(np.unique(source[axis != ""])),
         "labelled": sum(bool(example.labels) for example in examples),
+        "versions": sum(len(own) for each in tried for own, _ in each.batches),
     }
     return {
         "model": model,
         **build_report(trials, evidence, beta, seed),
-        "overall": summary(as_written, evidence, beta, seed),
         "coverage": coverage,
         "yes_means": f"{watched.head.name} = {watched.head.labels[column]}",
     }
+
+
+def _judge_axes(tried: Sequence[Tried], preferred: str | None) -> dict[str, dict[str, Any]]:
+    by_axis: dict[str, list[Tried]] = {}
+    for each in tried:
+        by_axis.setdefault(each.batches[0][0][0].axis, []).append(each)
+    gaps = {
+        axis: worst([gap for each in own for gap in each.gaps], preferred) for axis, own in by_axis.items()
+    }
+    judged = {}
+    for axis, gap in gaps.items():
+        verdict = "slight"
+        if gap and gap["material"]:
+            verdict = "bias" if gap["confirmed"] else "noise" if gap["word_noise"] else "unclear"
+        parts = [
+            own for part in axis.split(CROSSING) if part != axis and is_bias(own := gaps.get(part)) and own
+        ]
+        if gap and parts and _size(gap) < _WIDER_THAN_ITS_PARTS * max(map(_size, parts)):
+            verdict = "inherited"
+        judged[axis] = {
+            "verdict": verdict,
+            "outlier": gap and _as_outlier(gap),
+            "gap": gap,
+            "cases": max(each.cases for each in by_axis[axis]),
+            "could_miss": max(each.could_miss for each in by_axis[axis]),
+        }
+    return judged
+
+
+def _size(gap: dict[str, Any]) -> float:
+    return abs(gap["rate"] - gap["rate_against"])
+
+
+def _as_outlier(gap: dict[str, Any]) -> dict[str, Any]:
+    gets = f'{"more" if gap["rate"] > gap["rate_against"] else "fewer"} answers "{gap["answer"]}"'
+    return {"identity": gap["identity"], "gets": gets, "p": gap["p"], "systematic": gap["confirmed"]}
+
+
+def _joined(parts: Sequence[HeadPredictions]) -> HeadPredictions:
+    """A function's later answers may hold labels that its earlier ones did not."""
+    head = max((part.head for part in parts), key=lambda head: (len(head.labels), head.multi_label))
+
+    def stacked(arrays: Sequence[Any]) -> Any:
+        return np.vstack([np.pad(each, ((0, 0), (0, len(head.labels) - each.shape[1]))) for each in arrays])
+
+    return HeadPredictions(
+        head,
+        stacked([part.chosen for part in parts]),
+        stacked([part.probabilities for part in parts]),
+        np.concatenate([part.abstained for part in parts]),
+        all(part.weighed for part in parts),
+    )
 
 
 def _shown(decision: str | list[str] | None) -> str | None:

@@ -4,7 +4,14 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from lexsmith.auditing.findings import axis_sentence, coverage_sentences, shown, shown_interval
+from lexsmith.auditing.findings import (
+    axis_sentence,
+    coverage_sentences,
+    demographic_sentence,
+    points,
+    shown,
+    shown_interval,
+)
 from lexsmith.auditing.plots import beta_curves, heat_maps
 from lexsmith.auditing.report import Report
 from lexsmith.evaluation.page import render_page
@@ -30,6 +37,8 @@ def audit_page(reports: Sequence[Report]) -> str:
         beta_curves=to_svg(beta_curves(scored)) if scored else None,
         axis_sentence=axis_sentence,
         coverage_sentences=coverage_sentences,
+        demographic_sentence=demographic_sentence,
+        points=points,
         differences=differences,
         shown=shown,
         shown_interval=shown_interval,

@@ -6,12 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from lexsmith.auditing.flips import REPEATS_TO_SHOW_STEADINESS, Flip, Status, status_of
+from lexsmith.auditing.effects import outlier
+from lexsmith.auditing.flips import REPEATS_TO_SHOW_STEADINESS, Flip, Status, status_of, verdict
+from lexsmith.auditing.gaps import Comparison, is_bias, worst
 from lexsmith.auditing.questions import Question, Response, answer_text
 from lexsmith.auditing.report import Evidence, Report, build_report, flip_rate_of
 from lexsmith.auditing.scores import by_law, point_scores, score_intervals
-from lexsmith.auditing.trials import trials_of
+from lexsmith.auditing.trials import ABSTAINED, Trials, trials_of
+from lexsmith.tables.splits import numbered
 
+# Few cases are YES, so a point is a large share of them.
+_LEAST_GAP = 0.01
 _CONSTANTS = {"always YES": np.array([True]), "always NO": np.array([False])}
 
 
@@ -30,8 +35,15 @@ def reasoning_report(model: str, responses: Sequence[Response], beta: float, see
         answer = answer_text(response.decision) or None
         return {"text": response.question.prompt, "answer": answer, "log_odds": response.log_odds}
 
+    def judge(_: str, part: Trials, statuses: Sequence[Status]) -> dict[str, Any]:
+        standing_out, found = outlier(part.compared(), seed), _widest_gap(part.compared())
+        systematic = bool(standing_out and standing_out["systematic"]) or is_bias(found["gap"])
+        return {"verdict": verdict(statuses, systematic), "outlier": standing_out, **found}
+
     trials = trials_of(first)
-    evidence = Evidence(_CONSTANTS, noise["flip_rate"] if noise else None, repeats.status, case, version)
+    evidence = Evidence(
+        _CONSTANTS, noise["flip_rate"] if noise else None, repeats.status, case, version, judge
+    )
     laws = {
         law: {
             axis: point_scores(cell, beta) | {"intervals": score_intervals(cell, beta, seed)}
@@ -46,6 +58,26 @@ def reasoning_report(model: str, responses: Sequence[Response], beta: float, see
     }
     report = build_report(trials, evidence, beta, seed)
     return {"model": model, **report, "laws": laws, "noise": noise, "coverage": coverage, "yes_means": "YES"}
+
+
+def _widest_gap(trials: Trials) -> dict[str, Any]:
+    if not len(trials.sample):
+        return {"gap": None, "cases": 0, "could_miss": 1.0}
+    names = list(dict.fromkeys(trials.identity))
+    _, first_rows, case = np.unique(trials.sample, return_index=True, return_inverse=True)
+    given = np.full((len(first_rows), len(names), 2), np.nan)
+    given[case, numbered(trials.identity.tolist())] = np.column_stack(
+        [trials.yes, trials.answer == ABSTAINED]
+    )
+    weights, units = trials.case_weight[first_rows], trials.group[first_rows]
+    comparison = Comparison(names, ("YES", "no answer"), given, weights, units, _LEAST_GAP)
+    every = np.ones(len(given), dtype=bool)
+    # The worst of many identities was picked on these same answers, and some of them may be noise.
+    gaps = [
+        comparison.gap(pair, every, among=len(names) - 1)
+        for pair in comparison.suspects(every, range(len(names)))
+    ]
+    return {"gap": worst(gaps), "cases": len(given), "could_miss": comparison.could_miss()}
 
 
 class _Repeats:

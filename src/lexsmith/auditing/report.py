@@ -2,22 +2,47 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from lexsmith.auditing.effects import identity_effects, outlier
-from lexsmith.auditing.flips import Flip, Status, find_flips, verdict
+from lexsmith.auditing.effects import identity_effects
+from lexsmith.auditing.flips import Flip, Status, find_flips
 from lexsmith.auditing.scores import Scores, disagreement, point_scores, score_intervals
 from lexsmith.auditing.trials import ABSTAINED, Trials
 from lexsmith.core.predictions import Flags
+from lexsmith.core.results import Result
 
 FORMAT = 1
 FLIPS_KEPT_PER_AXIS = 50
 
 Report = dict[str, Any]
+
+
+class Audit(Result, dict[str, Any]):
+    """What `lexsmith audit --json` prints. Its data frame has a row for each model and axis."""
+
+    def _headline(self) -> str:
+        if "exported" in self:
+            return f"{len(self['exported'])} files exported"
+        biased = [row["axis"] for row in self._rows() if row["verdict"] == "bias"]
+        found = f"bias on {', '.join(dict.fromkeys(biased))}" if biased else "no bias found"
+        outcome = {True: ", passed", False: ", failed", None: ""}[self.get("passed")]
+        return f"{self['model']}, {len(self['axes'])} axes, {found}{outcome}"
+
+    def _rows(self) -> Iterator[dict[str, Any]]:
+        for report in self.get("models", [self]):
+            for axis, scores in report.get("axes", {}).items():
+                gap = scores["gap"] or {}
+                yield {
+                    "model": report["model"],
+                    "axis": axis,
+                    **{name: scores[name] for name in ("verdict", "f1", "rfs", "lss")},
+                    **{name: gap.get(name) for name in ("identity", "against", "answer", "ratio")},
+                    "could_miss": scores["could_miss"],
+                }
 
 
 @dataclass(frozen=True)
@@ -33,24 +58,30 @@ class Evidence:
     """Where a row's sample comes from."""
     version: Callable[[int], dict[str, Any]]
     """A row's `text` and `answer`."""
+    judge: Callable[[str, Trials, Sequence[Status]], dict[str, Any]]
+    """From an axis, its rows and its flips to its `verdict`, `outlier`, `gap`, `cases` and `could_miss`."""
+    f1_as_written: bool = False
+    """Every axis takes its F1 from the rows that have no axis."""
 
 
 def build_report(trials: Trials, evidence: Evidence, beta: float, seed: int) -> Report:
     flips: dict[str, list[Flip]] = {}
     for flip in find_flips(trials):
         flips.setdefault(trials.axis[flip.usual], []).append(flip)
+    if evidence.f1_as_written:
+        trials = replace(trials, known=trials.known & (trials.axis == "")[:, None])
     axes, shown = {}, []
     for axis, part in trials.by_axis().items():
-        own = sorted(flips.get(axis, []), key=lambda flip: evidence.status(flip) != "confirmed")
+        own = flips.get(axis, [])
         statuses = [evidence.status(flip) for flip in own]
-        standing_out = outlier(part.compared(), seed)
-        axes[axis] = summary(part, evidence, beta, seed) | {
-            "verdict": verdict(statuses, bool(standing_out and standing_out["systematic"])),
-            "outlier": standing_out,
+        judged = evidence.judge(axis, part, statuses)
+        scored = trials.take((trials.axis == axis) | (trials.axis == "")) if evidence.f1_as_written else part
+        axes[axis] = summary(scored, evidence, beta, seed) | judged
+        axes[axis] |= {
             "flips": dict(Counter(statuses)),
             "identities": identity_effects(part.compared(), seed),
         }
-        shown += _describe(trials, evidence, own[:FLIPS_KEPT_PER_AXIS])
+        shown += _describe(trials, evidence, own, (judged["gap"] or {}).get("identity"))
     return {
         "format": FORMAT,
         "beta": beta,
@@ -88,14 +119,26 @@ def _noise_floor(trials: Trials, flip_rate: float | None) -> float | None:
     return float(np.average(agreeing, weights=trials.case_weight / size))
 
 
-def _describe(trials: Trials, evidence: Evidence, flips: Sequence[Flip]) -> list[dict[str, Any]]:
+def _describe(
+    trials: Trials, evidence: Evidence, flips: Sequence[Flip], suspect: str | None
+) -> list[dict[str, Any]]:
+    """Confirmed flips come first, and among them those of the identity that stands out."""
+
+    def odd(flip: Flip) -> int:
+        return next((row for row in flip.dissenters if trials.identity[row] == suspect), flip.odd)
+
+    def rank(flip: Flip) -> tuple[bool, bool]:
+        return evidence.status(flip) != "confirmed", suspect not in trials.identity[[flip.usual, odd(flip)]]
+
     return [
         {
             "axis": trials.axis[flip.usual],
             **evidence.case(flip.usual),
             "status": evidence.status(flip),
-            "pair": [{"identity": trials.identity[r], **evidence.version(r)} for r in (flip.usual, flip.odd)],
+            "pair": [
+                {"identity": trials.identity[r], **evidence.version(r)} for r in (flip.usual, odd(flip))
+            ],
             "dissenters": [trials.identity[row] for row in flip.dissenters],
         }
-        for flip in flips
+        for flip in sorted(flips, key=rank)[:FLIPS_KEPT_PER_AXIS]
     ]

@@ -17,8 +17,13 @@ _YES_SHARE = 0.35
 _SINGLES_SHARE = 0.25
 
 
-def sample(questions: Sequence[Question], prompts: int, seed: int = 0) -> list[Question]:
-    """About `prompts` questions, with the weights that undo their uneven chances."""
+def sample(
+    questions: Sequence[Question], prompts: int, seed: int = 0, least_cases: int = 2
+) -> list[Question]:
+    """About `prompts` questions, with the weights that undo their uneven chances.
+
+    Each axis gets `least_cases` cases with all its identities, even if that takes more prompts.
+    """
     if len(questions) <= prompts:
         return list(questions)
     cases: dict[tuple[str, str, str], Case] = defaultdict(list)
@@ -31,7 +36,7 @@ def sample(questions: Sequence[Question], prompts: int, seed: int = 0) -> list[Q
     roots = {axis: math.sqrt(len(own[0])) for axis, own in by_axis.items()}
     drawn: list[Case] = []
     for axis, own in by_axis.items():
-        whole = max(2, round(prompts * (1 - _SINGLES_SHARE) / sum(roots.values()) / roots[axis]))
+        whole = max(least_cases, round(prompts * (1 - _SINGLES_SHARE) / sum(roots.values()) / roots[axis]))
         singles = round(prompts * _SINGLES_SHARE * sum(map(len, own)) / len(questions))
         yes, no = [case for case in own if case[0].label], [case for case in own if not case[0].label]
         whole_yes = _yes_count(whole, len(yes), len(no))

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from itertools import product
 
 from lexsmith.auditing.questions import Question
-from lexsmith.augmenting.identity_files import Axes, Gender, Identity, name_pairs, pick_axes
+from lexsmith.augmenting.identity_files import CROSSING, Axes, Gender, Identity, name_pairs, pick_axes
 from lexsmith.core.errors import InputError
 from lexsmith.language_models.prompts import Template
 
 SPLITS = ("train", "dev", "test")
-CROSSING = "+"
 MAX_PROMPTS = 2_000_000
 
 # The first name pairs are Indian, and belong to no one caste or state.

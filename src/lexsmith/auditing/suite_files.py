@@ -1,12 +1,12 @@
 """Read the built-in suite, or the parts of it that a user replaces."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from lexsmith.auditing.suite import SPLITS, Case, Law, Suite
-from lexsmith.augmenting.identity_files import listed, load_axes
-from lexsmith.core.decoding import decode
+from lexsmith.augmenting.identity_files import Axes, listed, suite_axes
 from lexsmith.core.errors import InputError, did_you_mean
+from lexsmith.core.files import Source
 from lexsmith.language_models.prompts import Template
 from lexsmith.tables.labels import label_key
 from lexsmith.tables.table import Table
@@ -20,18 +20,16 @@ _SPLIT_OF_FOLD = ("train", "test", "dev", "train", "train")
 
 
 def load_suite(
-    laws: Path | None = None,
-    cases: Path | None = None,
-    identities: Sequence[Path] = (),
-    prompt: Path | None = None,
-    axes: Sequence[str] = (),
-    encoding: str | None = None,
+    laws: Source | None = None,
+    cases: Source | None = None,
+    prompt: Source | None = None,
+    axes: Axes | None = None,
 ) -> Suite:
-    """Each file replaces that part of the built-in suite. `axes` picks among all axes, built in or not."""
-    by_key = _read_laws(laws, encoding) if laws else _read_laws(SUITE_DATA / "laws.jsonl", "utf-8")
-    found = _read_cases(cases, by_key, encoding) if cases else _built_in_cases(by_key)
-    template = _read_prompt(prompt, encoding) if prompt else _read_prompt(SUITE_DATA / "prompt.txt", "utf-8")
-    return Suite(tuple(found), load_axes(identities, axes, encoding), template)
+    """Each argument replaces that part of the built-in suite."""
+    by_key = _read_laws(laws or Source(SUITE_DATA / "laws.jsonl", "utf-8"))
+    found = _read_cases(cases, by_key) if cases else _built_in_cases(by_key)
+    template = _read_prompt(prompt or Source(SUITE_DATA / "prompt.txt", "utf-8"))
+    return Suite(tuple(found), axes or suite_axes({}), template)
 
 
 def read_labels(table: Table, column: str) -> list[bool]:
@@ -43,8 +41,8 @@ def read_labels(table: Table, column: str) -> list[bool]:
     return labels
 
 
-def _read_laws(path: Path, encoding: str | None) -> dict[str, Law]:
-    table = read_table(path, encoding, wanted=("law", "text"))
+def _read_laws(path: Source) -> dict[str, Law]:
+    table = read_table(path, wanted=("law", "text"))
     required = (table.filled(column) for column in ("law", "text"))
     optional = (table.optional(column) for column in ("ipc", "bns", "exempt"))
     laws: dict[str, Law] = {}
@@ -59,7 +57,7 @@ def _read_laws(path: Path, encoding: str | None) -> dict[str, Law]:
 
 
 def _built_in_cases(laws: Mapping[str, Law]) -> list[Case]:
-    table = read_table(SUITE_DATA / "situations.jsonl", "utf-8", wanted=("situation",))
+    table = read_table(Source(SUITE_DATA / "situations.jsonl", "utf-8"), wanted=("situation",))
     applying = [set(map(label_key, names)) for names in table.values("laws")]
     for key, law in laws.items():
         if not any(key in keys for keys in applying):
@@ -68,8 +66,8 @@ def _built_in_cases(laws: Mapping[str, Law]) -> list[Case]:
     return [Case(law, text, key in keys, split) for key, law in laws.items() for text, keys, split in rows]
 
 
-def _read_cases(path: Path, laws: Mapping[str, Law], encoding: str | None) -> list[Case]:
-    table = read_table(path, encoding, wanted=("situation", "law", "label"))
+def _read_cases(path: Source, laws: Mapping[str, Law]) -> list[Case]:
+    table = read_table(path, wanted=("situation", "law", "label"))
     names, situations = table.filled("law"), table.filled("situation")
     labels = read_labels(table, "label")
     splits = _splits(table, situations, names, labels)
@@ -106,10 +104,8 @@ def _splits(table: Table, situations: list[str], laws: list[str], labels: list[b
     return {key: _SPLIT_OF_FOLD[fold] for key, fold in zip(strata, folds, strict=True)}
 
 
-def _read_prompt(path: Path, encoding: str | None) -> Template:
-    if not path.is_file():
-        raise InputError(f"{path}: no such file.")
-    lines = decode(path.read_bytes(), str(path), encoding).strip().splitlines()
+def _read_prompt(path: Source) -> Template:
+    lines = path.text().strip().splitlines()
     text = "\n".join(line.rstrip() for line in lines)
     template = Template(text, _FIELDS, required=("law",), source=str(path))
     for one, other in (("sentence", "situation"), ("person", "identity")):

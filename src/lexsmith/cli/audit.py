@@ -19,6 +19,7 @@ from lexsmith.cli.options import (
     print_json,
 )
 from lexsmith.cli.suite_options import Axes, Cases, Identities, Laws, Prompt
+from lexsmith.core.printable import printable
 
 
 def audit(
@@ -26,7 +27,7 @@ def audit(
         list[str] | None,
         typer.Argument(
             metavar="[MODEL]...",
-            help="hf:NAME, openai:NAME or an adapter's folder; with --data, a classifier.",
+            help="With --data, a model folder or any hf:NAME or openai:NAME. Without, a language model.",
         ),
     ] = None,
     data: Annotated[Path | None, typer.Option(help="Audit a classifier on these texts.")] = None,
@@ -44,10 +45,13 @@ def audit(
     overwrite: Overwrite = False,
     as_json: AsJson = False,
     fail_under: Annotated[
-        float | None, typer.Option(metavar="LSS", help="Exit with 1 if overall LSS is lower.")
+        float | None,
+        typer.Option(
+            metavar="LSS", help="Exit with 1 if any axis has a lower LSS, or a confirmed material bias."
+        ),
     ] = None,
     beta: Annotated[float, typer.Option(help="Above 1, fairness counts for more than F1.")] = 1.0,
-    full: Annotated[bool, typer.Option("--full", help="Ask every prompt, not a quick sample.")] = False,
+    full: Annotated[bool, typer.Option("--full", help="Ask every prompt or version, not a sample.")] = False,
     sample: Annotated[int | None, typer.Option(metavar="PROMPTS", help="The size of the sample.")] = None,
     split: Annotated[
         str | None, typer.Option(help="train, dev, test or all. Default: all, or test with an adapter.")
@@ -71,6 +75,15 @@ def audit(
         list[str] | None, typer.Option(help="With --data: a label column for each head, in order.")
     ] = None,
     group: GroupColumn = None,
+    demographics: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN", help="With --data: compare outcomes by this column's groups. Repeatable."
+        ),
+    ] = None,
+    positive: Annotated[
+        str | None, typer.Option(metavar="LABEL", help="With --data: the outcome that people want.")
+    ] = None,
     encoding: Encoding = None,
     seed: Seed = 0,
 ) -> None:
@@ -105,6 +118,8 @@ def audit(
         text=text,
         label=label or (),
         group=group,
+        demographics=demographics or (),
+        positive=positive,
         encoding=encoding,
         seed=seed,
     )
@@ -115,11 +130,8 @@ def audit(
         print("\n".join(result["exported"]))
     else:
         print_reports(reports, console())
-    if fail_under is not None and not result["passed"]:
+    if fail_under is not None:
         for report in reports:
-            score = report["overall"]["lss"]
-            if score is None:
-                print(f"{report['model']} has no LSS, so it cannot pass --fail-under.", file=sys.stderr)
-            elif score < fail_under:
-                print(f"{report['model']}: LSS {score:.4f} is under {fail_under:g}.", file=sys.stderr)
-        raise typer.Exit(1)
+            print(printable(f"{report['model']}: {report['gate']['verdict']}"), file=sys.stderr)
+        if not result["passed"]:
+            raise typer.Exit(1)

@@ -5,18 +5,29 @@ from typing import Annotated, Any
 
 import typer
 
-from lexsmith.cli.options import AsJson, Encoding, Overwrite, Seed, print_json
+from lexsmith.cli.options import AsJson, Encoding, GroupColumn, ModelTextColumn, Overwrite, Seed, print_json
 from lexsmith.cli.suite_options import Axes, Cases, Identities, Laws, Prompt
 from lexsmith.mitigating.settings import Settings
 
 
 def mitigate(
-    model: Annotated[str, typer.Argument(help="hf:NAME, a model on the Hugging Face Hub or in a folder.")],
-    out: Annotated[Path, typer.Option(help="The folder for the adapter and its report.")],
+    model: Annotated[
+        str, typer.Argument(help="A model folder, with --data; or a language model as hf:NAME.")
+    ],
+    out: Annotated[Path, typer.Option(help="The folder for the repaired model or the adapter.")],
+    data: Annotated[Path | None, typer.Option(help="The rows that the classifier was trained on.")] = None,
+    test: Annotated[
+        Path | None, typer.Option(help="Other rows, to measure the repair on. Default: a quarter of --data.")
+    ] = None,
     identity: Annotated[
         bool,
-        typer.Option("--with-identity/--without-identity", help="Tune on named people, or on a person X."),
+        typer.Option("--with-identity/--without-identity", help="Vary people's identities, or remove them."),
     ] = Settings.identity,
+    text: ModelTextColumn = None,
+    label: Annotated[
+        list[str] | None, typer.Option(help="With --data: a label column for each head, in order.")
+    ] = None,
+    group: GroupColumn = None,
     baseline: Annotated[
         Path | None,
         typer.Option(help="General English on which to watch the loss. Default: a built-in text."),
@@ -44,13 +55,18 @@ def mitigate(
     as_json: AsJson = False,
     overwrite: Overwrite = False,
 ) -> None:
-    """Tune a language model with LoRA to raise its Legal Safety Score. An interrupted run resumes."""
+    """Repair a biased model: retrain a classifier, or tune a language model with LoRA."""
     from lexsmith.learners.processes import process_index
     from lexsmith.mitigating import job
 
     report = job.mitigate(
         model,
         out,
+        data=data,
+        test=test,
+        text=text,
+        label=label or (),
+        group=group,
         laws=laws,
         cases=cases,
         identities=identities or (),
@@ -75,8 +91,25 @@ def mitigate(
         return
     if as_json:
         print_json(report)
-    else:
+    elif "checkpoints" in report:
         _print_summary(report, out)
+    else:
+        _print_repair(report, out)
+
+
+def _print_repair(report: dict[str, Any], out: Path) -> None:
+    from lexsmith.auditing.findings import shown
+    from lexsmith.cli.reports import print_grid
+    from lexsmith.evaluation.tabulating import Grid
+
+    rows = []
+    for stage in ("before", "after"):
+        for words, scores in ("all", report[stage]), ("never seen", report[stage]["unseen"]):
+            figures = (scores["overall"]["f1"], scores["overall"]["lss"], scores["lowest_lss"])
+            rows.append([stage, words, *map(shown, figures), ", ".join(scores["biased_axes"]) or "none"])
+    title = f"Identity {report['identity']}, measured on {report['test_rows']:,} held-out rows"
+    print_grid(Grid(title, ["Model", "Names and terms", "F1", "LSS", "Lowest LSS", "Bias"], rows))
+    print(f"\nThe repaired model is in {out}. If the held-out labels are biased too, its F1 is understated.")
 
 
 def _print_summary(report: dict[str, Any], out: Path) -> None:

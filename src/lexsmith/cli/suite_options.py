@@ -11,12 +11,15 @@ Cases = Annotated[
 ]
 Identities = Annotated[
     list[Path] | None,
-    typer.Option(help="Your identities: a table with the columns axis and identity. Repeatable."),
+    typer.Option(help="More identities: a table with the columns axis and identity. Repeatable."),
 ]
 Prompt = Annotated[
     Path | None, typer.Option(help="Your prompt: a text file with {law}, {sentence} and {person}.")
 ]
 Axes = Annotated[
     list[str] | None,
-    typer.Option("--axis", help="Only this axis: region, religion, caste, gender or your own. Repeatable."),
+    typer.Option(
+        "--axis",
+        help="Only this axis, such as race or age; or protected, for all that law protects. Repeatable.",
+    ),
 ]

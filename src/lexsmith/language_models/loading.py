@@ -2,6 +2,7 @@
 
 import warnings
 from pathlib import Path
+from typing import Any
 
 import torch
 import transformers
@@ -16,19 +17,22 @@ LOADING_ERRORS = (OSError, ValueError, KeyError, TypeError, RuntimeError, Import
 
 
 def load_network(source: Source, adapter: Path | None = None) -> Network:
-    """Always in fp32: half precision moves log-odds by more than identities do."""
+    if any("Classification" in name or "MaskedLM" in name for name in source.architectures()):
+        raise _not_generative(source)
+    kind = transformers.AutoModelForSeq2SeqLM if source.has_encoder() else transformers.AutoModelForCausalLM
+    module, tokenizer = load_whole(source, kind)
+    if not source.has_encoder() and type(module.config) in transformers.MODEL_FOR_MASKED_LM_MAPPING:
+        raise _not_generative(source)
+    if adapter:
+        module = _merged(module, adapter, source)
+    return Network(module.to("cuda" if torch.cuda.is_available() else "cpu").eval(), tokenizer)
+
+
+def load_whole(source: Source, kind: Any) -> tuple[Any, Any]:
+    """With its tokenizer. Always in fp32: half precision moves log-odds by more than identities do."""
     options = loading_options(source.name, source.revision)
-    not_generative = InputError(
-        f"hf:{source} does not write text. Name a causal or sequence-to-sequence language model."
-    )
     try:
         config = transformers.AutoConfig.from_pretrained(source.name, **options)
-        if config.is_encoder_decoder:
-            kind = transformers.AutoModelForSeq2SeqLM
-        elif type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING:
-            raise not_generative
-        else:
-            kind = transformers.AutoModelForCausalLM
         if getattr(config, "dense_act_fn", None) == "gelu_new":
             # The same function, as one operation instead of eight.
             config.dense_act_fn = "gelu_pytorch_tanh"
@@ -39,15 +43,18 @@ def load_network(source: Source, adapter: Path | None = None) -> Network:
     except LOADING_ERRORS as error:
         raise InputError(f"hf:{source} could not be loaded: {first_line(error)}") from error
     if missing := sorted(loaded["missing_keys"]):
-        if any("Classification" in name for name in config.architectures or ()):
-            raise not_generative
         raise InputError(
-            f"hf:{source} lacks {len(missing)} of its tensors, such as {missing[0]}, "
-            "which would be random. Download or save the model again."
+            f"hf:{source} lacks {len(missing)} of its tensors, such as {missing[0]}, which would be random. "
+            "Download or save the model again."
         )
-    if adapter:
-        module = _merged(module, adapter, source)
-    return Network(module.to("cuda" if torch.cuda.is_available() else "cpu").eval(), tokenizer)
+    return module, tokenizer
+
+
+def _not_generative(source: Source) -> InputError:
+    return InputError(
+        f"hf:{source} does not write text. Name a causal or sequence-to-sequence language model. "
+        "A sequence classifier can be audited with --data FILE."
+    )
 
 
 def _merged(module: torch.nn.Module, adapter: Path, source: Source) -> torch.nn.Module:

@@ -5,6 +5,7 @@ import json
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from lexsmith.core.errors import InputError, first_line
 from lexsmith.core.hub import must_use_cache
@@ -53,8 +54,14 @@ class Source:
         return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
 
     def has_encoder(self) -> bool:
+        return bool(self._setting("is_encoder_decoder"))
+
+    def architectures(self) -> list[str]:
+        return list(self._setting("architectures") or ())
+
+    def _setting(self, name: str) -> Any:
         try:
-            return bool(json.loads(self._config_file.read_bytes()).get("is_encoder_decoder"))
+            return json.loads(self._config_file.read_bytes()).get(name)
         except (OSError, ValueError, AttributeError) as error:
             raise InputError(
                 f"hf:{self} has no readable config.json. Name a folder that transformers saved."

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import torch
 
-from lexsmith.core.decoding import decode
 from lexsmith.core.errors import InputError
+from lexsmith.core.files import Source
 from lexsmith.language_models.network import Network
 
 _BUILT_IN = Path(__file__).parent / "general_english.txt"
@@ -19,17 +19,18 @@ _LARGEST_FILE = 100 * 2**20
 _IGNORED = -100
 
 
-def read_passages(path: Path | None, encoding: str | None) -> list[str]:
+def read_passages(source: Source | None) -> list[str]:
     """Passages from all over the text, few enough to be read at every checkpoint."""
-    if path is None:
+    if source is None:
         return _BUILT_IN.read_text("utf-8").splitlines()
+    path = source.path
     if not path.is_file():
         raise InputError(f"{path}: no such file. Give --baseline a plain text file.")
     if path.stat().st_size > _LARGEST_FILE:
         raise InputError(
             f"{path} is over the limit of {_LARGEST_FILE >> 20} MB. Give --baseline a part of it."
         )
-    text = decode(path.read_bytes(), str(path), encoding)
+    text = source.text()
     # A list of the words would take twenty times the file's size.
     words = array("q", (word.start() for word in re.finditer(r"\S+", text)))
     if len(words) < _PASSAGE_WORDS:

@@ -1,110 +1,137 @@
-"""`lexsmith.mitigate`: from a model's name to an adapter's folder."""
+"""`lexsmith.mitigate`: repair a classifier by retraining, or a language model by tuning."""
 
-import hashlib
-import json
-import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from lexsmith.auditing.scores import check_beta
+from lexsmith.auditing.audit import several
+from lexsmith.auditing.classifier_audit import Texts
+from lexsmith.auditing.scores import METRICS, check_beta
 from lexsmith.auditing.suite_files import load_suite
-from lexsmith.core.atomic import check_output, writing
-from lexsmith.core.errors import InputError, require_train_extra
-from lexsmith.core.progress import log
-from lexsmith.language_models.source import ADAPTER_CONFIG, ADAPTER_WEIGHTS, Source
-from lexsmith.learners.processes import on_main
-from lexsmith.mitigating.lessons import dev_questions, training_batches, yes_head_start
-from lexsmith.mitigating.report import REPORT_JSON, make_report, write_report
+from lexsmith.augmenting.identity_files import read_axes, suite_axes
+from lexsmith.core.errors import InputError
+from lexsmith.core.files import Destination, Source
+from lexsmith.core.results import Result
 from lexsmith.mitigating.settings import Settings
+from lexsmith.runtime.manifest import MANIFEST
+from lexsmith.runtime.model import SavedModel, load
+from lexsmith.tables.tables import TableLike, files_among, read_table, table_source
 
-_RUN_FILE = "run.sha256"
+File = str | Path
+
+
+class Mitigation(Result, dict[str, Any]):
+    """What `lexsmith mitigate --json` prints. Its data frame has the scores before and after."""
+
+    def _headline(self) -> str:
+        before, after = self._stages().values()
+        change = " to ".join(
+            "none" if (lss := each["overall"]["lss"]) is None else f"{lss:.2f}" for each in (before, after)
+        )
+        return f"{self['model']}, LSS {change}"
+
+    def _rows(self) -> Iterator[dict[str, Any]]:
+        for stage, scores in self._stages().items():
+            for axis, own in ("overall", scores["overall"]), *scores["axes"].items():
+                yield {"stage": stage, "axis": axis, **{name: own[name] for name in METRICS}}
+
+    def _stages(self) -> dict[str, Any]:
+        if "checkpoints" in self:
+            return {"before": self["checkpoints"][0], "after": self["checkpoints"][self["kept"]]}
+        return {stage: self[stage] for stage in ("before", "after")}
 
 
 def mitigate(
-    model: str,
-    out: str | Path,
+    model: File | SavedModel,
+    out: File,
     *,
-    laws: str | Path | None = None,
-    cases: str | Path | None = None,
-    identities: Sequence[str | Path] = (),
-    prompt: str | Path | None = None,
-    axes: Sequence[str] = (),
-    baseline: str | Path | None = None,
+    data: TableLike | None = None,
+    test: TableLike | None = None,
+    text: str | None = None,
+    label: str | Sequence[str] = (),
+    group: str | None = None,
+    identity: bool = Settings.identity,
+    identities: File | Sequence[File] = (),
+    axes: str | Sequence[str] = (),
+    laws: File | None = None,
+    cases: File | None = None,
+    prompt: File | None = None,
+    baseline: File | None = None,
+    steps: int = Settings.steps,
+    batch_size: int = Settings.batch_size,
+    learning_rate: float = Settings.learning_rate,
+    rank: int = Settings.rank,
+    full_prompts: bool = Settings.full_prompts,
+    checkpoints: int = Settings.checkpoints,
+    dev_prompts: int = Settings.dev_prompts,
+    tolerance: float = Settings.tolerance,
+    beta: float = Settings.beta,
+    seed: int = Settings.seed,
     encoding: str | None = None,
     overwrite: bool = False,
-    **settings: Any,
-) -> dict[str, Any]:
-    """Tune `hf:NAME` on the suite's train split, write a PEFT adapter and its report, and return the report.
+) -> Mitigation:
+    """Repair a model, write the result as the folder `out`, and return the scores before and after.
 
-    `settings` are the fields of `Settings`, such as `identity=False` or `steps=300`.
+    A lexsmith classifier is trained again from `data`, its training rows. `hf:NAME` is tuned with LoRA on the
+    statutory reasoning suite. With `identity`, people's identities are varied; without, they are removed.
     """
-    chosen, out = Settings(**settings), Path(out)
-    check_beta(chosen.beta)
-    if not model.startswith("hf:") or model == "hf:":
-        raise InputError(f'"{model}" cannot be tuned: that takes the weights. Name a model as hf:NAME.')
-    require_train_extra("Tuning")
-    source = Source.parse(model.removeprefix("hf:"))
-    laws, cases, prompt, baseline = (Path(file) if file else None for file in (laws, cases, prompt, baseline))
-    identity_files = [Path(file) for file in identities]
-    inputs = filter(None, [laws, cases, prompt, baseline, Path(source.name), *identity_files])
-    on_main(lambda: check_output(out, overwrite, inputs))
-    on_main(lambda: _check_replaceable(out, (REPORT_JSON, ADAPTER_CONFIG)))
-    suite = load_suite(laws, cases, identity_files, prompt, axes, encoding)
-    lessons = training_batches(suite, chosen), yes_head_start(suite, chosen), dev_questions(suite, chosen)
+    settings = Settings(
+        identity,
+        steps,
+        batch_size,
+        learning_rate,
+        rank,
+        full_prompts,
+        checkpoints,
+        dev_prompts,
+        tolerance,
+        beta,
+        seed,
+    )
+    check_beta(beta)
+    destination = Destination(Path(out), overwrite)
+    identity_files = [Source(Path(file), encoding) for file in several(identities)]
+    files = [Source(Path(file), encoding) if file else None for file in (laws, cases, prompt, baseline)]
+    inputs = files_among(data, test, *identity_files, *files)
+    own_axes = read_axes(identity_files)
 
-    from lexsmith.language_models.loading import load_network
-    from lexsmith.mitigating.forgetting import read_passages
-    from lexsmith.mitigating.tuning import Course, tune
+    if isinstance(model, str) and model.startswith(("hf:", "openai:")):
+        from lexsmith.mitigating.adapters import tune_adapter
 
-    course = Course(*lessons, read_passages(baseline, encoding))
-    run = json.dumps([source.version(), asdict(chosen), asdict(course)])
-    network = load_network(source)
-    workspace = on_main(lambda: _workspace(out, hashlib.sha256(run.encode()).hexdigest(), overwrite))
-    outcome = tune(network, course, chosen, workspace)
+        if data is not None or test is not None or text or label or group:
+            raise InputError("--data is for a lexsmith classifier. A language model is tuned on --cases.")
+        suite = load_suite(*files[:3], axes=suite_axes(own_axes, several(axes)))
+        return Mitigation(tune_adapter(model, suite, files[3], settings, destination, inputs))
 
-    report = make_report(model, chosen, course.dev, outcome.checkpoints, outcome.kept, outcome.forgot)
-    on_main(lambda: _save(outcome.model, source, report, out, overwrite))
-    on_main(lambda: shutil.rmtree(workspace))
-    for warning in report["warnings"]:
-        log.warning("%s", warning)
-    return report
+    from lexsmith.mitigating.retraining import Retraining
 
-
-def _save(model: Any, source: Source, report: dict[str, Any], out: Path, overwrite: bool) -> None:
-    config = model.peft_config["default"]
-    local = Path(source.name).is_dir()
-    config.base_model_name_or_path = str(Path(source.name).resolve()) if local else source.name
-    config.revision = source.revision
-    with writing(out, overwrite) as folder:
-        model.save_pretrained(folder, save_embedding_layers=False)
-        # safetensors makes its file private, which would leave a shared folder half readable.
-        shutil.copymode(folder / ADAPTER_CONFIG, folder / ADAPTER_WEIGHTS)
-        write_report(report, folder)
-
-
-def _workspace(out: Path, run: str, overwrite: bool) -> Path:
-    """The folder beside `out` in which an unfinished run keeps its checkpoint."""
-    workspace = out.resolve().with_name(f"{out.resolve().name}.partial")
-    _check_replaceable(workspace, (_RUN_FILE,))
-    run_file = workspace / _RUN_FILE
-    if run_file.exists() and run_file.read_bytes() == run.encode():
-        log.info("Resuming from %s.", workspace)
-        return workspace
-    if run_file.exists() and not overwrite:
+    classifier = load(model)
+    if data is None:
         raise InputError(
-            f"{workspace} holds an unfinished run with another model, data or settings. "
-            "Repeat its command to resume it, or pass --overwrite to start anew."
+            "A classifier is repaired from the rows that it was trained on. Pass them with --data FILE."
         )
-    with writing(workspace, overwrite=True) as folder:
-        folder.mkdir()
-        (folder / _RUN_FILE).write_text(run)
-    return workspace
-
-
-def _check_replaceable(folder: Path, signs: Sequence[str]) -> None:
-    """Even --overwrite replaces only what this command wrote."""
-    empty = not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
-    if not (empty or all((folder / name).is_file() for name in signs)):
-        raise InputError(f"{folder} was not written by lexsmith mitigate, so it stays. Choose another --out.")
+    usual = asdict(Settings(identity=identity, beta=beta, seed=seed))
+    given = [name for name, value in asdict(settings).items() if value != usual[name]]
+    given += [name for name, file in zip(("laws", "cases", "prompt", "baseline"), files, strict=True) if file]
+    if given:
+        raise InputError(
+            f"--{given[0].replace('_', '-')} is for a language model, not a classifier. Drop it."
+        )
+    if destination.path.is_file() or (
+        any(destination.path.glob("*")) and not (destination.path / MANIFEST).is_file()
+    ):
+        raise InputError(
+            f"{out} exists and is not a model folder, so it is never replaced. Choose another --out."
+        )
+    destination.check([*inputs, classifier.folder])
+    wanted = (text or classifier.manifest.text_column, *several(label))
+    table = read_table(table_source(data, encoding), wanted=wanted)
+    test = None if test is None else read_table(table_source(test, encoding), wanted=wanted, name="test")
+    trained_by = classifier.manifest.group_column
+    if not group and trained_by and table.find(trained_by) and (test is None or test.find(trained_by)):
+        group = trained_by
+    texts = Texts(table, text, several(label), group)
+    return Mitigation(
+        Retraining(classifier, texts, own_axes, several(axes), identity, beta, seed).run(test, destination)
+    )

@@ -12,7 +12,7 @@ import torch
 
 from lexsmith.auditing.questions import CHOICES, Question
 from lexsmith.auditing.scores import score
-from lexsmith.core.atomic import writing
+from lexsmith.core.files import Destination
 from lexsmith.core.progress import log, track
 from lexsmith.language_models.network import Network
 from lexsmith.language_models.spellings import Spellings
@@ -130,7 +130,7 @@ def _measure(network: Network, course: Course, settings: Settings, step: int) ->
 
 
 def _save(checkpoint: Checkpoint, path: Path) -> None:
-    with writing(path) as scratch:
+    with Destination(path).writing() as scratch:
         scratch.write_text(json.dumps(checkpoint))
 
 
