@@ -55,6 +55,8 @@ _MODULES = {
     "review": "lexsmith.reviewing.contracts.review",
     "serve": "lexsmith.workbench.server.serve",
     "train": "lexsmith.training.train",
+    "citations": "lexsmith.reviewing.opinions.citations",
+    "TextClassifier": "lexsmith.training.classifier",
 }
 
 
