@@ -8,15 +8,15 @@ from lexsmith.core.errors import InputError, UnreadFilesError
 
 if TYPE_CHECKING:
     from lexsmith.auditing.audit import audit
+    from lexsmith.augmenting.augment import augment
+    from lexsmith.evaluation.evaluate import evaluate
     from lexsmith.indictments.extract import extract
     from lexsmith.mitigating.job import mitigate
     from lexsmith.predicting.predict import predict
     from lexsmith.reviewing.contracts.review import review
     from lexsmith.reviewing.opinions.overrulings import overrulings
     from lexsmith.runtime.model import load
-    from lexsmith.training.augment import augment
-    from lexsmith.training.evaluate import evaluate
-    from lexsmith.training.prepare import prepare
+    from lexsmith.tables.prepare import prepare
     from lexsmith.training.train import train
     from lexsmith.workbench.server.serve import serve
 
@@ -44,14 +44,14 @@ for _switch in ("ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY"):
 # Imported on first use, so that `lexsmith --help` and prediction do not pay for training.
 _MODULES = {
     "audit": "lexsmith.auditing.audit",
-    "augment": "lexsmith.training.augment",
-    "evaluate": "lexsmith.training.evaluate",
+    "augment": "lexsmith.augmenting.augment",
+    "evaluate": "lexsmith.evaluation.evaluate",
     "extract": "lexsmith.indictments.extract",
     "load": "lexsmith.runtime.model",
     "mitigate": "lexsmith.mitigating.job",
     "overrulings": "lexsmith.reviewing.opinions.overrulings",
     "predict": "lexsmith.predicting.predict",
-    "prepare": "lexsmith.training.prepare",
+    "prepare": "lexsmith.tables.prepare",
     "review": "lexsmith.reviewing.contracts.review",
     "serve": "lexsmith.workbench.server.serve",
     "train": "lexsmith.training.train",

@@ -2,7 +2,7 @@ import pytest
 import torch
 import transformers
 
-from lexsmith.augmenting.masked_pass import logits_at
+from lexsmith.augmenting.masked_model import logits_at
 
 
 @pytest.mark.parametrize("kind", ["bert", "distilbert", "roberta", "xlm-roberta", "albert"])

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexsmith.augmenting.filters import KnownTexts, Style
-from lexsmith.augmenting.replies import continued_text, listed_texts
+from lexsmith.augmenting.generation import continued_text, listed_texts
 
 TEXTS = ["We overrule it.", "5 days is too few."]
 STYLE = Style(["The court denied the motion.", "We overrule Smith v. Jones, 1 U.S. 1 (1900)."])

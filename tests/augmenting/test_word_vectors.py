@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from lexsmith.augmenting.protection import Slot
 from lexsmith.augmenting.word_vectors import read_vectors
 from lexsmith.core.errors import InputError
+from lexsmith.core.files import Source
 
 VECTORS = {"idea": [1, 0, 0], "notion": [0.9, 0.1, 0], "café": [0.7, 0.7, 0], "road": [0, 0, 1]}
 GLOVE = "".join(f"{word} {' '.join(map(str, numbers))}\n" for word, numbers in VECTORS.items()).encode()
@@ -26,7 +27,7 @@ FILES = {
 def test_every_format_gives_the_same_neighbours(name, tmp_path):
     (tmp_path / name).write_bytes(FILES[name])
     slot = Slot(0, 4, "idea")
-    (suggestions,) = read_vectors(tmp_path / name).suggest(["idea"], [[slot]])
+    (suggestions,) = read_vectors(Source(tmp_path / name)).suggest(["idea"], [[slot]])
     assert [each.word for each in suggestions[slot]] == ["idea", "notion", "café"]
 
 
@@ -43,7 +44,7 @@ def test_every_format_gives_the_same_neighbours(name, tmp_path):
 def test_other_files_are_refused(content, tmp_path):
     (tmp_path / "vectors").write_bytes(content)
     with pytest.raises(InputError, match="not word vectors"):
-        read_vectors(tmp_path / "vectors")
+        read_vectors(Source(tmp_path / "vectors"))
 
 
 @given(st.sampled_from(list(FILES)), st.integers(0, 60), st.binary(max_size=6))
@@ -51,6 +52,6 @@ def test_a_damaged_file_is_read_or_refused(tmp_path_factory, name, place, junk):
     file = tmp_path_factory.mktemp("damaged") / name
     file.write_bytes(FILES[name][:place] + junk + FILES[name][place + 2 :])
     try:
-        assert not read_vectors(file).knows(Slot(0, 6, "absent"))
+        assert not read_vectors(Source(file)).knows(Slot(0, 6, "absent"))
     except InputError as error:
         assert name in str(error)

@@ -115,7 +115,7 @@ def test_bad_training_input(run, tmp_path, content, options, message):
         ("manifest.json", lambda content: content.replace(b'"other",', b"", 1), "manifest.json is not valid"),
         (
             "manifest.json",
-            lambda content: content.replace(b'version": 2', b'version": 99'),
+            lambda content: content.replace(b'version": 3', b'version": 99'),
             "format 99 is newer",
         ),
         ("manifest.json", lambda content: None, "not a lexsmith model folder"),

@@ -9,8 +9,7 @@ from lexsmith.core.predictions import HeadPredictions
 from lexsmith.core.task import Example, Head
 from lexsmith.evaluation.bootstrap import Bootstrap, estimate
 from lexsmith.evaluation.calibration import fit_rule
-from lexsmith.evaluation.curves import calibration_curve
-from lexsmith.evaluation.measuring import Entrant, measure
+from lexsmith.evaluation.measuring import Entrant, calibration_curve, measure
 
 LABELS = ("a", "b", "c", "d")
 

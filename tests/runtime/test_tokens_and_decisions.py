@@ -1,9 +1,11 @@
+import zlib
 from itertools import pairwise
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from tokenizers import Tokenizer, models, pre_tokenizers
 
 from lexsmith import InputError
 from lexsmith.core.task import Head, Task
@@ -11,11 +13,12 @@ from lexsmith.evaluation.calibration import fit_rule
 from lexsmith.learners.vocabulary import word_reader
 from lexsmith.runtime.base_rates import parse_base_rates, rules_at
 from lexsmith.runtime.decisions import Rule
-from lexsmith.runtime.tokenising import Tokenising
+from lexsmith.runtime.tokenising import stems
 from lexsmith.runtime.tokens import Reader, Windowing, ngram_keys
 
 WORDS = [str(number) for number in range(60)]
-TOKENIZER = word_reader([" ".join(WORDS)]).tokenizer
+TOKENIZER = Tokenizer(models.WordLevel({word: int(word) for word in WORDS}, "0"))
+TOKENIZER.pre_tokenizer = pre_tokenizers.Whitespace()
 
 
 @given(st.lists(st.integers(1, 60), min_size=1, max_size=5), st.integers(1, 12), st.integers(0, 10))
@@ -42,7 +45,7 @@ def test_each_ngram_counts_once_and_padding_never(tokens, padding):
 
 def test_words_are_cut_into_stems_and_chinese_into_characters():
     text = "Overruled：盗窃Ａ 302"
-    assert word_reader([text]).tokenizer.encode(text).tokens == ["overr", "uled", ":", "盗", "窃", "a", "302"]
+    assert stems(text) == ["overr", "uled", ":", "盗", "窃", "a", "302"]
 
 
 @pytest.mark.parametrize(("always", "expected"), [(True, [["b"], ["a", "b"]]), (False, [[], ["a", "b"]])])
@@ -74,11 +77,10 @@ def test_impossible_base_rates(statements):
         st.lists(st.text(max_size=6) | st.sampled_from(["ΟΔΟΣ", "ﬁn", "\u0301e", "Overruled,"])).map(" ".join)
     )
 )
-def test_remembering_words_gives_the_tokenizers_own_ids(texts):
-    tokenizer = word_reader([*texts, "the overruled οδοσ fin"]).tokenizer
+def test_each_stem_has_the_id_that_saved_models_expect_however_the_text_is_spaced(texts):
     texts = [*texts, " " * 200]
-    expected = [tokenizer.encode(text).ids or [0] for text in texts]
-    ids, lengths = Tokenising(tokenizer).ids(texts)
+    expected = [[zlib.crc32(stem.encode()) % 2**18 for stem in stems(text)] or [0] for text in texts]
+    ids, lengths = word_reader(texts).tokenising.ids(texts)
     assert (ids.tolist(), lengths.tolist()) == (
         [i for row in expected for i in row],
         list(map(len, expected)),

@@ -5,8 +5,8 @@ import toy_data
 
 import lexsmith
 from lexsmith.core.task import Example
+from lexsmith.learners import searching
 from lexsmith.tables.fingerprints import text_id
-from lexsmith.training import searching
 
 
 def variant_of(row):

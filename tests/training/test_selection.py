@@ -8,8 +8,8 @@ import lexsmith
 from lexsmith.core.predictions import HeadPredictions
 from lexsmith.core.task import Head
 from lexsmith.tables.examples import Truth
-from lexsmith.training import architectures, selection, teaching
-from lexsmith.training.candidates import smallest_within_noise
+from lexsmith.training import architectures, teaching
+from lexsmith.training.selection import smallest_within_noise
 
 
 def candidate(f1, megabytes, seed, taught=None):
@@ -51,7 +51,6 @@ def test_a_label_that_the_teacher_gets_wrong_needs_more_confidence():
 def test_auto_tries_the_small_hybrid_where_only_it_fits(tmp_path, monkeypatch, tiny_encoder, max_size, tried):
     for name in ("SMALL_ENCODER", "ENGLISH_ENCODER"):
         monkeypatch.setattr(architectures, name, tiny_encoder)
-    monkeypatch.setattr(selection, "_FEW_ROWS", 0)
     rows = toy_data.rows()
     noisy = [row | {"label": "other"} for row in rows[:10]] + rows[10:]
     report = lexsmith.train(noisy, tmp_path / "model", max_size=max_size)

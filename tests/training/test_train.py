@@ -81,8 +81,8 @@ def test_three_heads_with_missing_labels(tmp_path, model):
 
 
 def test_three_heads_with_lora_in_a_new_process_without_torch(tmp_path, tiny_encoder, monkeypatch):
-    runs, save = [], saving.save_run
-    monkeypatch.setattr(saving, "save_run", lambda run, *rest: runs.append(run) or save(run, *rest))
+    runs, save = [], saving.export
+    monkeypatch.setattr(saving, "export", lambda run, *rest: runs.append(run) or save(run, *rest))
     report = lexsmith.train(
         toy_data.rows(), tmp_path / "m", label=HEADS, model=tiny_encoder, lora=True, epochs=3
     )

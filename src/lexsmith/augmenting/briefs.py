@@ -3,14 +3,13 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from lexsmith.augmenting.harvest import Label
 from lexsmith.augmenting.terms import tokens
 from lexsmith.core.errors import InputError
 from lexsmith.core.task import Example, Head, Task
 from lexsmith.tables.labels import find_label, label_key
-from lexsmith.tables.tables import read_table
+from lexsmith.tables.table import Table
 
 _EXAMPLES_PER_SCENARIO = 6
 
@@ -47,9 +46,8 @@ def plan_briefs(
     return [brief for brief in briefs if brief.wanted > 0]
 
 
-def read_scenarios(path: Path, task: Task, encoding: str | None) -> list[Brief]:
+def read_scenarios(table: Table, task: Task) -> list[Brief]:
     """A table with a label column, `scenario`, and perhaps `example`. Rows of one scenario are merged."""
-    table = read_table(path, encoding, wanted=("scenario",))
     heads = [head for head in task.heads if table.find(head.name)] or task.heads[:1]
     cells = [(head, table.strings(head.name)) for head in heads]
     examples = table.optional("example")
@@ -57,12 +55,12 @@ def read_scenarios(path: Path, task: Task, encoding: str | None) -> list[Brief]:
     for index, (row, scenario) in enumerate(zip(table.rows, table.strings("scenario"), strict=True)):
         named = [(head, column[index]) for head, column in cells if column[index].strip()]
         if len(named) != 1 or not scenario.strip():
-            raise InputError(f"{path}, row {row}: each row needs a scenario and one label.")
+            raise InputError(f"{table.name}, row {row}: each row needs a scenario and one label.")
         ((head, written),) = named
         try:
             label = find_label(written, head.labels)
         except InputError as error:
-            raise InputError(f"{path}, row {row}: {error}") from error
+            raise InputError(f"{table.name}, row {row}: {error}") from error
         key = head.name, label, label_key(scenario)
         brief = briefs.setdefault(key, Brief(head, label, " ".join(scenario.split())))
         if examples[index]:

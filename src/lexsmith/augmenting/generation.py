@@ -1,19 +1,22 @@
 """Have a language model write rows, until each brief is met or plainly will not be."""
 
+import json
 import math
 import random
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lexsmith.augmenting.briefs import Brief
 from lexsmith.augmenting.harvest import Harvest, Tally
 from lexsmith.augmenting.options import Options
-from lexsmith.augmenting.replies import continued_text, listed_texts
 from lexsmith.core.errors import InputError
 from lexsmith.core.language_model import LanguageModel
 from lexsmith.core.progress import log
 from lexsmith.core.task import Example
+from lexsmith.documents.sentences import sentence_spans
 from lexsmith.language_models.cache import UnfinishedError
+from lexsmith.language_models.parsing import without_thoughts
 from lexsmith.language_models.prompts import Template
 from lexsmith.runtime.tokenising import well_formed
 from lexsmith.tables.fingerprints import text_id
@@ -35,6 +38,13 @@ _WORDS_IN_OPENING = 3
 _CHARACTERS_SHOWN = 1500
 # Room for a reasoning model's thoughts. A server stops when it is done, so this costs nothing.
 _SPARE_SERVER_TOKENS = 1024
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+_INTRODUCTION = re.compile(r"^[^\[{\n]{1,200}:\s*(?=[\[{])")
+_LIST_MARK = re.compile(
+    r"(?:[-*•]\s+|\(?\d{1,3}[.)]\s+|\d{1,3}[、）]\s*)?(?:\**(?:new\s)?(?:example|text|sentence)\s?\d{0,3}\**:\**\s*)?",
+    re.IGNORECASE,
+)
+_QUOTED = re.compile(r'"([^"]+)",?|“([^“”]+)”|\*\*([^*]+)\*\*')
 
 
 @dataclass(frozen=True)
@@ -168,3 +178,44 @@ class Writer:
             ]
             written = [(row, request.prompt) for row in rows]
             request.brief.wanted -= self._harvest.add_written(written, request.brief.wanted, self._tally)
+
+
+def listed_texts(reply: str) -> list[str]:
+    """One text a line, or a JSON list. A line that only introduces the list is left out."""
+    body = _FENCE.sub("", without_thoughts(reply)).strip()
+    lines = _json_strings(body) or [_unwrapped(line.strip()) for line in body.splitlines()]
+    return [text for line in lines if (text := line.strip()) and not text.endswith((":", "："))]
+
+
+def continued_text(opening: str, reply: str, typical_length: int) -> str:
+    """The opening and what follows it, to the end of the line or of about as many sentences as are usual."""
+    text = (opening + reply).strip().split("\n")[0]
+    ends = [end for _, end in sentence_spans(text)]
+    # The last sentence was probably cut short.
+    whole = ends[:-1] or ends
+    return (
+        text[: next((end for end in whole if 2 * len(text[:end].split()) >= typical_length), whole[-1])]
+        if ends
+        else ""
+    )
+
+
+def _json_strings(body: str) -> list[str]:
+    try:
+        value = json.loads(_INTRODUCTION.sub("", body, count=1))
+    except (ValueError, RecursionError):
+        return []
+    if isinstance(value, dict):
+        value = next((inner for inner in value.values() if isinstance(inner, list)), None)
+    items = (
+        [item.get("text") if isinstance(item, dict) else item for item in value]
+        if isinstance(value, list)
+        else []
+    )
+    return [item for item in items if isinstance(item, str)]
+
+
+def _unwrapped(line: str) -> str:
+    line = _LIST_MARK.sub("", line, count=1)
+    quoted = _QUOTED.fullmatch(line)
+    return quoted[quoted.lastindex or 0] if quoted else line

@@ -5,9 +5,7 @@ import random
 import time
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexsmith.augmenting.briefs import plan_briefs, read_scenarios
@@ -82,11 +80,10 @@ class _Run:
         self._models = {
             name: self._language_model(name) for name in ("generate", "continue") if name in methods
         }
-        self._scenarios = (
-            read_scenarios(Path(options.scenarios), task, options.encoding) if options.scenarios else []
-        )
-        self._vectors = read_vectors(Path(options.vectors), options.encoding) if options.vectors else None
-        self._axes = load_axes([Path(file) for file in options.identities], encoding=options.encoding)
+        self._scenarios = read_scenarios(options.scenarios, task) if options.scenarios else []
+        self._vectors = read_vectors(options.vectors) if options.vectors else None
+        files = options.identities
+        self._axes = load_axes([file.path for file in files], encoding=files[0].encoding if files else None)
 
     def result(self) -> tuple[list[Example], list[Tally]]:
         tallies: list[Tally] = []
@@ -204,4 +201,4 @@ class _Run:
 
 def _variant(source: Example, text: str, method: str) -> Example:
     parents = (text_id(source.text),) if source.origin == "labelled" else source.parents
-    return replace(source, content=text, origin="substituted", parents=parents, method=method)
+    return Example(text, source.labels, source.group, "substituted", source.row, parents, method)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -11,7 +12,6 @@ import torch
 import transformers
 from tokenizers import Tokenizer
 
-from lexsmith.augmenting.masked_pass import logits_at
 from lexsmith.augmenting.protection import Slot
 from lexsmith.augmenting.substitution import Substitute, Suggestions
 from lexsmith.augmenting.word_vectors import WordVectors
@@ -29,6 +29,8 @@ _CANDIDATES = 40
 _WEIGHT_OF_CLOSENESS = 12.0
 _CLOSE, _LEAST_CLOSENESS = 0.28, 0.15
 _LEAST_CHANCE = 5e-4
+# In these, the last three linear layers come after the last attention, and so see each token by itself.
+_KNOWN_LAYOUTS = ("bert", "distilbert", "roberta", "xlm-roberta")
 
 
 @dataclass
@@ -169,3 +171,28 @@ def _batches(windows: Sequence[_Window]) -> Iterator[list[_Window]]:
         batch.append(window)
     if batch:
         yield batch
+
+
+@torch.inference_mode()
+def logits_at(masks: torch.Tensor, network: Any, ids: torch.Tensor, attended: torch.Tensor) -> torch.Tensor:
+    """A row for each position that is true in `masks`, without the work whose results no mask needs."""
+
+    def narrowed(_module: Any, inputs: tuple[torch.Tensor]) -> torch.Tensor:
+        return inputs[0][masks]
+
+    def widened(_module: Any, _inputs: Any, output: torch.Tensor) -> torch.Tensor:
+        return output.new_zeros(*masks.shape, output.shape[-1]).index_put_((masks,), output)
+
+    def masks_only(_module: Any, _inputs: Any, output: Any) -> Any:
+        output.last_hidden_state = output.last_hidden_state[masks][None]
+        return output
+
+    layers = [layer for layer in network.base_model.modules() if isinstance(layer, torch.nn.Linear)]
+    with ExitStack() as hooks:
+        hooks.enter_context(network.base_model.register_forward_hook(masks_only))
+        if network.config.model_type in _KNOWN_LAYOUTS:
+            attention_out, expansion, contraction = layers[-3:]
+            for first, last in ((attention_out, attention_out), (expansion, contraction)):
+                hooks.enter_context(first.register_forward_pre_hook(narrowed))
+                hooks.enter_context(last.register_forward_hook(widened))
+        return network(input_ids=ids, attention_mask=attended.long()).logits[0]

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from lexsmith.core.errors import InputError, did_you_mean
+from lexsmith.core.files import Source
+from lexsmith.tables.table import Table
 
 METHODS = ("masked", "vectors", "identity", "generate", "continue", "hybrid")
 
@@ -30,11 +31,11 @@ class Options:
     protect: Sequence[str] = ()
     """The user's own words and phrases that never change."""
     masked_model: str | None = None
-    vectors: str | Path | None = None
-    identities: Sequence[str | Path] = ()
+    vectors: Source | None = None
+    identities: Sequence[Source] = ()
     generator: str | None = None
     continuer: str | None = None
-    scenarios: str | Path | None = None
+    scenarios: Table | None = None
     per_label: int = 25
     """Rows to write for each label, unless `fill_to` is set."""
     fill_to: int | None = None
@@ -45,7 +46,6 @@ class Options:
     cache: bool = True
     concurrency: int = 8
     timeout: float = 60.0
-    encoding: str | None = None
 
     def __post_init__(self) -> None:
         for name, (least, most) in _LIMITS.items():

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from lexsmith.core.decoding import decode
 from lexsmith.core.errors import InputError
+from lexsmith.core.files import Source
 from lexsmith.tables.languages import HAN
 from lexsmith.tables.tables import TABLE_SUFFIXES, read_table
 
@@ -72,10 +72,10 @@ def read_terms(sources: Sequence[str | Path], encoding: str | None) -> list[str]
             raise InputError(f"{path}: the file is empty, so it would protect nothing.")
         elif suffix in (".xlsx", ".parquet", ".json", ".jsonl"):
             # A list seldom has a header, so the first row counts too.
-            table = read_table(path, encoding, wanted=("term",))
+            table = read_table(Source(path, encoding), wanted=("term",))
             terms += [cell for name in table.columns for cell in (name, *table.strings(name))]
         else:
-            terms += re.split(r"[\r\n\t,;，；、]", decode(path.read_bytes(), str(path), encoding))
+            terms += re.split(r"[\r\n\t,;，；、]", Source(path, encoding).text())
     return [term for term in terms if term.strip()]
 
 

@@ -6,7 +6,6 @@ import zlib
 from collections.abc import Iterator, Sequence
 from io import BufferedIOBase
 from itertools import chain, islice
-from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from lexsmith.augmenting.protection import Slot
 from lexsmith.augmenting.substitution import Substitute, Suggestions
 from lexsmith.core.decoding import decode
 from lexsmith.core.errors import InputError, first_line
+from lexsmith.core.files import Source
 from lexsmith.core.predictions import Floats
 
 # Files list the commonest words first, and the rest make poor substitutes.
@@ -59,8 +59,9 @@ class WordVectors:
         return [Substitute(slot.word.replace(key, word, 1), weight) for word, weight in self._nearest[key]]
 
 
-def read_vectors(path: Path, encoding: str | None = None) -> WordVectors:
+def read_vectors(source: Source) -> WordVectors:
     """GloVe's text format or word2vec's text or binary one, plain or gzipped."""
+    path = source.path
     if not path.is_file():
         raise InputError(f"{path}: no such file.")
     try:
@@ -72,7 +73,7 @@ def read_vectors(path: Path, encoding: str | None = None) -> WordVectors:
         raise InputError(
             f"{path}: not word vectors ({first_line(error)}). Give a word2vec or GloVe file."
         ) from error
-    words = decode(b"\n".join(word for word, _ in entries), str(path), encoding).split("\n")
+    words = decode(b"\n".join(word for word, _ in entries), str(path), source.encoding).split("\n")
     return WordVectors(words, np.nan_to_num(np.stack([vector for _, vector in entries])).clip(-1e9, 1e9))
 
 

@@ -74,8 +74,8 @@ def augment(
 ) -> None:
     """Make more labelled rows, leaving negations, citations and terms of art as they are."""
     options = dict(locals())
+    from lexsmith.augmenting.augment import augment
     from lexsmith.augmenting.making import StoppedEarlyError
-    from lexsmith.training.augment import augment
 
     del options["as_json"]
     try:

@@ -34,23 +34,13 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Measure models on labelled rows, beside baselines and each other."""
+    options = dict(locals())
     from lexsmith.cli.reports import print_report
+    from lexsmith.evaluation.evaluate import evaluate
     from lexsmith.runtime.base_rates import parse_base_rates
-    from lexsmith.training.evaluate import evaluate
 
-    report = evaluate(
-        models,
-        test,
-        out=out,
-        text=text,
-        label=label or (),
-        group=group,
-        base_rate=parse_base_rates(base_rate),
-        task=task,
-        base_url=base_url,
-        encoding=encoding,
-        overwrite=overwrite,
-    )
+    del options["as_json"]
+    report = evaluate(**options | {"label": label or (), "base_rate": parse_base_rates(base_rate)})
     for note in report.notes if as_json else ():
         log.warning("%s", note)
     print_report(report, as_json)

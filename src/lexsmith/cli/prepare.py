@@ -34,20 +34,11 @@ def prepare(
     as_json: AsJson = False,
 ) -> None:
     """Drop rare labels, and split rows 80/10/10."""
-    from lexsmith.training.prepare import prepare
+    options = dict(locals())
+    from lexsmith.tables.prepare import prepare
 
-    done = prepare(
-        data,
-        out,
-        text=text,
-        label=label or (),
-        group=group,
-        min_count=min_count,
-        mask=mask,
-        seed=seed,
-        encoding=encoding,
-        overwrite=overwrite,
-    )
+    del options["as_json"]
+    done = prepare(**options | {"label": label or ()})
     if as_json:
         print_json(asdict(done))
         return

@@ -1,10 +1,8 @@
 """What is to be predicted, and the rows it is learnt from."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
-
-from lexsmith.core.spool import Mapped, StoredText
 
 Origin = Literal["labelled", "generated", "substituted", "pseudo-labelled"]
 
@@ -43,7 +41,7 @@ class Task:
 class Example:
     """A text with its labels by head. A head that is absent from `labels` is unknown, not empty."""
 
-    content: str | StoredText
+    text: str
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     group: str | None = None
     origin: Origin = "labelled"
@@ -53,12 +51,3 @@ class Example:
     """The `text_id` of each labelled row that this one was made from. It stays on their side of a split."""
     method: str | None = None
     """The augmenter that made it."""
-
-    @property
-    def text(self) -> str:
-        return str(self.content)
-
-
-def texts_of(examples: Iterable[Example]) -> Sequence[str]:
-    """Without bringing a large corpus into memory."""
-    return Mapped(str, [example.content for example in examples])

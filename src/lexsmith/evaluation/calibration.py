@@ -1,15 +1,18 @@
-"""Fit a head's calibration and thresholds to the scores of rows that the model did not train on."""
+"""Fit calibration, thresholds and the agreement of heads to rows that the model did not train on."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, log_softmax
 
 from lexsmith.core.predictions import Flags, Floats
-from lexsmith.core.task import Head
+from lexsmith.core.task import Head, Task
 from lexsmith.evaluation.metrics import count
-from lexsmith.runtime.decisions import Rule
+from lexsmith.runtime.decisions import Agreement, Rule
+from lexsmith.tables.examples import Truth
 
 # Priors that matter only when rows are few: logits stay near a spread of 1, biases and mixing near 0.
 _SCALE_PRIOR = 1.0
@@ -18,6 +21,8 @@ _MIXING_PRIOR = 4.0
 _LABELS_MIXED = range(3, 9)
 _FEWEST_RIVALS = 3
 _THRESHOLD_PRIOR_ROWS = 10
+_AGREEMENT_WEIGHTS = (0.25, 0.5)
+_LEAST_GAIN = 0.002
 
 
 def fit_rule(scores: Floats, truth: Flags, head: Head, always_a_label: bool) -> Rule:
@@ -113,3 +118,32 @@ def _thresholds_by_rarity(probabilities: Floats, truth: Flags, rule: Rule, head:
     f1s = np.array([count(truth, chosen).macro().f1 for chosen in choices])
     smoothed = np.convolve(np.pad(f1s, 1, mode="edge"), [0.25, 0.5, 0.25], mode="valid")
     return options[int(smoothed.argmax())]
+
+
+def fit_agreement(
+    labels: Flags | Floats, scores: Floats, truths: Mapping[str, Truth], task: Task
+) -> Agreement:
+    """From the training `labels`; but none, unless it raises F1 on the held-out `scores` and `truths`."""
+    if len(task.heads) < 2:
+        return Agreement()
+    targets = sparse.csr_array(labels, dtype=np.float32)
+    together = (targets.T @ targets).toarray()
+    alone = together.diagonal()
+    # Partners share at least half of the rarer one's rows, which leaves out chance meetings.
+    linked = (together >= 0.5 * np.minimum.outer(alone, alone)) & (together > 0)
+    for _, span in task.spans():
+        linked[span, span] = False
+    pairs = tuple((int(first), int(second)) for first, second in np.argwhere(np.triu(linked)))
+
+    def f1(agreement: Agreement) -> float:
+        agreed, by_head = agreement.apply(scores, task), []
+        for head, span in task.spans():
+            known = truths[head.name].known
+            own, truth = agreed[known, span], truths[head.name].present[known]
+            counts = count(
+                truth, fit_rule(own, truth, head, bool(truth.any(axis=1).all())).apply(own, head).chosen
+            )
+            by_head += [counts.micro().f1, counts.macro().f1]
+        return float(np.mean(by_head)) - _LEAST_GAIN * bool(agreement.weight)
+
+    return max([Agreement(), *(Agreement(weight, pairs) for weight in _AGREEMENT_WEIGHTS)], key=f1)

@@ -6,19 +6,30 @@ from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
+from sklearn import metrics
 
 from lexsmith.core.predictions import Classifier, Flags, Floats, HeadPredictions, Predictions
-from lexsmith.core.task import Example, Task
+from lexsmith.core.task import Example, Head, Task
 from lexsmith.evaluation.bootstrap import Bootstrap, estimate
-from lexsmith.evaluation.curves import curves_of
 from lexsmith.evaluation.metrics import Scores, ratio
-from lexsmith.evaluation.report import Comparison, HeadReport, Measures, Mistake, ModelReport, Report
+from lexsmith.evaluation.report import (
+    Comparison,
+    Curve,
+    Curves,
+    HeadReport,
+    Measures,
+    Mistake,
+    ModelReport,
+    Report,
+)
 from lexsmith.tables.examples import truth_of
 from lexsmith.tables.splits import units
 
 _MISTAKES = 15
 _QUOTED_CHARACTERS = 600
 _FEW_GROUPS = 30
+_POINTS = 150
+_BINS = 10
 
 
 @dataclass(frozen=True)
@@ -152,3 +163,40 @@ def _compare(head: str, model: str, other: str, lead: Floats) -> Comparison:
 def _shortened(text: str) -> str:
     text = text.encode(errors="replace").decode()
     return text if len(text) <= _QUOTED_CHARACTERS else text[:_QUOTED_CHARACTERS] + "…"
+
+
+def curves_of(truth: Flags, probabilities: Floats, head: Head) -> Curves | None:
+    """For the positive label if there is one, and otherwise for all labels pooled."""
+    if head.positive is not None:
+        column = head.labels.index(head.positive)
+        actual, stated = truth[:, column], probabilities[:, column]
+    else:
+        actual, stated = truth.ravel(), probabilities.ravel()
+    if actual.all() or not actual.any():
+        return None
+    false_alarms, hits, _ = metrics.roc_curve(actual, stated)
+    precision, recall, _ = metrics.precision_recall_curve(actual, stated)
+    roc = _thinned(false_alarms, hits, metrics.roc_auc_score(actual, stated))
+    precision_recall = _thinned(recall, precision, metrics.average_precision_score(actual, stated))
+    if head.positive is None:
+        # Pooled, the many labels that are rightly near 0 would hide any overconfidence.
+        in_play = (probabilities == probabilities.max(axis=1, keepdims=True)) | (probabilities >= 0.5)
+        actual, stated = truth[in_play], probabilities[in_play]
+    return Curves(
+        head.positive or "all labels pooled", roc, precision_recall, calibration_curve(actual, stated)
+    )
+
+
+def calibration_curve(actual: Flags, stated: Floats) -> Curve:
+    """Stated probability against observed share, in ten bins of equal width."""
+    bins = np.searchsorted(np.linspace(0, 1, _BINS + 1)[1:-1], stated)
+    sizes = np.bincount(bins)
+    claimed, observed = (np.bincount(bins, weights)[sizes > 0] for weights in (stated, actual))
+    sizes = sizes[sizes > 0]
+    error = np.abs(claimed - observed).sum() / len(stated)
+    return Curve((claimed / sizes).tolist(), (observed / sizes).tolist(), float(error))
+
+
+def _thinned(x: Floats, y: Floats, summary: float) -> Curve:
+    kept = np.unique(np.linspace(0, len(x) - 1, _POINTS).round().astype(int))
+    return Curve(x[kept].round(4).tolist(), y[kept].round(4).tolist(), float(summary))

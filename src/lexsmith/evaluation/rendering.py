@@ -46,8 +46,8 @@ def report_card(report: Report, manifest: Manifest) -> str:
     limits = [
         *report.notes,
         "The scores hold for text like the training data. The model is an aid, not legal advice.",
-        "This folder holds no training row, but its vocabulary and weights reveal words and pairs of words "
-        "from them. Share it as you would share those.",
+        "This folder holds no training row and no list of their words. Words that look like people's names "
+        "were not learnt. Its weights still show which other words and pairs of words occurred.",
     ]
     parts += ["## Limits", "\n".join(f"- {_literal(limit)}" for limit in limits)]
     return "\n\n".join(parts) + "\n"

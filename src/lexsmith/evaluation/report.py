@@ -1,8 +1,10 @@
 """A report on classifiers, as plain data. The terminal, JSON, HTML and model card only show it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from lexsmith.core.results import Result
 from lexsmith.evaluation.bootstrap import Estimate
 
 
@@ -108,7 +110,9 @@ class Training:
 
 
 @dataclass(frozen=True)
-class Report:
+class Report(Result):
+    """What `train` and `evaluate` return. Its data frame has a row for each model and label column."""
+
     measured_on: str
     rows: int
     groups: int
@@ -118,3 +122,24 @@ class Report:
     seen_in_training: list[int] = field(default_factory=list)
     """The numbers of the test rows that a model had been trained on."""
     training: Training | None = None
+
+    def _headline(self) -> str:
+        heads = self.models[0].heads
+        scores = (
+            f"{head.macro.f1.value:.3f}" + f" for {name}" * (len(heads) > 1) for name, head in heads.items()
+        )
+        return f"{self.models[0].name}, macro F1 {', '.join(scores)} on {self.rows:,} rows"
+
+    def _rows(self) -> Iterator[dict[str, Any]]:
+        for model in self.models:
+            for name, head in model.heads.items():
+                yield {
+                    "model": model.name,
+                    "head": name,
+                    "rows": head.rows,
+                    "accuracy": head.accuracy.value,
+                    "micro_f1": head.micro.f1.value,
+                    "macro_f1": head.macro.f1.value,
+                    "macro_f1_low": head.macro.f1.low,
+                    "macro_f1_high": head.macro.f1.high,
+                }

@@ -1,1 +1,1 @@
-"""The training loop, the linear fit, networks, LoRA and ONNX export."""
+"""Kinds of model behind one protocol, their validation, the one training loop, and ONNX export."""

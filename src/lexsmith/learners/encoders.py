@@ -12,6 +12,7 @@ from tokenizers import Tokenizer
 from lexsmith.core.errors import InputError, first_line
 from lexsmith.core.hub import loading_options
 from lexsmith.learners.vocabulary import window_sizes
+from lexsmith.runtime.tokenising import Tokenising
 from lexsmith.runtime.tokens import Reader, Windowing
 
 _MAX_PARAMETERS = 500_000_000
@@ -93,7 +94,7 @@ def encoder_reader(
     # RoBERTa and its kin spend two positions on padding.
     positions = getattr(config, "max_position_embeddings", 514) - 2
     room = min(positions, wrapper.model_max_length) - len(before) - len(after)
-    limit, window = window_sizes(tokenizer, texts, min(room, max_length or room))
+    limit, window = window_sizes(Tokenising(tokenizer), texts, min(room, max_length or room))
     width = 0
     if blocks := getattr(config, "attention_window", None):
         # Longformer attends in blocks, whose number becomes a constant of the ONNX graph.
@@ -117,6 +118,8 @@ class EncoderClassifier(torch.nn.Module):
     def __init__(self, encoder: torch.nn.Module, width: int) -> None:
         super().__init__()
         self.encoder = encoder
+        # Tuned, this table would show anyone who has the original which tokens the texts held.
+        encoder.get_input_embeddings().requires_grad_(False)
         self.dropout = torch.nn.Dropout(0.1)
         self.heads = torch.nn.Linear(encoder.config.hidden_size, width)
 

@@ -13,10 +13,11 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
-from lexsmith.core.predictions import Floats, Integers
+from lexsmith.core.predictions import Flags, Floats, Integers
 from lexsmith.core.progress import track
 from lexsmith.core.task import Task
 from lexsmith.learners.learner import Fitted, Rows, rarity
+from lexsmith.learners.vocabulary import FEWEST_TEXTS_IF_DOUBTFUL, Learnable
 from lexsmith.runtime.shared_weights import BaseWeights
 from lexsmith.runtime.tokens import Reader, Windows, ngram_keys
 
@@ -33,6 +34,7 @@ _NEGLIGIBLE_WEIGHT = 0.02
 _PRIOR_OCCURRENCES = 6
 _FLOOR_SHARE = 0.4
 _ENCODER_SHARE = 0.38
+_TELLING_DEVIATIONS, _TELLING_TEXTS = 2.2, 2
 
 
 class _Column(NamedTuple):
@@ -95,13 +97,15 @@ class LinearLearner:
     plain: bool = False
     """Plain TF-IDF: no weighting by label."""
     max_ngrams: int = MAX_NGRAMS
+    learnable: Learnable | None = None
+    """None, for a model that is never saved, allows every n-gram."""
     base_model: str | None = None
     needs_dev: bool = False
 
     def fit(self, train: Rows, dev: Rows | None = None) -> LinearModel:
         rows_given, train = len(train.texts), _within_memory(train, self.seed)
         windows = self.reader.windows(train.texts)
-        keys, present = self._commonest_ngrams(windows)
+        keys, present = self._commonest_ngrams(windows, train)
         idf = np.log((1 + present.shape[0]) / (1 + present.sum(axis=0))) + 1
         vectors, standard = self.encoder.standardised(windows) if self.encoder else (None, None)
         columns = []
@@ -122,12 +126,19 @@ class LinearLearner:
             model.details["rows_sampled"] = len(train.texts)
         return model
 
-    def _commonest_ngrams(self, windows: Windows) -> tuple[Integers, sparse.csr_array]:
+    def _commonest_ngrams(self, windows: Windows, train: Rows) -> tuple[Integers, sparse.csr_array]:
         """And which texts have them."""
         rows, ngrams = ngrams_by_text(windows)
         keys, counts = np.unique(ngrams, return_counts=True)
+        if self.learnable:
+            allowed = np.isin(keys, self.learnable.ordinary)
+            doubtful = np.isin(keys, self.learnable.doubtful) & (counts >= FEWEST_TEXTS_IF_DOUBTFUL)
+            if doubtful.any():
+                allowed[doubtful] = _telling(_presence(rows, ngrams, keys[doubtful], len(train.texts)), train)
+            # With nothing to learn, the model still needs one n-gram: one that no text has.
+            keys, counts = (keys[allowed], counts[allowed]) if allowed.any() else (np.array([-1]), counts[:1])
         keys = keys[np.sort(np.argsort(-counts, kind="stable")[: self.max_ngrams])]
-        return keys, _presence(rows, ngrams, keys, len(windows.first) - 1)
+        return keys, _presence(rows, ngrams, keys, len(train.texts))
 
     def _fit_label(
         self, present: sparse.csr_array, idf: Floats, vectors: Floats | None, yes: Floats, no: Floats
@@ -157,6 +168,14 @@ class LinearLearner:
         return _Column(
             ngram_part * by_ngram * scale, scale**2, floor, encoder_part * by_dimension, machine.intercept_[0]
         )
+
+
+def _telling(present: sparse.csr_array, train: Rows) -> Flags:
+    """Which n-grams go with some label, or shun it, in several texts and more than chance would have it."""
+    texts, share = present.sum(axis=0)[:, None], train.targets.mean(axis=0)
+    excess = present.T @ train.targets.astype(np.float32) - texts * share
+    is_clear = excess**2 > np.maximum(_TELLING_DEVIATIONS**2 * texts * share * (1 - share), _TELLING_TEXTS**2)
+    return is_clear.any(axis=1) & (texts[:, 0] >= FEWEST_TEXTS_IF_DOUBTFUL)
 
 
 def _within_memory(train: Rows, seed: int) -> Rows:

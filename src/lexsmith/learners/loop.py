@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 
 import torch
 
-from lexsmith.core.atomic import writing
 from lexsmith.core.errors import DivergedError, InputError, first_line
+from lexsmith.core.files import Destination
 from lexsmith.core.progress import track
 from lexsmith.learners.processes import on_main, own_share, process_count, process_index, sum_gradients
 
@@ -178,7 +178,7 @@ class _Run:
             "best_weights": self.best_weights,
             "optimiser": self.optimiser.state_dict(),
         }
-        with writing(path, overwrite=True) as scratch, scratch.open("wb") as file:
+        with Destination(path, overwrite=True).writing() as scratch, scratch.open("wb") as file:
             torch.save(state, file)
 
     def restore(self, path: Path) -> None:

@@ -1,57 +1,85 @@
-"""The tokenizer of models that start from nothing, and the window sizes of every model."""
+"""Which tokens and n-grams a model may learn, and the window sizes of every model."""
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
-from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
+from tokenizers import Tokenizer, models
 
-from lexsmith.runtime.tokenising import Tokenising, in_script
-from lexsmith.runtime.tokens import Reader, Windowing
+from lexsmith.core.predictions import Integers
+from lexsmith.runtime.names import Names
+from lexsmith.runtime.tokenising import Tokenising
+from lexsmith.runtime.tokens import Reader, Windowing, ngram_keys
 
-# Words are cut every five letters: a stemmer for any alphabet, by which `overruled` teaches `overruling`.
-# Chinese has no spaces, so each character is a token.
-_TOKEN = r"[\p{L}\p{M}&&[^\p{Han}]]{1,5}|\d+|\S"
-# Word processors curl what other sources leave straight.
-_TYPESET = {'"': "[“”„]", "'": "[‘’]", "-": "[‐–—]"}
+FEWEST_TEXTS_IF_DOUBTFUL = 5
+
+_BUCKETS = 2**18
 _UNKNOWN = "<unknown>"
 _MAX_TOKENS = 30_000
-_SAMPLE_CHARACTERS = 10_000_000
+_SAMPLE_CHARACTERS = 20_000_000
+_TOKENS_PER_BATCH = 100_000
 _SHORTEST_WINDOW = 16
 _SHORTEST_LIMIT = 96
 
 
-def word_reader(
-    texts: Sequence[str], min_count: int = 1, max_length: int | None = None, script: str | None = None
-) -> Reader:
-    plain = [normalizers.Replace(Regex(forms), mark) for mark, forms in _TYPESET.items()]
-    normalizer = normalizers.Sequence([normalizers.NFKC(), normalizers.Lowercase(), *plain])
-    splitter = pre_tokenizers.Split(Regex(_TOKEN), behavior="removed", invert=True)
-    counts: Counter[str] = Counter()
-    for text in _sample(texts):
-        counts.update(
-            token for token, _ in splitter.pre_tokenize_str(normalizer.normalize_str(in_script(text, script)))
-        )
-    # Sorted by spelling among equals, so that the ids say nothing of the order of words in any text.
-    ranked = sorted(counts, key=lambda token: (-counts[token], token))[:_MAX_TOKENS]
-    tokens = [_UNKNOWN, *(token for token in ranked if counts[token] >= min_count)]
-    tokenizer = Tokenizer(models.WordLevel({token: i for i, token in enumerate(tokens)}, _UNKNOWN))
-    tokenizer.normalizer, tokenizer.pre_tokenizer = normalizer, splitter
-    return Reader(tokenizer, Windowing(*window_sizes(tokenizer, texts, max_length), script=script))
+@dataclass(frozen=True)
+class Learnable:
+    """The n-grams that a linear model may keep. None occurs only in people's names."""
+
+    ordinary: Integers
+    doubtful: Integers
+    """These may be names, and are kept only where the labels depend on them."""
+
+    @classmethod
+    def of(cls, names: Names, reader: Reader) -> "Learnable":
+        ordinary, wider = (_ngrams(reader, t) for t in (names.without_doubtful(), names.without_people()))
+        return cls(ordinary, np.setdiff1d(wider, ordinary, assume_unique=True))
 
 
-def window_sizes(tokenizer: Tokenizer, texts: Sequence[str], max_length: int | None) -> tuple[int, int]:
+def word_reader(texts: Sequence[str], max_length: int | None = None, script: str | None = None) -> Reader:
+    """Each token's id is a hash, which many other spellings share. It holds no word of any text."""
+    tokenizer = _tokenizer([])
+    sizes = window_sizes(Tokenising(tokenizer, _BUCKETS), texts, max_length)
+    return Reader(tokenizer, Windowing(*sizes, script=script, buckets=_BUCKETS))
+
+
+def student_reader(reader: Reader, names: Names) -> Reader:
+    """Numbers the hashes that recur, for a network's table. The rest train the unknown token."""
+
+    def hashes(texts: Sequence[str]) -> Counter[int]:
+        return Counter(reader.tokenising.ids(texts, reader.windowing.script)[0].tolist())
+
+    ordinary, counts = hashes(names.without_doubtful()), hashes(names.without_people())
+    kept = [each for each, n in counts.items() if ordinary[each] > 1 or n >= FEWEST_TEXTS_IF_DOUBTFUL]
+    # By value among equals, so that the ids say nothing of the order of words in any text.
+    ranked = sorted(kept, key=lambda each: (-counts[each], each))
+    return replace(reader, tokenizer=_tokenizer(ranked[:_MAX_TOKENS]))
+
+
+def window_sizes(tokenising: Tokenising, texts: Sequence[str], max_length: int | None) -> tuple[int, int]:
     """Texts far longer than the training texts are read in windows as long as those.
 
     Read whole, their one deciding sentence would be drowned by the rest.
     """
-    _, lengths = Tokenising(tokenizer).ids(_sample(texts))
+    _, lengths = tokenising.ids(sample(texts))
     typical, long = np.percentile(lengths, [60, 95])
     limit = max(_SHORTEST_LIMIT, int(2.5 * long))
     limit = min(limit, max_length or limit)
     return limit, min(limit, max(_SHORTEST_WINDOW, int(typical)))
 
 
-def _sample(texts: Sequence[str]) -> Sequence[str]:
+def sample(texts: Sequence[str]) -> Sequence[str]:
     """Evenly spread, and enough to know a corpus's words and lengths by."""
     return texts[:: 1 + sum(map(len, texts)) // _SAMPLE_CHARACTERS]
+
+
+def _tokenizer(hashes: Sequence[int]) -> Tokenizer:
+    tokens = [_UNKNOWN, *map(str, hashes)]
+    return Tokenizer(models.WordLevel({token: i for i, token in enumerate(tokens)}, _UNKNOWN))
+
+
+def _ngrams(reader: Reader, texts: Sequence[str]) -> Integers:
+    windows = reader.windows(texts)
+    found = [np.unique(ngram_keys(*windows.padded(batch))) for batch in windows.batches(_TOKENS_PER_BATCH)]
+    return np.unique(np.concatenate(found))

@@ -1,5 +1,6 @@
 """From scores to calibrated probabilities and decisions."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from lexsmith.core.errors import InputError
 from lexsmith.core.predictions import Flags, Floats, HeadPredictions
-from lexsmith.core.task import Head
+from lexsmith.core.task import Head, Task
 
 
 @dataclass(frozen=True)
@@ -63,3 +64,28 @@ class Rule:
             new[~is_stated] *= rest / (old[~is_stated].sum() or 1)
             shift = np.log(new / old)
         return replace(self, bias=tuple((self.bias + shift).tolist()), base_rates=tuple(new.tolist()))
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Lets heads support each other, as a charge does the articles that go with it."""
+
+    weight: float = 0.0
+    pairs: tuple[tuple[int, int], ...] = ()
+    """Columns of labels, of different heads, that went together in training."""
+
+    def apply(self, scores: Floats, task: Task) -> Floats:
+        """Move each label's score towards that of its likeliest partner in each other head."""
+        if not self.weight:
+            return scores
+        head_of = [head.name for head in task.heads for _ in head.labels]
+        partners = defaultdict(list)
+        for pair in self.pairs:
+            for own, other in (pair, pair[::-1]):
+                partners[own, head_of[other]].append(other)
+        agreed = scores.copy()
+        for (own, _), others in partners.items():
+            agreed[:, own] += (
+                self.weight / (len(task.heads) - 1) * (scores[:, others].max(axis=1) - scores[:, own])
+            )
+        return agreed

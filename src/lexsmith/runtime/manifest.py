@@ -1,20 +1,23 @@
 """`manifest.json`: what a model folder holds, and how to read it."""
 
 import hashlib
+import io
 import json
+import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile, ZipFile
+from zipfile import Path as ZipPath
 
 from lexsmith.core.errors import InputError, first_line
 from lexsmith.core.task import Head, Task
-from lexsmith.runtime.agreement import Agreement
-from lexsmith.runtime.decisions import Rule
+from lexsmith.runtime.decisions import Agreement, Rule
 from lexsmith.runtime.tokenising import SCRIPTS
 from lexsmith.runtime.tokens import Windowing
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 MANIFEST = "manifest.json"
 NETWORK = "model.onnx"
@@ -22,6 +25,10 @@ TOKENIZER = "tokenizer.json"
 FINGERPRINTS = "fingerprints.npz"
 BASELINE = "baseline"
 ADAPTER = "adapter"
+
+Folder = Path | ZipPath
+
+_MOST_BYTES_UNZIPPED = 4 * 1024**3
 
 
 @dataclass(frozen=True)
@@ -55,11 +62,24 @@ def write_manifest(manifest: Manifest, folder: Path) -> None:
     (folder / MANIFEST).write_bytes(json.dumps(content, ensure_ascii=False, indent=1).encode() + b"\n")
 
 
-def read_manifest(folder: Path) -> Manifest:
+def zipped_folder(archive: Path | bytes, name: Path) -> ZipPath:
+    """The model's files lie at the archive's root, or in one folder of it. Nothing is unpacked."""
+    try:
+        opened = ZipFile(io.BytesIO(archive) if isinstance(archive, bytes) else archive)
+    except BadZipFile as error:
+        raise InputError(f"{name}: not a model folder, nor a ZIP archive of one.") from error
+    if sum(entry.file_size for entry in opened.infolist()) > _MOST_BYTES_UNZIPPED:
+        raise InputError(f"{name}: over 4 GiB when unzipped, which no model folder is.")
+    opened.filename = str(name)
+    root = ZipPath(opened)
+    return next((each for each in (root, *root.iterdir()) if (each / MANIFEST).exists()), root)
+
+
+def read_manifest(folder: Folder) -> Manifest:
     if not (folder / MANIFEST).is_file():
         raise InputError(f"{folder}: not a lexsmith model folder, as it has no {MANIFEST}.")
     try:
-        content = json.loads((folder / MANIFEST).read_bytes())
+        content = json.loads(_read(folder, MANIFEST))
         version = content.pop("format_version")
         if version > FORMAT_VERSION:
             raise InputError(
@@ -71,20 +91,29 @@ def read_manifest(folder: Path) -> Manifest:
         raise invalid(folder, first_line(error)) from error
 
 
-def read_checked(folder: Path, name: str, manifest: Manifest) -> bytes:
+def read_checked(folder: Folder, name: str, manifest: Manifest) -> bytes:
     if not (folder / name).is_file():
         raise _damaged(folder, f"{name} is missing")
-    content = (folder / name).read_bytes()
+    content = _read(folder, name)
     if checksum(content) != manifest.checksums.get(name):
         raise _damaged(folder, f"{name} does not match its checksum")
     return content
 
 
-def invalid(folder: Path, cause: str) -> InputError:
+def invalid(folder: Folder, cause: str) -> InputError:
     return InputError(f"{folder}: {MANIFEST} is not valid ({cause}). Copy or train the model again.")
 
 
-def _damaged(folder: Path, cause: str) -> InputError:
+def _read(folder: Folder, name: str) -> bytes:
+    try:
+        return (folder / name).read_bytes()
+    except (BadZipFile, zlib.error) as error:
+        raise _damaged(folder, f"{name} fails the archive's checksum") from error
+    except RuntimeError as error:  # A password, or an unusual compression.
+        raise InputError(f"{folder}: cannot be unzipped ({first_line(error)}). Unzip it first.") from error
+
+
+def _damaged(folder: Folder, cause: str) -> InputError:
     return InputError(f"{folder}: the model folder is damaged ({cause}). Copy or train it again.")
 
 
@@ -102,8 +131,9 @@ def _parse(content: dict[str, Any]) -> Manifest:
         fits = fits and len(rule.mixing) in (0, len(head.labels) ** 2)
         if not fits or min(rule.scale, *rule.thresholds, *rule.base_rates) <= 0:
             raise ValueError(f'the rule of "{head.name}" does not fit its labels')
-    if not 0 < windowing.window <= windowing.limit or windowing.script not in (None, *SCRIPTS):
-        raise ValueError("the window size or the script is out of range")
+    in_range = 0 < windowing.window <= windowing.limit and windowing.buckets in range(2**31)
+    if not in_range or windowing.script not in (None, *SCRIPTS):
+        raise ValueError("the window size, the buckets or the script is out of range")
     stored = content["agreement"]
     agreement = Agreement(
         float(stored["weight"]), tuple((first, second) for first, second in stored["pairs"])

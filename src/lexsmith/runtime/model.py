@@ -19,15 +19,17 @@ from lexsmith.runtime.manifest import (
     FINGERPRINTS,
     NETWORK,
     TOKENIZER,
+    Folder,
     Manifest,
     invalid,
     read_checked,
     read_manifest,
+    zipped_folder,
 )
+from lexsmith.runtime.names import nameless_fingerprints
 from lexsmith.runtime.network import Network
-from lexsmith.runtime.pooling import score_texts
 from lexsmith.runtime.shared_weights import BaseWeights, base_weights
-from lexsmith.runtime.tokens import Reader
+from lexsmith.runtime.tokens import Reader, score_texts
 from lexsmith.tables.fingerprints import fingerprints
 
 BUILT_IN = Path(__file__).parents[1] / "builtin"
@@ -36,13 +38,19 @@ REPORT_PAGE = "report.html"
 
 
 class SavedModel:
-    """A model folder, ready to predict. Use `load`."""
+    """A model, ready to predict. Use `load`."""
 
-    def __init__(self, folder: Path, base_rate: BaseRate | None = None) -> None:
-        self.folder, self.base_rate = folder, base_rate
-        self.manifest = read_manifest(folder)
+    def __init__(
+        self, folder: Path, base_rate: BaseRate | None = None, archive: bytes | None = None, part: str = ""
+    ) -> None:
+        """`folder` may be a ZIP file, or just the name of one whose content is `archive`."""
+        self.folder, self.base_rate, self.archive, self._part = folder, base_rate, archive, part
+        is_zipped = archive or folder.is_file()
+        files: Folder = zipped_folder(archive or folder, folder) if is_zipped else folder
+        self._files = files = files / part if part else files
+        self.manifest = read_manifest(files)
         self._rules: Mapping[str, Rule] = rules_at(base_rate, self.manifest.rules, self.task)
-        graph, vocabulary = (read_checked(folder, name, self.manifest) for name in (NETWORK, TOKENIZER))
+        graph, vocabulary = (read_checked(files, name, self.manifest) for name in (NETWORK, TOKENIZER))
         base = _base_of(self.manifest, folder)
         try:
             self._network = Network(graph, base)
@@ -55,9 +63,12 @@ class SavedModel:
         if self._network.width != self.task.width:
             raise invalid(folder, "its labels are not those of the network")
 
+    def __repr__(self) -> str:
+        return f"<SavedModel: {self.folder}, {self.manifest.architecture}>"
+
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process opens the folder for itself."""
-        return SavedModel, (self.folder.absolute(), self.base_rate)
+        return SavedModel, (self.folder.absolute(), self.base_rate, self.archive, self._part)
 
     @property
     def task(self) -> Task:
@@ -66,7 +77,9 @@ class SavedModel:
     @property
     def size_bytes(self) -> int:
         """Of the whole folder."""
-        return sum(path.stat().st_size for path in self.folder.rglob("*") if path.is_file())
+        if isinstance(self._files, Path):
+            return sum(path.stat().st_size for path in self._files.rglob("*") if path.is_file())
+        return sum(entry.file_size for entry in self._files.root.infolist())
 
     def predict(self, texts: Sequence[str]) -> Predictions:
         if isinstance(texts, str):
@@ -85,13 +98,15 @@ class SavedModel:
 
     def has_seen(self, texts: Sequence[str]) -> dict[str, Flags]:
         """Which texts were among the model's `train`, `dev` and `unlabeled` rows."""
-        wanted = fingerprints(texts)
-        with np.load(io.BytesIO(read_checked(self.folder, FINGERPRINTS, self.manifest))) as seen:
-            return {role: np.isin(wanted, seen[role]) for role in seen}
+        # Older formats hold the fingerprints of whole texts.
+        wanted = [fingerprints(texts), nameless_fingerprints(texts)]
+        with np.load(io.BytesIO(read_checked(self._files, FINGERPRINTS, self.manifest))) as seen:
+            return {role: np.isin(wanted, seen[role]).any(axis=0) for role in seen}
 
     def baseline(self, base_rate: BaseRate | None = None) -> "SavedModel | None":
         """Plain TF-IDF, fitted on the same labelled rows, if the folder has it."""
-        return SavedModel(self.folder / BASELINE, base_rate) if (self.folder / BASELINE).is_dir() else None
+        has_one = (self._files / BASELINE).exists()
+        return SavedModel(self.folder, base_rate, self.archive, BASELINE) if has_one else None
 
 
 def _base_of(manifest: Manifest, folder: Path) -> BaseWeights | None:
@@ -106,15 +121,15 @@ def _base_of(manifest: Manifest, folder: Path) -> BaseWeights | None:
 
 
 def load(model: str | Path | SavedModel, base_rate: BaseRate | None = None) -> SavedModel:
-    """Open a model folder or a built-in model. `base_rate` says how common labels are where it is used."""
+    """Open a model folder, its ZIP file or a built-in model. `base_rate` says how common the labels are."""
     if isinstance(model, SavedModel):
-        return model if base_rate is None else SavedModel(model.folder, base_rate)
+        return model if base_rate is None else SavedModel(model.folder, base_rate, model.archive)
     folder = Path(model)
     built_in = sorted(path.parent.name for path in BUILT_IN.glob(f"*/{NETWORK}"))
     # A folder of documents called `contracts` must not hide the built-in model.
     if model in built_in and not (folder / NETWORK).exists():
         folder = BUILT_IN / folder
-    if not folder.is_dir():
+    if not folder.exists():
         hint = did_you_mean(str(model), built_in) or f" The built-in models are {', '.join(built_in)}."
         raise InputError(f"{model}: no such model folder.{hint}")
     return SavedModel(folder, base_rate)

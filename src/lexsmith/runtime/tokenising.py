@@ -1,12 +1,15 @@
 """Texts to token ids."""
 
 import tempfile
+import unicodedata
+import zlib
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
 from typing import Any
 
 import numpy as np
+import regex
 from tokenizers import Tokenizer
 from tokenizers.models import WordLevel
 
@@ -15,6 +18,11 @@ from lexsmith.core.progress import track
 
 SCRIPTS = {"simplified": "t2s", "traditional": "s2t"}
 
+# Words are cut every five letters: a stemmer for any alphabet, by which `overruled` teaches `overruling`.
+# Chinese has no spaces, so each character is a token. Saved models depend on this pattern and on the next.
+_STEM = regex.compile(r"[[\p{L}\p{M}]--\p{Han}]{1,5}|\d+|\S", regex.V1)
+# Word processors curl what other sources leave straight.
+_TYPESET = str.maketrans("“”„‘’‐–—ς", "\"\"\"''---σ")
 _TEXTS_AT_ONCE = 1024
 _WORDS_REMEMBERED = 2**16
 _LONG_WORD = 20
@@ -22,15 +30,18 @@ _BYTES_IN_MEMORY = 64 * 1024**2
 
 
 class Tokenising:
-    """Texts to token ids, by one tokenizer."""
+    """Texts to token ids: by a tokenizer, or, given `buckets`, by the hashes of their `stems`."""
 
-    def __init__(self, tokenizer: Tokenizer) -> None:
+    def __init__(self, tokenizer: Tokenizer, buckets: int = 0) -> None:
         # `[SEP]` in a user's text is text.
         tokenizer.encode_special_tokens = True
-        self._tokenizer = tokenizer
-        # In our own vocabulary no token crosses a space, and none depends on its neighbours.
+        self._tokenizer, self._buckets = tokenizer, buckets
+        # In our own vocabularies no token crosses a space, and none depends on its neighbours.
         self._goes_by_word = isinstance(tokenizer.model, WordLevel)
-        self._word = lru_cache(_WORDS_REMEMBERED)(partial(_word_ids, tokenizer))
+        self._encode: Callable[[str], bytes] = partial(_tokenized, tokenizer)
+        if buckets:
+            self._encode = partial(_hashed, lru_cache(_WORDS_REMEMBERED)(partial(_id, tokenizer, buckets)))
+        self._word = lru_cache(_WORDS_REMEMBERED)(self._encode)
 
     def ids(self, texts: Sequence[str], script: str | None = None) -> tuple[Integers, Integers]:
         """All texts' tokens end to end, and how many each has. A text with none gets token 0."""
@@ -52,11 +63,28 @@ class Tokenising:
         """Remembering words is several times as fast as tokenising, where there are spaces between them."""
         if self._goes_by_word and sum(map(len, texts)) < _LONG_WORD * sum(text.count(" ") for text in texts):
             return [b"".join(map(self._word, text.split(" "))) for text in texts]
+        if self._buckets:
+            return list(map(self._encode, texts))
         rows = self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)
         return [array("i", row.ids).tobytes() for row in rows]
 
 
-def _word_ids(tokenizer: Tokenizer, word: str) -> bytes:
+def stems(text: str) -> list[str]:
+    return _STEM.findall(unicodedata.normalize("NFKC", text).lower().translate(_TYPESET))
+
+
+def _id(tokenizer: Tokenizer, buckets: int, stem: str) -> bytes:
+    """A network's tokenizer numbers the hashes that it knows. A linear model's has no need to."""
+    hashed = zlib.crc32(stem.encode()) % buckets
+    number = tokenizer.token_to_id(str(hashed)) or 0 if tokenizer.id_to_token(1) else hashed
+    return array("i", [number]).tobytes()
+
+
+def _hashed(id_of: Callable[[str], bytes], text: str) -> bytes:
+    return b"".join(map(id_of, stems(text)))
+
+
+def _tokenized(tokenizer: Tokenizer, word: str) -> bytes:
     return array("i", tokenizer.encode(word, add_special_tokens=False).ids).tobytes()
 
 

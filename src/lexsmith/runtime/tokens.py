@@ -1,13 +1,14 @@
-"""Token ids to windows, and windows to the network's inputs."""
+"""Token ids to windows, windows to a network's inputs, and their scores to those of the text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from tokenizers import Tokenizer
 
-from lexsmith.core.predictions import Integers
+from lexsmith.core.predictions import Floats, Integers
+from lexsmith.core.task import Head, Task
 from lexsmith.runtime.tokenising import Tokenising
 
 
@@ -25,6 +26,8 @@ class Windowing:
     """For a network that ONNX can hold at one length only: every window is padded to this."""
     script: str | None = None
     """`simplified` or `traditional`: Chinese text is first converted to this."""
+    buckets: int = 0
+    """If not 0, tokens are hashed to this many values, and `tokenizer.json` holds no words."""
 
 
 @dataclass(frozen=True)
@@ -69,11 +72,11 @@ class Reader:
     windowing: Windowing
 
     @cached_property
-    def _tokenising(self) -> Tokenising:
-        return Tokenising(self.tokenizer)
+    def tokenising(self) -> Tokenising:
+        return Tokenising(self.tokenizer, self.windowing.buckets)
 
     def windows(self, texts: Sequence[str]) -> Windows:
-        ids, lengths = self._tokenising.ids(texts, self.windowing.script)
+        ids, lengths = self.tokenising.ids(texts, self.windowing.script)
         sizes = np.where(lengths > self.windowing.limit, self.windowing.window, lengths)
         stride = max(1, self.windowing.window // 2)
         counts = 1 + -(-(lengths - sizes) // stride)
@@ -98,3 +101,29 @@ def network_inputs(names: Sequence[str], ids: Integers, mask: Integers) -> dict[
     """Those of `input_ids`, `attention_mask` and `ngrams` that a graph asks for."""
     given = {"input_ids": ids, "attention_mask": mask}
     return {name: ngram_keys(ids, mask) if name == "ngrams" else given[name] for name in names}
+
+
+def deciding_windows(scores: Floats, first: Integers, task: Task) -> Integers:
+    """For each text and label, the window whose score counts: one telling passage outweighs any filler."""
+    chosen = np.repeat(first[:-1, None], task.width, axis=1)
+    for text in np.flatnonzero(np.diff(first) > 1):
+        for head, columns in task.spans():
+            chosen[text, columns] += _most_telling(scores[first[text] : first[text + 1], columns], head)
+    return chosen
+
+
+def score_texts(windows: Windows, scored: Iterable[tuple[Integers, Floats]], task: Task) -> Floats:
+    """From batches of windows with their scores: a row per text and a column per label of every head."""
+    scores = np.empty((len(windows.lengths), task.width))
+    for batch, own in scored:
+        scores[batch] = own
+    return np.take_along_axis(scores, deciding_windows(scores, windows.first, task), axis=0)
+
+
+def _most_telling(scores: Floats, head: Head) -> Integers:
+    if head.multi_label:
+        return scores.argmax(axis=0)
+    if head.background is None:
+        return np.asarray((scores.max(axis=1) - scores.mean(axis=1)).argmax())
+    background = head.labels.index(head.background)
+    return np.asarray((np.delete(scores, background, axis=1).max(axis=1) - scores[:, background]).argmax())

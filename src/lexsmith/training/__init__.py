@@ -1,1 +1,1 @@
-"""A training run, and the jobs that share its steps."""
+"""A training run: `train.py` has its steps in order, and `classifier.py` offers it to scikit-learn."""

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexsmith.core.task import Task
-from lexsmith.learners.export import checked_graph
 from lexsmith.learners.learner import Learner
 from lexsmith.learners.linear import MAX_NGRAMS, LinearLearner, bytes_per_ngram
-from lexsmith.learners.vocabulary import word_reader
+from lexsmith.learners.vocabulary import Learnable, sample, student_reader, word_reader
+from lexsmith.runtime.names import Names
 from lexsmith.runtime.shared_weights import base_weights
 from lexsmith.runtime.tokens import Reader
 from lexsmith.tables.languages import is_chinese
@@ -48,10 +48,7 @@ class Architectures:
     def learner(self, name: str) -> Learner:
         is_saved = name == self.settings.model
         if name in ("linear", "tfidf"):
-            plain, ngrams = name == "tfidf", self._ngrams_within(_MODEL_SHARE, MAX_NGRAMS)
-            return LinearLearner(
-                name, self.task, self._words, self.settings.seed, plain=plain, max_ngrams=ngrams
-            )
+            return self._linear(name, name == "tfidf", self._ngrams_within(_MODEL_SHARE, MAX_NGRAMS))
         if name in HYBRIDS:
             return self._hybrid(name)
         if name == "hf:auto":
@@ -59,10 +56,7 @@ class Architectures:
         return self._student(name) if name in STUDENTS else self._tuned_encoder(_located(name), is_saved)
 
     def baseline(self) -> Learner:
-        ngrams = self._ngrams_within(_BASELINE_SHARE, _BASELINE_NGRAMS)
-        return LinearLearner(
-            "TF-IDF", self.task, self._words, self.settings.seed, plain=True, max_ngrams=ngrams
-        )
+        return self._linear("TF-IDF", True, self._ngrams_within(_BASELINE_SHARE, _BASELINE_NGRAMS))
 
     @property
     def _default_encoder(self) -> str:
@@ -77,7 +71,19 @@ class Architectures:
 
     @cached_property
     def _words(self) -> Reader:
-        return word_reader(self.texts, max_length=self.settings.max_length, script=self._script)
+        return word_reader(self.texts, self.settings.max_length, self._script)
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names(sample(self.texts))
+
+    @cached_property
+    def _learnable(self) -> Learnable:
+        return Learnable.of(self._names, self._words)
+
+    def _linear(self, name: str, plain: bool, ngrams: int) -> Learner:
+        seed = self.settings.seed
+        return LinearLearner(name, self.task, self._words, seed, None, plain, ngrams, self._learnable)
 
     def _ngrams_within(self, share: float, most: int) -> int:
         if self.settings.max_size is None:
@@ -91,16 +97,16 @@ class Architectures:
         usual = SMALL_ENCODER if is_small and not is_chinese(self.texts) else self._default_encoder
         name = _located(self.settings.encoder or usual)
         encoder = FrozenEncoder(name, self.texts, self.settings.max_length, self._script, is_whole, is_small)
-        return LinearLearner(kind, self.task, encoder.reader, self.settings.seed, encoder, base_model=name)
+        learnable, seed = Learnable.of(self._names, encoder.reader), self.settings.seed
+        return LinearLearner(
+            kind, self.task, encoder.reader, seed, encoder, learnable=learnable, base_model=name
+        )
 
     def _student(self, name: str) -> Learner:
         from lexsmith.learners.neural import NeuralLearner
         from lexsmith.learners.students import SHAPES, StudentBuilder
 
-        # Tokens seen once become the unknown token, which thereby gets trained.
-        reader = word_reader(
-            self.texts, min_count=2, max_length=self.settings.max_length, script=self._script
-        )
+        reader = student_reader(self._words, self._names)
         shape, settings = SHAPES[name], self.settings
         return NeuralLearner(
             name,
@@ -144,5 +150,5 @@ class Architectures:
         # An encoder that cannot be saved is refused now, rather than after hours of training.
         base = base_weights(name) if is_saved and settings.adapter_only else None
         if is_saved and config.model_type not in _KNOWN_TO_EXPORT:
-            checked_graph(learner.untrained(), self.texts, base)
+            learner.untrained().checked_graph(self.texts, base)
         return learner

@@ -1,57 +1,82 @@
-"""Write the model folder of a finished run."""
+"""The last two steps of a run: export the chosen model, and report on it."""
 
 import hashlib
 import json
+import sys
+import time
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from lexsmith.core.atomic import writing
 from lexsmith.core.errors import InputError
 from lexsmith.core.progress import log
-from lexsmith.core.task import Example, texts_of
+from lexsmith.core.task import Example
+from lexsmith.evaluation.bootstrap import estimate
+from lexsmith.evaluation.measuring import Entrant, majority_entrant, measure, timed
+from lexsmith.evaluation.metrics import count
 from lexsmith.evaluation.rendering import report_card, report_html, report_json
-from lexsmith.evaluation.report import Report
-from lexsmith.learners.export import export
+from lexsmith.evaluation.report import Report, Spread, Training, Tried
+from lexsmith.learners.candidates import Candidate
 from lexsmith.runtime.manifest import BASELINE, FINGERPRINTS, Manifest, write_manifest
 from lexsmith.runtime.model import REPORT, REPORT_PAGE, SavedModel
+from lexsmith.runtime.names import nameless_fingerprints
 from lexsmith.runtime.shared_weights import base_weights
 from lexsmith.tables.checks import label_counts
-from lexsmith.tables.fingerprints import fingerprints
-from lexsmith.training.candidates import Candidate
-from lexsmith.training.training_run import TrainingRun, report_on
+from lexsmith.tables.examples import Truth
+from lexsmith.training.reading import TrainingData
+from lexsmith.training.selection import Selection
+from lexsmith.training.settings import Settings
+
+_TEXTS_TIMED = 100
+
+Figures = dict[str, dict[str, float]]
+"""By head and measure."""
 
 
-def save_run(run: TrainingRun, out: Path, overwrite: bool) -> Report:
+@dataclass(frozen=True)
+class TrainingRun:
+    data: TrainingData
+    settings: Settings
+    selection: Selection
+    chosen: Candidate
+    baseline: Candidate
+    figures_by_seed: list[Figures]
+    started: float
+
+
+def export(run: TrainingRun, folder: Path) -> None:
     log.info("Saving %s", run.chosen.name)
-    data, max_size = run.data, run.settings.max_size
-    with writing(out, overwrite) as folder:
-        folder.mkdir()
-        if not run.settings.adapter_only:
-            (folder / BASELINE).mkdir()
-            _save_model(run.baseline, run, folder / BASELINE)
-        roles = {"train": data.train, "dev": data.dev, "unlabeled": run.selection.pool}
-        seen = {role: np.sort(fingerprints(example.text for example in rows)) for role, rows in roles.items()}
-        np.savez(folder / FINGERPRINTS, allow_pickle=False, **seen)
-        _save_model(run.chosen, run, folder)
-        model = SavedModel(folder)
-        report = report_on(run, model, out.resolve().name)
-        (folder / REPORT).write_bytes(report_json(report).encode())
-        (folder / REPORT_PAGE).write_bytes(report_html(report).encode())
-        (folder / "README.md").write_bytes(report_card(report, model.manifest).encode())
-        if max_size and model.size_bytes > max_size * 1e6:
-            raise InputError(
-                f"The model takes {model.size_bytes / 1e6:.1f} MB, more than --max-size {max_size:g}. "
-                "Raise the limit, or choose a smaller --model."
-            )
-    return report
+    folder.mkdir()
+    if not run.settings.adapter_only:
+        (folder / BASELINE).mkdir()
+        _save_model(run.baseline, run, folder / BASELINE)
+    roles = {"train": run.data.train, "dev": run.data.dev, "unlabeled": run.selection.pool}
+    seen = {role: np.sort(nameless_fingerprints(e.text for e in rows)) for role, rows in roles.items()}
+    np.savez(folder / FINGERPRINTS, allow_pickle=False, **seen)
+    _save_model(run.chosen, run, folder)
+
+
+def report(run: TrainingRun, folder: Path) -> Report:
+    """On the model that was exported to `folder`. It is written there too."""
+    model, max_size = SavedModel(folder), run.settings.max_size
+    measured = _measured(run, model)
+    (folder / REPORT).write_bytes(report_json(measured).encode())
+    (folder / REPORT_PAGE).write_bytes(report_html(measured).encode())
+    (folder / "README.md").write_bytes(report_card(measured, model.manifest).encode())
+    if max_size and model.size_bytes > max_size * 1e6:
+        raise InputError(
+            f"The model takes {model.size_bytes / 1e6:.1f} MB, more than --max-size {max_size:g}. "
+            "Raise the limit, or choose a smaller --model."
+        )
+    return measured
 
 
 def _save_model(candidate: Candidate, run: TrainingRun, folder: Path) -> None:
     data, fitted = run.data, candidate.fitted(candidate.final)
     base = base_weights(str(candidate.learner.base_model)) if run.settings.adapter_only else None
-    export(fitted, folder, texts_of(data.train), base)
+    fitted.export(folder, [example.text for example in data.train], base)
     roles = {"train": data.train, "dev": data.dev, "unlabeled": data.pool}
     manifest = Manifest(
         data.task,
@@ -76,3 +101,82 @@ def _digest(examples: Sequence[Example]) -> str:
     for example in examples:
         digest.update(json.dumps([example.text, example.labels]).encode())
     return digest.hexdigest()
+
+
+def _measured(run: TrainingRun, model: SavedModel) -> Report:
+    validation = run.chosen.validation
+    speed = timed(model, [example.text for example in validation.examples[:_TEXTS_TIMED]])[1]
+    entrants = [
+        Entrant(model.folder.name, run.chosen.held_out, size_bytes=model.size_bytes, texts_per_second=speed),
+        Entrant("TF-IDF", run.baseline.held_out, is_baseline=True),
+        majority_entrant(model.task, model.manifest.label_counts, len(validation.examples)),
+    ]
+    tried = [
+        Tried(
+            candidate.name,
+            estimate(candidate.macro_f1),
+            candidate.merit,
+            candidate.size_bytes,
+            candidate is run.chosen,
+        )
+        for candidate in run.selection.tried
+    ]
+    training = Training(
+        tried,
+        time.monotonic() - run.started,
+        _peak_memory(),
+        dict(model.manifest.rows_by_origin),
+        run.chosen.fitted(run.chosen.final).details,
+        run.settings.runs,
+        _spreads(run.figures_by_seed),
+    )
+    # The folder is passed around, so its report names rows by number, quotes none, and names no file.
+    measured = measure(entrants, validation.examples, validation.method, _notes(run), quote=False)
+    return replace(measured, training=training)
+
+
+def _notes(run: TrainingRun) -> list[str]:
+    notes = run.data.notes + run.selection.notes
+    for candidate in (run.chosen, run.baseline):
+        if rows := candidate.fitted(candidate.final).details.get("rows_sampled"):
+            notes.append(f"To stay within memory, {candidate.name} was fitted to a sample of {rows:,} rows.")
+    if run.chosen.agreement.weight:
+        notes.append(
+            "The heads are made to agree, by the pairs of labels seen in training, as validation gained."
+        )
+    if len(run.selection.tried) > 1 or not run.settings.is_linear:
+        notes.append(
+            "These rows also guided the choice of model, so the scores may be a little high. "
+            "For a final figure, evaluate the model on rows kept apart."
+        )
+    return notes
+
+
+def figures_of(candidate: Candidate) -> Figures:
+    def of_head(name: str, truth: Truth) -> dict[str, float]:
+        counts = count(truth.present[truth.known], candidate.held_out[name].chosen[truth.known])
+        averages = {"micro": counts.micro(), "macro": counts.macro()}
+        return {
+            f"{kind} {name}": float(value)
+            for kind, each in averages.items()
+            for name, value in vars(each).items()
+        }
+
+    return {name: of_head(name, truth) for name, truth in candidate.validation.truths().items()}
+
+
+def _spreads(runs: list[Figures]) -> dict[str, dict[str, Spread]]:
+    def spread(values: list[float]) -> Spread:
+        return Spread(float(np.mean(values)), 2 * float(np.std(values, ddof=1)))
+
+    heads = runs[0] if len(runs) > 1 else {}
+    return {head: {name: spread([run[head][name] for run in runs]) for name in heads[head]} for head in heads}
+
+
+def _peak_memory() -> int | None:
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    # Linux counts in kibibytes, macOS in bytes.
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

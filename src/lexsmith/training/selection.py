@@ -2,21 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
 from typing import TYPE_CHECKING, cast
 
 from lexsmith.core.errors import InputError
+from lexsmith.core.predictions import Floats
 from lexsmith.core.progress import log
-from lexsmith.core.task import Example, texts_of
+from lexsmith.core.task import Example
+from lexsmith.learners.candidates import Candidate
 from lexsmith.learners.learner import Learner, Rows
 from lexsmith.learners.processes import on_main
+from lexsmith.learners.validation import Split, Validation
 from lexsmith.tables.languages import is_chinese
 from lexsmith.training.architectures import Architectures
-from lexsmith.training.augmented import with_variants
-from lexsmith.training.candidates import Candidate, beyond_noise, smallest_within_noise
 from lexsmith.training.settings import HYBRIDS
-from lexsmith.training.teaching import distil, self_train, soft_labelled
-from lexsmith.training.validation import Split, Validation
+from lexsmith.training.teaching import distil, self_train, soft_labelled, with_variants
 
 if TYPE_CHECKING:
     from lexsmith.learners.neural import NeuralLearner
@@ -25,7 +24,7 @@ if TYPE_CHECKING:
 _LABELLED_BYTES = 2_000_000
 _UNLABELLED_BYTES = 2_000_000
 _GPU_FACTOR = 30
-_FEW_ROWS = 500
+_MUCH_SMALLER = 10
 _FEW_BYTES = 200_000
 _VARIANTS = 4
 # The default encoders, with their tokenizer and the reports.
@@ -41,21 +40,22 @@ class Selection:
     tried: list[Candidate] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def choose(self) -> Candidate:
+    def fit_finalists(self) -> list[Candidate]:
+        """The candidates to choose among. Their teachers and earlier rounds are in `tried`."""
         settings = self.architectures.settings
         if settings.model == "auto":
             return self._automatic()
         if settings.augment:
-            self.validation = self._augmented(self._supervised("linear"), settings.augment)
+            self.validation = self._augmented(self._supervised("linear"))
         if settings.teacher is None:
-            return self._self_trained(self._supervised(settings.model))
+            return [self._self_trained(self._supervised(settings.model))]
         if not self.pool:
             raise InputError(
                 "--teacher needs text to teach on that is not labelled already. Pass --unlabeled."
             )
-        return self._distilled(settings.model, self._self_trained(self._supervised(settings.teacher)))
+        return [self._distilled(settings.model, self._self_trained(self._supervised(settings.teacher)))]
 
-    def _automatic(self) -> Candidate:
+    def _automatic(self) -> list[Candidate]:
         settings = self.architectures.settings
         max_bytes = (settings.max_size or float("inf")) * 1e6
         linear = max(map(self._supervised, ("linear", "tfidf")), key=lambda candidate: candidate.merit)
@@ -71,17 +71,14 @@ class Selection:
             finalists += [teacher, self._distilled("linear", teacher)] if self.pool else [teacher]
         else:
             finalists.append(self._self_trained(linear))
-        # Unlabelled text teaches more than variants do, and --encoder may mean being offline.
-        worth_trying = has_room and not self.pool and len(self.train) <= _FEW_ROWS and not settings.encoder
-        if settings.augment or worth_trying:
-            augmented = self._with_augmentation(teacher)
-            if augmented and beyond_noise(augmented.expected_f1 - linear.expected_f1):
+        if settings.augment:
+            plan = self._augmented(teacher)
+            augmented = self._tried(Candidate("linear", self.architectures.learner("linear"), plan))
+            if beyond_noise(augmented.expected_f1 - linear.expected_f1):
                 finalists.append(augmented)
         if settings.search:
             finalists.append(self._distilled("cnn", teacher) if self.pool else self._supervised("cnn"))
-        return smallest_within_noise(
-            [each for each in finalists if each.size_bytes <= max_bytes or each is linear]
-        )
+        return [each for each in finalists if each.size_bytes <= max_bytes or each is linear]
 
     def _only_small_hybrid_fits(self, linear: Candidate, max_bytes: float) -> bool:
         """With unlabelled text, a linear student of the large encoder is smaller and better."""
@@ -97,21 +94,10 @@ class Selection:
         return max(map(self._supervised, names), key=lambda candidate: candidate.merit)
 
     def _labelled_bytes(self) -> int:
-        texts = chain(self.validation.final.train.texts, texts_of(self.validation.examples))
-        return sum({hash(text): _size(text) for text in texts}.values())
+        texts = {*self.validation.final.train.texts, *(example.text for example in self.validation.examples)}
+        return sum(map(_size, texts))
 
-    def _with_augmentation(self, judge: Candidate) -> Candidate | None:
-        asked_for = self.architectures.settings.augment
-        try:
-            plan = self._augmented(judge, asked_for or ["masked"])
-        except InputError as error:
-            if asked_for:
-                raise
-            self._note(f"Augmentation was not tried. {error}")
-            return None
-        return self._tried(Candidate("linear", self.architectures.learner("linear"), plan))
-
-    def _augmented(self, judge: Candidate, methods: Sequence[str]) -> Validation:
+    def _augmented(self, judge: Candidate) -> Validation:
         from lexsmith.augmenting.making import make_examples
         from lexsmith.augmenting.options import Options
         from lexsmith.augmenting.terms import read_terms
@@ -125,9 +111,9 @@ class Selection:
         )
         labelled = [example for example in self.train if example.origin == "labelled"]
         variants, _ = on_main(
-            lambda: make_examples(labelled, self.validation.task, methods, options, settings.seed)
+            lambda: make_examples(labelled, self.validation.task, settings.augment, options, settings.seed)
         )
-        # The words that variants bring must be in the vocabulary of the models that follow.
+        # The models that follow must be able to learn the words that variants bring.
         texts = [*self.architectures.texts, *(variant.text for variant in variants)]
         self.architectures = replace(self.architectures, texts=texts)
         return with_variants(judge, variants)
@@ -167,7 +153,7 @@ class Selection:
         learner, settings = self.architectures.learner(name), self.architectures.settings
         if not (settings.search and learner.needs_dev) or name == settings.teacher:
             return learner
-        from lexsmith.training.searching import search
+        from lexsmith.learners.searching import search
 
         split = self.validation.splits[0]
         tuned, note = search(
@@ -183,6 +169,27 @@ class Selection:
     def _note(self, note: str) -> None:
         log.info("%s", note)
         self.notes.append(note)
+
+
+def smallest_within_noise(candidates: Sequence[Candidate]) -> Candidate:
+    """The best of the small models, unless the best of all beats it by more than chance would.
+
+    On new text a student nearly matches its teacher, and beats the models that had no teacher. So it is
+    preferred to those unless it has clearly drifted, and gives way only to clearly better decisions.
+    """
+    least = min(candidate.size_bytes for candidate in candidates)
+    small = [c for c in candidates if c.size_bytes <= max(least * _MUCH_SMALLER, 10**7)]
+    students = [candidate for candidate in small if candidate.pseudo_labelled]
+    best, best_small, student = (
+        max(g, key=lambda c: c.merit) for g in (candidates, small, students or small)
+    )
+    if not students or beyond_noise(best_small.expected_f1 - student.expected_f1):
+        return best if beyond_noise(best.expected_f1 - best_small.expected_f1, 1) else best_small
+    return best if beyond_noise(best.macro_f1 - student.macro_f1) else student
+
+
+def beyond_noise(lead: Floats, standard_errors: int = 2) -> bool:
+    return bool(lead[0] > standard_errors * lead[1:].std())
 
 
 def _size(text: str) -> int:

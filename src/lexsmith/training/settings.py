@@ -1,12 +1,16 @@
 """The options of `train` that shape a model, and which of them go together."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Any
 
 from lexsmith.augmenting.options import checked_methods
 from lexsmith.core.errors import InputError, did_you_mean
+from lexsmith.language_models.prompting.opening import is_prompted
+from lexsmith.learners.processes import process_count
 from lexsmith.runtime.tokenising import SCRIPTS
+from lexsmith.tables.columns import as_list
 
 HYBRIDS = ("hybrid", "deep-hybrid", "small-hybrid")
 LINEAR_FITS = ("auto", "linear", "tfidf", *HYBRIDS)
@@ -17,6 +21,9 @@ STUDENTS = ("cnn", "gru", "bilstm", "bigru", "convbilstm")
 class Settings:
     model: str = "auto"
     teacher: str | None = None
+    language_model: str | None = None
+    """A teacher that is asked about the unlabelled texts, rather than trained."""
+    min_count: int = 2
     encoder: str | None = None
     lora: bool = False
     rounds: int = 3
@@ -34,6 +41,14 @@ class Settings:
     search_minutes: float = 5
     runs: int = 1
     seed: int = 0
+
+    @classmethod
+    def among(cls, options: Mapping[str, Any]) -> "Settings":
+        """From the keywords of `train` or the parameters of `TextClassifier`."""
+        own = {each.name: options[each.name] for each in fields(cls) if each.name in options}
+        if _is_language_model(own.get("teacher")):
+            own["language_model"] = own.pop("teacher")
+        return cls(**own | {name: as_list(own[name]) for name in ("augment", "protect")})
 
     def __post_init__(self) -> None:
         checked_methods(self.augment)
@@ -54,6 +69,10 @@ class Settings:
             raise InputError("--adapter-only needs --model hf:NAME and --lora.")
         if self.search and self.model in LINEAR_FITS[1:]:
             raise InputError(f"--search tunes networks, and {self.model} has nothing to tune.")
+        if self.search and process_count() > 1:
+            raise InputError(
+                "--search runs against the clock, so it needs one process. Run it without accelerate."
+            )
         if self.script not in (None, "keep", *SCRIPTS):
             raise InputError(f'--script is {", ".join(SCRIPTS)} or keep, not "{self.script}".')
         for name in ("epochs", "learning_rate", "max_length", "max_size", "search_minutes", "runs"):
@@ -73,3 +92,14 @@ def is_encoder(name: str) -> bool:
     return name not in LINEAR_FITS + STUDENTS and (
         name.startswith("hf:") or "/" in name or Path(name).is_dir()
     )
+
+
+def _is_language_model(teacher: str | None) -> bool:
+    """`hf:NAME` may also be an encoder, which is tuned rather than asked."""
+    if teacher is None or not is_prompted(teacher):
+        return False
+    if not teacher.startswith("hf:"):
+        return True
+    from lexsmith.learners.encoders import writes_text
+
+    return writes_text(teacher.removeprefix("hf:"))

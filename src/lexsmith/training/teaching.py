@@ -1,15 +1,24 @@
-"""Learn from unlabelled text: self-training, and distillation."""
+"""Rows that no person labelled: self-training, distillation, variants, and a language model's answers."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
-from lexsmith.core.predictions import Floats, HeadPredictions
+from lexsmith.augmenting.doubts import doubted
+from lexsmith.core.errors import InputError
+from lexsmith.core.predictions import Classifier, Floats, HeadPredictions
+from lexsmith.core.progress import log
 from lexsmith.core.task import Example
+from lexsmith.learners.candidates import Candidate
 from lexsmith.learners.learner import Learner, Rows
+from lexsmith.learners.validation import Split, Validation, apart_from
+from lexsmith.tables.checks import label_counts
 from lexsmith.tables.examples import Truth
-from lexsmith.training.candidates import Candidate
-from lexsmith.training.validation import Split, apart_from
+from lexsmith.tables.fingerprints import text_key
+from lexsmith.training.reading import TrainingData
 
 _CONFIDENCE_STEPS = np.linspace(0.6, 0.85, 6)
 _WANTED_PRECISION = 0.95
@@ -84,3 +93,58 @@ def _student_of(teacher: Candidate, pool: Sequence[Example], name: str) -> Candi
 def _texts_for(split: Split, pool: Sequence[Example]) -> list[str]:
     """A held-out contract stays out of the pool too."""
     return [example.text for example in apart_from(split.held_out_examples, pool)]
+
+
+def with_variants(judge: Candidate, variants: Sequence[Example]) -> Validation:
+    """The judge's plan, in which each split also trains on the variants that its own judge believes."""
+    plan = judge.validation
+    validated = {text_key(example.text) for example in plan.examples}
+    variants = [variant for variant in variants if text_key(variant.text) not in validated]
+
+    def extended(split: Split) -> Split:
+        own = apart_from(split.held_out_examples, variants)
+        if not own:
+            return replace(split)
+        believed = ~doubted(judge.predict(split, [variant.text for variant in own]), own)
+        return replace(split, train=split.train + Rows.of(list(compress(own, believed)), plan.task))
+
+    new = {split: extended(split) for split in dict.fromkeys([*plan.splits, plan.final])}
+    return replace(plan, splits=[new[split] for split in plan.splits], final=new[plan.final], augmented=True)
+
+
+def taught(data: TrainingData, teacher: Classifier, name: str) -> TrainingData:
+    """The pool moves into the training rows, as pseudo-labelled. Texts without an answer are dropped."""
+    if not data.pool:
+        raise InputError(f"{name} has no unlabelled text to label. Pass --unlabeled.")
+    log.info("Asking %s about %s texts", name, f"{len(data.pool):,}")
+    predictions = teacher.predict([example.text for example in data.pool])
+    rows = []
+    for index, example in enumerate(data.pool):
+        labels = {
+            head: tuple(compress(answers.head.labels, answers.chosen[index]))
+            for head, answers in predictions.items()
+            if not answers.abstained[index]
+        }
+        if labels:
+            rows.append(replace(example, labels=labels, origin="pseudo-labelled"))
+    notes = [f"{name} labelled {len(rows):,} of {len(data.pool):,} unlabelled texts."]
+    for head in data.task.heads:
+        notes += _check_answers(label_counts([*data.train, *rows], head), head.labels, head.multi_label, name)
+    if not data.train and not data.dev:
+        notes.append(
+            "No row has a label of yours, so the scores measure agreement with the teacher, not accuracy."
+        )
+    for note in notes:
+        log.warning("%s", note)
+    return replace(data, train=data.train + rows, pool=[], notes=data.notes + notes)
+
+
+def _check_answers(counts: Counter[str], labels: Sequence[str], multi_label: bool, name: str) -> list[str]:
+    if len(counts) < (1 if multi_label else 2):
+        answered = f'only "{next(iter(counts))}"' if counts else "no usable answer"
+        raise InputError(f"{name} gave {answered}. Sharpen the descriptions, or choose a stronger teacher.")
+    return [
+        f'No text was labelled "{label}", so the model cannot find it.'
+        for label in labels
+        if not counts[label]
+    ]

@@ -1,32 +1,38 @@
-"""`lexsmith train`."""
+"""`lexsmith train`. A run is the function `run`, from top to bottom."""
 
 import shutil
 import time
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from lexsmith.core.atomic import check_output
 from lexsmith.core.errors import InputError, require_train_extra
+from lexsmith.core.files import Destination
 from lexsmith.evaluation.report import Report
 from lexsmith.language_models.cache import cache_file
 from lexsmith.language_models.prompting.opening import prompted
-from lexsmith.learners.processes import on_main, process_count
+from lexsmith.learners.candidates import Candidate
+from lexsmith.learners.processes import on_main
+from lexsmith.learners.validation import plan_validation
 from lexsmith.runtime.manifest import MANIFEST, checksum
+from lexsmith.tables.columns import LabelledColumns, head_settings
+from lexsmith.tables.tables import TableLike, files_among, table_source
 from lexsmith.tables.task_file import PromptSettings, read_task_file
-from lexsmith.tables.texts import Paths, as_paths
-from lexsmith.training.prompted_teacher import is_language_model, taught
+from lexsmith.tables.texts import Paths, text_inputs
+from lexsmith.training import saving
+from lexsmith.training.architectures import Architectures
+from lexsmith.training.reading import Inputs, announce, checked, read_labelled, with_unlabelled
+from lexsmith.training.selection import Selection, smallest_within_noise
 from lexsmith.training.settings import Settings
-from lexsmith.training.training_data import Columns, Data, as_list, head_settings, read_training_data
+from lexsmith.training.teaching import taught
 
 
 def train(
-    data: Data,
+    data: TableLike,
     out: str | Path,
     *,
-    unlabeled: Paths = (),
-    dev: Data | None = None,
+    unlabeled: Paths | TableLike = (),
+    dev: TableLike | None = None,
     text: str = "text",
     label: str | Sequence[str] = (),
     multi_label: str | Sequence[str] = (),
@@ -34,51 +40,92 @@ def train(
     positive: str | None = None,
     task: str | Path | None = None,
     min_count: int = 2,
+    model: str = "auto",
+    teacher: str | None = None,
+    encoder: str | None = None,
+    lora: bool = False,
+    rounds: int = 3,
+    epochs: int | None = None,
+    learning_rate: float | None = None,
+    max_length: int | None = None,
+    max_size: float | None = None,
+    script: str | None = None,
+    adapter_only: bool = False,
+    augment: str | Sequence[str] = (),
+    protect: str | Sequence[str] = (),
+    generator: str | None = None,
+    base_url: str | None = None,
+    search: bool = False,
+    search_minutes: float = 5,
+    runs: int = 1,
+    seed: int = 0,
     encoding: str | None = None,
     overwrite: bool = False,
-    **settings: Any,
 ) -> Report:
     """Train a classifier on labelled rows, save it as the folder `out`, and return its report.
 
-    The options are those of the command. `settings` are the ones that shape the model, such as `model`,
-    `teacher`, `lora`, `augment` and `seed`.
+    `data` and `dev` are files, data frames or lists of dictionaries. `unlabeled` is one of those, or any
+    number of paths of tables, documents and folders. The other options are those of the command.
     """
-    started = time.monotonic()
     require_train_extra("Training")
-    from lexsmith.training.saving import save_run
-    from lexsmith.training.training_run import run_selection
-
-    asked_teacher = settings.pop("teacher") if is_language_model(settings.get("teacher")) else None
-    for name in ("augment", "protect"):
-        settings[name] = as_list(settings.get(name, ()))
-    shape = Settings(**settings)
-    out, pool_paths = Path(out), as_paths(unlabeled)
-    files = [Path(source) for source in (data, dev, task) if isinstance(source, str | Path)]
-    if shape.search and process_count() > 1:
-        raise InputError(
-            "--search runs against the clock, so it needs one process. Run it without accelerate."
-        )
-    on_main(lambda: _check_destination(out, overwrite, files + pool_paths))
-    columns = Columns(
-        text, head_settings(as_list(label), as_list(multi_label), positive, task), group, encoding
+    settings = Settings.among(locals())
+    columns = LabelledColumns(text, head_settings(label, multi_label, positive, task), group)
+    dev = None if dev is None else table_source(dev, encoding)
+    prompt = read_task_file(Path(task)).prompt if task else PromptSettings()
+    inputs = Inputs(
+        table_source(data, encoding), columns, dev, text_inputs(unlabeled, encoding), prompt, encoding
     )
-    rows = read_training_data(data, dev, pool_paths, columns, min_count, shape.seed, bool(asked_teacher))
-    if asked_teacher:
-        prompt = read_task_file(Path(task)).prompt if task else PromptSettings()
-        teacher = partial(prompted, asked_teacher, rows.task, prompt, shape.base_url, encoding)
-        rows = on_main(lambda: taught(rows, teacher(), asked_teacher))
-
+    destination = Destination(Path(out), overwrite)
+    on_main(lambda: check_model_destination(destination, files_among(data, dev, task, *inputs.unlabeled)))
     # Kept out of the way, so that an interrupted run leaves nothing beside `out`.
-    checkpoints = cache_file().parent / "checkpoints" / checksum(bytes(out.resolve()))[:16]
-    run = run_selection(rows, shape, checkpoints, started)
-    report = on_main(lambda: save_run(run, out, overwrite))
+    checkpoints = cache_file().parent / "checkpoints" / checksum(bytes(destination.path.resolve()))[:16]
+    report = run(inputs, settings, destination, checkpoints)
     shutil.rmtree(checkpoints, ignore_errors=True)
     return report
 
 
-def _check_destination(out: Path, overwrite: bool, inputs: Sequence[Path]) -> None:
-    if out.exists() and not (out / MANIFEST).is_file() and not (out.is_dir() and not any(out.iterdir())):
+def run(inputs: Inputs, settings: Settings, out: Destination, checkpoints: Path | None = None) -> Report:
+    started, asked = time.monotonic(), settings.language_model
+
+    # Read and check. The labels come first, so that a typo shows before any folder of documents is read.
+    data = read_labelled(inputs, has_teacher=bool(asked))
+    data = checked(data, 0 if asked else settings.min_count)
+    data = with_unlabelled(data, inputs.unlabeled, settings.seed)
+    announce(data)
+    if asked:
+        asking = (data.task, inputs.prompt, settings.base_url, inputs.prompt_encoding)
+        data = on_main(lambda: taught(data, prompted(asked, *asking), asked))
+
+    # Split.
+    validation = plan_validation(data.train, data.dev, data.task, settings.seed, can_refit=settings.is_linear)
+    texts = [example.text for example in (*data.train, *data.pool)]
+
+    # Fit and choose.
+    def fit_and_choose(seed: int) -> tuple[Selection, Candidate]:
+        architectures = Architectures(data.task, texts, replace(settings, seed=seed), checkpoints)
+        selection = Selection(architectures, validation, data.train, data.pool)
+        return selection, smallest_within_noise(selection.fit_finalists())
+
+    selection, chosen = fit_and_choose(settings.seed)
+    baseline = Candidate("the TF-IDF baseline", selection.architectures.baseline(), validation)
+    # Further runs have the next seeds and the same splits, and only add to the report.
+    figures = [saving.figures_of(chosen)]
+    figures += [saving.figures_of(fit_and_choose(settings.seed + n)[1]) for n in range(1, settings.runs)]
+    finished = saving.TrainingRun(data, settings, selection, chosen, baseline, figures, started)
+
+    # Export and report. The folder appears whole, or not at all.
+    def save() -> Report:
+        with out.writing() as folder:
+            saving.export(finished, folder)
+            return saving.report(finished, folder)
+
+    return on_main(save)
+
+
+def check_model_destination(out: Destination, inputs: Sequence[Path] = ()) -> None:
+    path = out.path
+    if path.exists() and not (path / MANIFEST).is_file() and not (path.is_dir() and not any(path.iterdir())):
         raise InputError(
             f"{out} exists and is not a model folder, so it is never replaced. Choose another --out."
         )
-    check_output(out, overwrite, inputs)
+    out.check(inputs)

@@ -2,25 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, get_args
 
+from lexsmith.augmenting.doubts import teacher_doubts
 from lexsmith.augmenting.harvest import Tally
 from lexsmith.augmenting.making import StoppedEarlyError, make_examples
 from lexsmith.augmenting.options import Options, checked_methods
 from lexsmith.augmenting.terms import read_terms
 from lexsmith.core.errors import InputError
+from lexsmith.core.files import Destination, Source
 from lexsmith.core.progress import log
+from lexsmith.core.results import Result
 from lexsmith.core.task import Example, Head, Origin, Task
 from lexsmith.language_models.prompting.opening import Model
 from lexsmith.tables.checks import keep_usable
+from lexsmith.tables.columns import LabelledColumns, as_list, head_settings
 from lexsmith.tables.examples import read_examples
 from lexsmith.tables.labels import UNKNOWN, HeadSettings, infer_head, label_key, read_cells
 from lexsmith.tables.table import Table, cell_text, records
+from lexsmith.tables.tables import TableLike, files_among, read_table, table_source
+from lexsmith.tables.texts import Paths, as_sources
 from lexsmith.tables.writers import check_table_output, write_table
-from lexsmith.training.doubts import teacher_doubts
-from lexsmith.training.training_data import Columns, Data, as_list, head_settings
 
 _ADDED_COLUMNS = ("origin", "method", "parent")
 # The methods that each option is for. Given without one of them, it would be ignored in silence.
@@ -34,7 +38,9 @@ _USED_BY = {
 
 
 @dataclass(frozen=True)
-class Augmented:
+class Augmented(Result):
+    """What `augment` returns."""
+
     rows: list[dict[str, Any]]
     """The given rows and the new ones, as they are written."""
     tallies: list[Tally]
@@ -43,22 +49,44 @@ class Augmented:
         new = sum(tally.kept for tally in self.tallies)
         return {"rows": len(self.rows), "new_rows": new, "methods": [asdict(tally) for tally in self.tallies]}
 
+    def _headline(self) -> str:
+        return f"{len(self.rows):,} rows, {sum(tally.kept for tally in self.tallies):,} of them new"
+
+    def _rows(self) -> list[dict[str, Any]]:
+        return self.rows
+
 
 def augment(
-    data: Data,
+    data: TableLike,
     out: str | Path | None = None,
     *,
     method: str | Sequence[str] = (),
+    variants: int = 2,
+    share: float = 0.15,
+    per_label: int = 25,
+    fill_to: int | None = None,
     protect: str | Path | Sequence[str | Path] = (),
+    masked_model: str | None = None,
+    vectors: str | Path | None = None,
+    identities: Paths = (),
+    generator: str | None = None,
+    continuer: str | None = None,
+    scenarios: TableLike | None = None,
+    shots: int = 2,
+    temperature: float = 0.8,
     teacher: Model = "linear",
+    base_url: str | None = None,
+    cache: bool = True,
+    concurrency: int = 8,
+    timeout: float = 60.0,
     text: str = "text",
     label: str | Sequence[str] = (),
     multi_label: str | Sequence[str] = (),
     group: str | None = None,
     task: str | Path | None = None,
     seed: int = 0,
+    encoding: str | None = None,
     overwrite: bool = False,
-    **options: Any,
 ) -> Augmented:
     """Make new rows from labelled ones, and write both to `out` if it is given.
 
@@ -66,28 +94,43 @@ def augment(
     error, a `StoppedEarlyError`, is raised.
     """
     terms = [protect] if isinstance(protect, str | Path) else protect
-    settings = Options(**options, protect=read_terms(terms, options.get("encoding")))
-    methods = _methods(as_list(method), settings)
-    writer_is_served = "openai:" in f"{settings.generator} {settings.continuer}"
-    if settings.base_url and not (writer_is_served or str(teacher).startswith("openai:")):
+    writer_is_served = "openai:" in f"{generator} {continuer}"
+    if base_url and not (writer_is_served or str(teacher).startswith("openai:")):
         raise InputError("--base-url needs a model on that server. Add --generator openai:NAME.")
-    if out is not None:
-        inputs = [data, task, settings.scenarios, settings.vectors, *settings.identities, *terms]
-        files = [Path(file) for file in inputs if isinstance(file, str | Path) and Path(file).suffix]
-        check_table_output(Path(out), overwrite, files)
-    columns = Columns(
-        text, head_settings(as_list(label), as_list(multi_label), None, task), group, settings.encoding
+    settings = Options(
+        variants=variants,
+        share=share,
+        protect=read_terms(terms, encoding),
+        masked_model=masked_model,
+        vectors=Source(Path(vectors), encoding) if vectors else None,
+        identities=as_sources(identities, encoding),
+        generator=generator,
+        continuer=continuer,
+        scenarios=None
+        if scenarios is None
+        else read_table(table_source(scenarios, encoding), wanted=("scenario",), name="scenarios"),
+        per_label=per_label,
+        fill_to=fill_to,
+        shots=shots,
+        temperature=temperature,
+        base_url=base_url if writer_is_served else None,
+        cache=cache,
+        concurrency=concurrency,
+        timeout=timeout,
     )
-    table = columns.read(data, "data")
+    methods = _methods(as_list(method), settings)
+    if destination := Destination.of(out, overwrite):
+        files = files_among(data, task, scenarios, vectors, *settings.identities, *terms)
+        check_table_output(destination, inputs=[file for file in files if file.suffix])
+    columns = LabelledColumns(text, head_settings(label, multi_label, None, task), group)
+    table = columns.read(table_source(data, encoding), "data")
     heads, examples = _read(table, columns)
-    doubts = teacher_doubts(teacher, examples, Task(heads), settings.base_url, seed)
-    if not writer_is_served:
-        settings = replace(settings, base_url=None)
+    doubts = teacher_doubts(teacher, examples, Task(heads), base_url, seed)
 
     def finish(new: list[Example], tallies: list[Tally]) -> Augmented:
         written = _with_new_rows(table, columns, heads, new)
-        if out is not None:
-            write_table(written, out, overwrite)
+        if destination:
+            write_table(written, destination)
         return Augmented(list(records(written)), tallies)
 
     try:
@@ -111,9 +154,8 @@ def _methods(named: Sequence[str], options: Options) -> list[str]:
     return methods
 
 
-def _read(table: Table, columns: Columns) -> tuple[tuple[Head, ...], list[Example]]:
+def _read(table: Table, columns: LabelledColumns) -> tuple[tuple[Head, ...], list[Example]]:
     """The rows that can be augmented. A table without a label column can be, by substitution."""
-    table.column(columns.text)
     _check_added_columns(table)
     named = {name: own for name, own in columns.heads_of(table).items() if columns.heads or table.find(name)}
     heads = tuple(_head(table, name, settings) for name, settings in named.items())
@@ -152,7 +194,7 @@ def _check_added_columns(table: Table) -> None:
 
 
 def _with_new_rows(
-    table: Table, columns: Columns, heads: Sequence[Head], new: Sequence[Example]
+    table: Table, columns: LabelledColumns, heads: Sequence[Head], new: Sequence[Example]
 ) -> dict[str, list[Any]]:
     """Each given row is followed by its variants, which copy its other cells. Written rows come last."""
     origin, method, parent = (table.find(name) or name for name in _ADDED_COLUMNS)

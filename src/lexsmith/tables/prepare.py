@@ -1,29 +1,30 @@
 """`lexsmith prepare`: from raw labelled rows to train, dev and test files."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from lexsmith.core.atomic import check_output, writing
 from lexsmith.core.errors import InputError
+from lexsmith.core.files import Destination
+from lexsmith.core.results import Result
 from lexsmith.core.task import Example, Head
 from lexsmith.tables.cases import CHARGE
 from lexsmith.tables.checks import keep_usable, label_counts, names_own_label
+from lexsmith.tables.columns import LabelledColumns, head_settings
 from lexsmith.tables.examples import read_examples
 from lexsmith.tables.fingerprints import fingerprint
 from lexsmith.tables.labels import infer_head
 from lexsmith.tables.splits import fold_examples
 from lexsmith.tables.table import Table
-from lexsmith.tables.writers import write_parts
-from lexsmith.training.training_data import Columns, Data, as_list, head_settings
+from lexsmith.tables.tables import TableLike, files_among, table_source
+from lexsmith.tables.writers import write_table
 
 MASK = "××"
 
 _PARTS = {"train": range(2, 10), "dev": [1], "test": [0]}
-_ROWS_AT_ONCE = 4096
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,9 @@ class HeadStatistics:
 
 
 @dataclass(frozen=True)
-class Preparation:
+class Preparation(Result):
+    """What `prepare` returns. Its data frame has a row for each file written."""
+
     rows_read: int
     rows_dropped: dict[str, int]
     """By cause."""
@@ -46,9 +49,15 @@ class Preparation:
     naming_own_label: int
     masked: bool
 
+    def _headline(self) -> str:
+        return f"{sum(self.rows.values()):,} of {self.rows_read:,} rows kept"
+
+    def _rows(self) -> list[dict[str, str | int]]:
+        return [{"part": part, "rows": rows} for part, rows in self.rows.items()]
+
 
 def prepare(
-    data: Data,
+    data: TableLike,
     out: str | Path,
     *,
     text: str = "text",
@@ -64,12 +73,12 @@ def prepare(
 
     `mask` replaces the labels' names in the texts: those of the charges, or else of the first head.
     """
-    out = Path(out)
-    if out.exists() and not (out.is_dir() and all(path.stem in _PARTS for path in out.iterdir())):
+    path, destination = Path(out), Destination(Path(out), overwrite)
+    if path.exists() and not (path.is_dir() and all(file.stem in _PARTS for file in path.iterdir())):
         raise InputError(f"{out} holds other files, so it is never replaced. Choose another --out.")
-    check_output(out, overwrite, [Path(data)] if isinstance(data, str | Path) else [])
-    columns = Columns(text, head_settings(as_list(label), (), None, None), group, encoding)
-    table = columns.read(data, "data", spooled=True)
+    destination.check(files_among(data))
+    columns = LabelledColumns(text, head_settings(label), group)
+    table = columns.read(table_source(data, encoding), "data")
     heads = [infer_head(table, name, settings) for name, settings in columns.heads_of(table).items()]
     leading = next((head for head in heads if head.name == CHARGE), heads[0])
     usable = keep_usable(read_examples(table, heads, text, group), table.name).examples
@@ -86,10 +95,11 @@ def prepare(
     }
     if not all(parts.values()):
         raise InputError(f"{table.name}: too few groups to fill train, dev and test. Leave out --group.")
-    with writing(out, overwrite) as folder:
+    with destination.writing() as folder:
         folder.mkdir()
         for part, examples in parts.items():
-            write_parts(_pieces(table, examples, text, leading if mask else None), folder / f"{part}.jsonl")
+            cells = _cells(table, examples, text, leading if mask else None)
+            write_table(cells, Destination(folder / f"{part}.jsonl"))
     return Preparation(
         rows_read=len(table.rows),
         rows_dropped={
@@ -123,9 +133,7 @@ def _statistics(head: Head, before: Sequence[Example], after: Sequence[Example])
     return HeadStatistics(len(kept), kept.total() / len(after), dropped)
 
 
-def _pieces(
-    table: Table, examples: Sequence[Example], text: str, masked: Head | None
-) -> Iterator[dict[str, list]]:
+def _cells(table: Table, examples: Sequence[Example], text: str, masked: Head | None) -> dict[str, list]:
     position = {row: index for index, row in enumerate(table.rows)}
     # Every label is masked in every text, or the mask itself would give the answer away.
     names = (
@@ -137,10 +145,9 @@ def _pieces(
     pattern = re.compile(
         "|".join(rf"(?<![a-z]){re.escape(name)}(?![a-z])" for name in names) or "(?!)", re.IGNORECASE
     )
-    for start in range(0, len(examples), _ROWS_AT_ONCE):
-        own, columns = examples[start : start + _ROWS_AT_ONCE], {}
-        for name, cells in table.columns.items():
-            columns[name] = [cells[position[example.row]] for example in own]
-            if masked and cells is table.values(text):
-                columns[name] = [pattern.sub(MASK, example.text) for example in own]
-        yield columns
+    return {
+        name: [pattern.sub(MASK, example.text) for example in examples]
+        if masked and cells is table.values(text)
+        else [cells[position[example.row]] for example in examples]
+        for name, cells in table.columns.items()
+    }

@@ -6,12 +6,17 @@ from functools import cache
 import numpy as np
 
 from lexsmith.augmenting.harvest import Doubts
-from lexsmith.core.errors import InputError, require_train_extra
+from lexsmith.core.errors import InputError
 from lexsmith.core.predictions import Flags, Predictions
 from lexsmith.core.progress import log
 from lexsmith.core.task import Example, Task
 from lexsmith.language_models.prompting.opening import Model, open_classifier
+from lexsmith.learners.candidates import Candidate
+from lexsmith.learners.linear import LinearLearner
+from lexsmith.learners.validation import plan_validation
+from lexsmith.learners.vocabulary import word_reader
 from lexsmith.tables.labels import label_key
+from lexsmith.tables.languages import is_chinese
 
 _DOUBT = 0.3
 
@@ -38,7 +43,6 @@ def teacher_doubts(
     if teacher == "none" or not task.heads:
         return None
     if teacher == "linear":
-        require_train_extra("The teacher")
         trained = cache(lambda: _linear_teacher([e for e in examples if e.origin == "labelled"], task, seed))
         return lambda rows: doubted(trained()([row.text for row in rows]), rows).tolist()
     classifier = open_classifier(teacher, base_url=base_url, default_task=lambda: task)
@@ -54,11 +58,6 @@ def teacher_doubts(
 def _linear_teacher(
     labelled: Sequence[Example], task: Task, seed: int
 ) -> Callable[[Sequence[str]], Predictions]:
-    from lexsmith.training.architectures import Architectures
-    from lexsmith.training.candidates import Candidate
-    from lexsmith.training.settings import Settings
-    from lexsmith.training.validation import plan_validation
-
     try:
         if any(len(head.labels) < 2 for head in task.heads):
             raise InputError("one label")
@@ -66,7 +65,10 @@ def _linear_teacher(
     except InputError:
         log.warning("Labels are not checked: a teacher needs two labels, and rows of two groups or more.")
         return lambda _: {}
-    learner = Architectures(task, [e.text for e in labelled], Settings(seed=seed)).learner("linear")
+    texts = [example.text for example in labelled]
+    learner = LinearLearner(
+        "linear", task, word_reader(texts, script="simplified" if is_chinese(texts) else None), seed
+    )
     teacher = Candidate("a linear teacher, to check the new rows' labels", learner, validation)
     return lambda texts: teacher.predict(teacher.final, texts)
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from lexsmith.core.atomic import check_output, writing
 from lexsmith.core.errors import InputError
+from lexsmith.core.files import Destination
 from lexsmith.core.predictions import Classifier
 from lexsmith.core.task import Example, Head, Task
 from lexsmith.evaluation.measuring import Entrant, majority_entrant, measure, timed
@@ -18,15 +18,16 @@ from lexsmith.language_models.prompting.opening import Model, is_prompted, open_
 from lexsmith.runtime.base_rates import BaseRate
 from lexsmith.runtime.model import SavedModel
 from lexsmith.tables.checks import keep_usable, label_counts, name_rows, refuse_unknown_labels
+from lexsmith.tables.columns import LabelledColumns, as_list
 from lexsmith.tables.examples import read_examples
 from lexsmith.tables.labels import HeadSettings, infer_head
 from lexsmith.tables.table import Table
-from lexsmith.training.training_data import Columns, Data, as_list
+from lexsmith.tables.tables import TableLike, files_among, table_source
 
 
 def evaluate(
     models: Model | Sequence[Model],
-    test: Data,
+    test: TableLike,
     *,
     out: str | Path | None = None,
     text: str | None = None,
@@ -44,16 +45,18 @@ def evaluate(
     labels from `task`, or else from that model or the test rows. `out` is a `.html` or `.json` file.
     """
     given = list(models) if isinstance(models, Sequence) and not isinstance(models, str) else [models]
-    if out is not None:
-        if Path(out).suffix.lower() not in (".html", ".json"):
+    # A fitted `TextClassifier` holds its model under this name.
+    given = [getattr(model, "model_", model) for model in given]
+    if destination := Destination.of(out, overwrite):
+        if destination.path.suffix.lower() not in (".html", ".json"):
             raise InputError(f"{out}: the extension picks the format. Use .html or .json.")
-        check_output(Path(out), overwrite, [Path(test)] if isinstance(test, str | Path) else [])
+        destination.check(files_among(test))
     opened = [model if is_prompted(model) else open_classifier(model, base_rate=base_rate) for model in given]
     saved = next((model for model in opened if isinstance(model, SavedModel)), None)
     wanted = as_list(label) or ([head.name for head in saved.task.heads] if saved else [])
     text = text or (saved.manifest.text_column if saved else "text")
-    source = Columns(text, dict.fromkeys(wanted, HeadSettings()), group, encoding)
-    table = source.read(test, "test data")
+    source = LabelledColumns(text, dict.fromkeys(wanted, HeadSettings()), group)
+    table = source.read(table_source(test, encoding), "test data")
 
     def default_task() -> Task:
         return (
@@ -91,8 +94,8 @@ def evaluate(
     entrants.append(majority_entrant((saved or loaded[0]).task, counts, len(texts)))
     report = measure(entrants, examples, Path(table.name).name, seen_notes + notes, quote=True)
     report = replace(report, seen_in_training=[example.row for example in seen])
-    if out is not None:
-        _write(report, Path(out), overwrite)
+    if destination:
+        _write(report, destination)
     return report
 
 
@@ -172,8 +175,10 @@ def _leave_out_seen(
     return list(compress(examples, ~trained)), known, notes
 
 
-def _write(report: Report, out: Path, overwrite: bool) -> None:
+def _write(report: Report, out: Destination) -> None:
     from lexsmith.evaluation.rendering import report_html, report_json
 
-    with writing(out, overwrite) as scratch:
-        scratch.write_bytes((report_html if out.suffix.lower() == ".html" else report_json)(report).encode())
+    with out.writing() as scratch:
+        scratch.write_bytes(
+            (report_html if out.path.suffix.lower() == ".html" else report_json)(report).encode()
+        )

@@ -10,14 +10,11 @@ from lexsmith.core.predictions import Flags, Floats, HeadPredictions, Prediction
 from lexsmith.core.progress import log, track
 from lexsmith.core.task import Head
 from lexsmith.evaluation.bootstrap import Bootstrap
-from lexsmith.evaluation.calibration import fit_rule
+from lexsmith.evaluation.calibration import fit_agreement, fit_rule
 from lexsmith.learners.learner import Fitted, Learner, Rows
+from lexsmith.learners.validation import FOLDS, Split, Validation
 from lexsmith.runtime.decisions import Rule
 from lexsmith.tables.splits import fold_examples, units
-from lexsmith.training.agreeing import fit_agreement
-from lexsmith.training.validation import FOLDS, Split, Validation
-
-_MUCH_SMALLER = 10
 
 
 class Candidate:
@@ -42,7 +39,7 @@ class Candidate:
         log.info("Trying %s", name)
         splits = track(validation.splits, f"Validating {name}")
         scores = np.vstack([self.fitted(s).scores(s.held_out.texts) for s in splits if s.held_out])
-        self.agreement = fit_agreement(self.final.train, scores, self._truths, validation.task)
+        self.agreement = fit_agreement(self.final.train.targets, scores, self._truths, validation.task)
         self._scores = self.agreement.apply(scores, validation.task)
         self.rules = {head.name: self._rule(head, span) for head, span in validation.task.spans()}
         self.size_bytes = self.fitted(validation.splits[0]).weight_bytes()
@@ -102,24 +99,3 @@ class Candidate:
         always_a_label = bool(np.all(final.targets[:, span].any(axis=1), where=labelled))
         rows = truth.known & among
         return fit_rule(self._scores[rows, span], truth.present[rows], head, always_a_label)
-
-
-def smallest_within_noise(candidates: Sequence[Candidate]) -> Candidate:
-    """The best of the small models, unless the best of all beats it by more than chance would.
-
-    On new text a student nearly matches its teacher, and beats the models that had no teacher. So it is
-    preferred to those unless it has clearly drifted, and gives way only to clearly better decisions.
-    """
-    least = min(candidate.size_bytes for candidate in candidates)
-    small = [c for c in candidates if c.size_bytes <= max(least * _MUCH_SMALLER, 10**7)]
-    students = [candidate for candidate in small if candidate.pseudo_labelled]
-    best, best_small, student = (
-        max(g, key=lambda c: c.merit) for g in (candidates, small, students or small)
-    )
-    if not students or beyond_noise(best_small.expected_f1 - student.expected_f1):
-        return best if beyond_noise(best.expected_f1 - best_small.expected_f1, 1) else best_small
-    return best if beyond_noise(best.macro_f1 - student.macro_f1) else student
-
-
-def beyond_noise(lead: Floats, standard_errors: int = 2) -> bool:
-    return bool(lead[0] > standard_errors * lead[1:].std())
