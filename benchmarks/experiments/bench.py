@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import lexsmith
-from lexsmith.core.atomic import writing
+from lexsmith.core.files import Destination
 from lexsmith.evaluation.metrics import count
 from lexsmith.language_models.prompting.opening import open_classifier
 from lexsmith.tables.table import records
@@ -74,7 +74,7 @@ class Bench:
         path = self.folder / f"{name.replace('/', '_').replace(':', '_')}.json"
         if not path.exists():
             result = compute()
-            with writing(path) as scratch:
+            with Destination(path).writing() as scratch:
                 scratch.write_text(json.dumps(result), encoding="utf-8")
         return json.loads(path.read_bytes())
 
