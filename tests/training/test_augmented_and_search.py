@@ -66,13 +66,14 @@ def test_auto_keeps_augmentation_that_helps(tmp_path, monkeypatch, tiny_encoder)
     assert [tried.name for tried in report.training.tried if tried.chosen] == ["linear, augmented"]
 
 
-def test_search_finds_a_better_learning_rate_than_a_bad_one(tmp_path, monkeypatch):
+def test_search_keeps_the_trial_that_beats_a_bad_start(tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(searching, "_MOST_TRIALS", 5)
+    caplog.set_level("INFO", "lexsmith")
     options = {"model": "cnn", "epochs": 3, "learning_rate": 5e-4}
-    plain = lexsmith.train(toy_data.rows(), tmp_path / "plain", **options)
-    searched = lexsmith.train(toy_data.rows(), tmp_path / "searched", search=True, **options)
-    assert any(note.startswith("The best of 5 trials") for note in searched.notes)
-    assert searched.training.tried[0].macro_f1.value > plain.training.tried[0].macro_f1.value
+    notes = lexsmith.train(toy_data.rows(), tmp_path / "m", search=True, **options).notes
+    trials = [record.args for record in caplog.records if record.msg.startswith("Trial")]
+    number, settings, _ = max(trials, key=lambda trial: trial[2])
+    assert number > 1 and f"The best of 5 trials for cnn: {settings}." in notes
 
 
 def test_search_keeps_to_its_budget(tmp_path):

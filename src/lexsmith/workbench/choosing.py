@@ -17,6 +17,7 @@ from lexsmith.core.task import Example, Head, Task
 from lexsmith.learners.learner import Rows
 from lexsmith.learners.linear import LinearLearner, LinearModel
 from lexsmith.learners.vocabulary import word_reader
+from lexsmith.runtime.tokenising import stems
 from lexsmith.runtime.tokens import Reader
 from lexsmith.workbench.tasks import HEAD
 
@@ -58,11 +59,10 @@ class Pool:
     @cached_property
     def _varied(self) -> Integers:
         """The most typical text of each cluster, and then all others."""
-        sample = list(self._texts[:_TEXTS_CLUSTERED])
+        sample = [stems(text) for text in self._texts[:_TEXTS_CLUSTERED]]
         typical: list[int] = []
-        if len(sample) > VARIED_FIRST and self._reader.tokenizer.get_vocab_size() > _DIMENSIONS + 1:
-            tokens = [row.ids for row in self._reader.tokenizer.encode_batch_fast(sample)]
-            counts = TfidfVectorizer(analyzer=list, sublinear_tf=True).fit_transform(tokens)
+        if len(sample) > VARIED_FIRST and len(set().union(*sample)) > _DIMENSIONS:
+            counts = TfidfVectorizer(analyzer=list, sublinear_tf=True).fit_transform(sample)
             reducer = TruncatedSVD(min(_DIMENSIONS, *counts.shape), random_state=0)
             vectors = normalize(reducer.fit_transform(counts))
             with warnings.catch_warnings():
