@@ -58,10 +58,10 @@ class Queues:
         self, task: int, tab: str, held: Sequence[int], containing: str = ""
     ) -> list[dict[str, Any]]:
         """The rows after those that the tab has `held`. Tabs get different rows while there are any."""
-        state = self.refit(task)
+        state = self._state(task)
         # A large task starts with random rows, rather than with a wait.
-        if state.pool is None and state.refit and self._tasks.describe(task)["rows"] <= _MOST_ROWS_WAITED_FOR:
-            wait([state.refit], _FIRST_WAIT_SECONDS)
+        if state.pool is None and self._tasks.describe(task)["rows"] <= _MOST_ROWS_WAITED_FOR:
+            wait(list(filter(None, [self.refit(task).refit])), _FIRST_WAIT_SECONDS)
         with self._lock:
             now = time.monotonic()
             state.leases = {
@@ -73,15 +73,14 @@ class Queues:
             rows = self._next(task, state, held, [*held, *elsewhere], containing)
             rows = rows or self._next(task, state, held, held, containing)
             state.leases[tab] = (now, [*held, *(row["id"] for row in rows)])
-        return self._rows.in_context(task, rows)
+        rows = self._rows.in_context(task, rows)
+        self.refit(task)
+        return rows
 
     def refit(self, task: int) -> _State:
         """Start a refit unless the ranking is current or one is waiting to start."""
-        revision = self._tasks.header(task).revision
+        revision, state = self._tasks.header(task).revision, self._state(task)
         with self._lock:
-            state = self._states[task] = self._states.pop(task, _State())
-            for oldest in list(self._states)[:-_TASKS_IN_MEMORY]:
-                del self._states[oldest]
             is_waiting = state.refit and not (state.refit.running() or state.refit.done())
             if revision >= state.revision + state.stride and not is_waiting:
                 state.revision, state.refit = revision, self._refitter.submit(self._rank, task, state)
@@ -94,6 +93,13 @@ class Queues:
 
     def close(self) -> None:
         self._refitter.shutdown(cancel_futures=True)
+
+    def _state(self, task: int) -> _State:
+        with self._lock:
+            state = self._states[task] = self._states.pop(task, _State())
+            for oldest in list(self._states)[:-_TASKS_IN_MEMORY]:
+                del self._states[oldest]
+        return state
 
     def _rank(self, task: int, state: _State) -> None:
         try:

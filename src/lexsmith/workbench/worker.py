@@ -26,6 +26,7 @@ from lexsmith.workbench.uploads import without_options
 Records = list[dict[str, Any]]
 
 _FEWEST_TO_MEASURE = 10
+_FEWEST_DOCUMENTS_TO_RESAMPLE = 5
 _LONGEST_FOLDER_NAME = 60
 
 
@@ -59,6 +60,9 @@ def train(
             f"Trained on {len(rows):,} rows. Too few are set aside to measure on, so the report's scores "
             "come from chosen rows, and are biased."
         )
+    if len({row["document"] for row in set_aside}) < _FEWEST_DOCUMENTS_TO_RESAMPLE:
+        # Resampling so few documents would give an interval of no meaning, or of no width.
+        set_aside = [row | {"document": str(number)} for number, row in enumerate(set_aside)]
     log.info("Measuring on the rows set aside")
     report = lexsmith.evaluate(folder, set_aside, out=page)
     score = report.models[0].heads["label"].macro.f1

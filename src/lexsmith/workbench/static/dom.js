@@ -42,7 +42,8 @@ function dressed(element, children) {
 
 export const number = (value) => value.toLocaleString("en");
 export const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
-export const day = (moment) => new Date(moment).toLocaleDateString(undefined, { dateStyle: "medium" });
+const DAYS = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+export const day = (moment) => DAYS.format(new Date(moment));
 
 export function field(label, control, hint) {
   return h("label.field", h("span", label), control, hint && h("small", hint));

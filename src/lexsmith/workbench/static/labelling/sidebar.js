@@ -7,6 +7,7 @@ import { get } from "../server.js";
 import { curve } from "./curve.js";
 
 const PAUSE_BEFORE_CURVE_MILLISECONDS = 1200;
+const MANY_LABELS = 1000;
 
 export function sidebar(task, cannotTrain, signal) {
   const [progress, plot] = [h("div.stack"), h("div.stack")];
@@ -21,7 +22,9 @@ export function sidebar(task, cannotTrain, signal) {
     isDrawing = false;
   }
   const scheduleCurve = () => (timer ??= setTimeout(drawCurve, PAUSE_BEFORE_CURVE_MILLISECONDS));
-  drawCurve();
+  // Over many labels it takes a while, and the first row should not wait for it.
+  if (task.labelled > MANY_LABELS) scheduleCurve();
+  else drawCurve();
 
   function show(now) {
     const bar = (label, index) => [

@@ -5,6 +5,9 @@ import { action, complain, notify } from "../feedback.js";
 import { DOCUMENT_TYPES, confirmDeletion, dropZone } from "../files.js";
 import { announceChange, get, keptCurrent, upload } from "../server.js";
 
+const COLUMNS = ["Document", "Flags", "Progress", "Your side", "Model", "Added", ""];
+const ROWS_AT_ONCE = 100;
+
 // It outlives the screen, as uploads go on while the person works elsewhere.
 const status = h("p.muted", { role: "status" });
 
@@ -48,15 +51,29 @@ export async function documents({ query, signal }) {
       action("button.quiet", "Delete", remove, { "aria-label": `Delete ${each.name}` }),
     ];
   };
-  const list = await keptCurrent(
-    signal,
-    "/app/documents",
-    (listed) =>
-      listed.length > 0 && [
-        h("h2", "Documents"),
-        table(["Document", "Flags", "Progress", "Your side", "Model", "Added", ""], listed.map(row)),
-      ],
-  );
+  const search = h("input", {
+    type: "search",
+    placeholder: "Name, folder or party",
+    "aria-label": "Find a document",
+    oninput: showList,
+  });
+  const [title, found] = [h("div.inline.spread", h("h2", "Documents"), search), h("div.stack")];
+  let [listed, most] = [[], ROWS_AT_ONCE];
+  function showList() {
+    const words = search.value.trim().toLowerCase();
+    const matches = listed.filter((each) =>
+      `${each.folder}/${each.name} ${each.parties}`.toLowerCase().includes(words),
+    );
+    const onclick = () => ((most += ROWS_AT_ONCE), showList());
+    title.hidden = !listed.length;
+    return fill(
+      found,
+      matches.length > 0 && table(COLUMNS, matches.slice(0, most).map(row)),
+      words && !matches.length && h("p.muted", "No document matches."),
+      matches.length > most && h("button", { onclick }, `Show more of the ${number(matches.length)}`),
+    );
+  }
+  const list = await keptCurrent(signal, "/app/documents", (now) => ((listed = now), showList()));
   const hint = `DOCX, PDF, HTML, Markdown or text, up to ${settings.upload_bytes / 1e6} MB each`;
   return h(
     "div.page.wide",
@@ -71,6 +88,7 @@ export async function documents({ query, signal }) {
       dropZone({ title: "Drop a contract or an opinion here", hint, accept: DOCUMENT_TYPES, onFiles }),
       status,
     ),
+    title,
     list,
   );
 }
