@@ -40,7 +40,8 @@ def evaluate(
     from lexsmith.runtime.base_rates import parse_base_rates
 
     del options["as_json"]
-    report = evaluate(**options | {"label": label or (), "base_rate": parse_base_rates(base_rate)})
+    options.update(label=label or (), base_rate=parse_base_rates(base_rate))
+    report = evaluate(**options)
     for note in report.notes if as_json else ():
         log.warning("%s", note)
     print_report(report, as_json)

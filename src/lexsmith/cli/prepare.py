@@ -38,7 +38,7 @@ def prepare(
     from lexsmith.tables.prepare import prepare
 
     del options["as_json"]
-    done = prepare(**options | {"label": label or ()})
+    done = prepare(**{name: value for name, value in options.items() if value is not None})
     if as_json:
         print_json(asdict(done))
         return

@@ -99,9 +99,9 @@ class SavedModel:
     def has_seen(self, texts: Sequence[str]) -> dict[str, Flags]:
         """Which texts were among the model's `train`, `dev` and `unlabeled` rows."""
         # Older formats hold the fingerprints of whole texts.
-        wanted = [fingerprints(texts), nameless_fingerprints(texts)]
+        whole, nameless = fingerprints(texts), nameless_fingerprints(texts)
         with np.load(io.BytesIO(read_checked(self._files, FINGERPRINTS, self.manifest))) as seen:
-            return {role: np.isin(wanted, seen[role]).any(axis=0) for role in seen}
+            return {role: np.isin(whole, seen[role]) | np.isin(nameless, seen[role]) for role in seen}
 
     def baseline(self, base_rate: BaseRate | None = None) -> "SavedModel | None":
         """Plain TF-IDF, fitted on the same labelled rows, if the folder has it."""

@@ -140,7 +140,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
     def _read_labels(self, labels: Any) -> list[Any]:
         """Sets `classes_` and each one's name in the model, and gives a cell of those names for each row."""
-        vars(self).pop("model_", None)
+        self.__dict__.pop("model_", None)
         labels = labels.toarray() if hasattr(labels, "toarray") else labels
         rows = np.asarray(labels).tolist() if hasattr(labels, "shape") else _column(labels, "labels")
         is_nested = any(isinstance(row, _LISTS) for row in rows)

@@ -48,7 +48,8 @@ class Settings:
         own = {each.name: options[each.name] for each in fields(cls) if each.name in options}
         if _is_language_model(own.get("teacher")):
             own["language_model"] = own.pop("teacher")
-        return cls(**own | {name: as_list(own[name]) for name in ("augment", "protect")})
+        own.update(augment=as_list(own["augment"]), protect=as_list(own["protect"]))
+        return cls(**own)
 
     def __post_init__(self) -> None:
         checked_methods(self.augment)
