@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from lexsmith.core.errors import InputError
+from lexsmith.core.files import Destination
 from lexsmith.core.printable import printable
 from lexsmith.reviewing.outputs.files import write_findings
 from lexsmith.runtime.tokenising import well_formed
@@ -192,11 +193,11 @@ class Documents:
         return stored
 
     def verdicts_given(self, schemes: Collection[str]) -> list[sqlite3.Row]:
-        """The corrections that are training rows. Of those on one text, the newest document's counts."""
+        """The corrections that are training rows. Of those on one text, the last one made counts."""
         rows = self._database.all(
-            "SELECT text, verdict, scheme, document, series, coalesce(title, name) AS name "
+            "SELECT text, verdict, scheme, document, coalesce(title, name) AS name "
             "FROM corrections JOIN documents ON id = document WHERE verdict NOT NULL "
-            "AND scheme IN (SELECT value FROM json_each(?)) ORDER BY document, corrections.revision",
+            "AND scheme IN (SELECT value FROM json_each(?)) ORDER BY corrections.rowid",
             json.dumps(list(schemes)),
         )
         return list({row["text"]: row for row in rows}.values())
@@ -235,7 +236,7 @@ class Documents:
             source = out.with_name("original.docx")
             source.write_bytes(originals[0])
         placed = replace(marked, document=replace(marked.document, file=str(source)))
-        write_findings(replace(markup, documents=[placed]), {}, out, internal=internal)
+        write_findings(replace(markup, documents=[placed]), {}, Destination(out), internal=internal)
 
     def forget(self) -> None:
         self._annotator.cache_clear()

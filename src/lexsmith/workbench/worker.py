@@ -1,6 +1,6 @@
 """The child process of a job: python -m lexsmith.workbench.worker FOLDER
 
-Reports name models and data by their paths, so the work is done inside FOLDER, under the user's names.
+Reports name a model by its folder, so the work is done inside FOLDER, under the user's name.
 """
 
 import json
@@ -48,7 +48,7 @@ def train(
     lexsmith.train(
         rows,
         folder,
-        unlabeled=[_saved("unlabelled rows", unlabelled)] if unlabelled else [],
+        unlabeled=unlabelled or (),
         group="document" if grouped else None,
         task=task,
         model=model,
@@ -81,9 +81,9 @@ def correct(base: str, verdicts: dict[str, str], others: list[str]) -> str:
 
 
 def audit(name: str, folder: str, rows: Records) -> str:
-    log.info("Swapping identities in %d texts", len(rows))
+    log.info("Varying identities in %d texts", len(rows))
     copy = shutil.copytree(folder, _folder_for(name))
-    lexsmith.audit(copy, data=_saved("workspace rows", rows), out=Path(RESULT, AUDIT_PAGE))
+    lexsmith.audit(copy, data=rows, out=Path(RESULT, AUDIT_PAGE))
     return ""
 
 
@@ -95,12 +95,6 @@ def _folder_for(name: str) -> Path:
 
 def _toml(value: str | bool) -> str:
     return json.dumps(value, ensure_ascii=False)
-
-
-def _saved(name: str, records: Records) -> Path:
-    path = Path(f"{name}.jsonl")
-    path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
-    return path
 
 
 def end_with_the_server() -> None:

@@ -1,6 +1,4 @@
-import io
 import json
-import zipfile
 
 import pytest
 import toy_data
@@ -132,8 +130,8 @@ def test_train_then_download_and_audit(visit, client, labelled_task, tmp_path):
     expect(page.frame_locator("iframe").locator("main")).to_contain_text("A task", timeout=90_000)
     model = page.url.split("/")[-2]
 
-    zipfile.ZipFile(io.BytesIO(client.get(f"/app/models/{model}/archive").content)).extractall(tmp_path)
-    (found,) = lexsmith.predict(tmp_path / "model", texts=["the panel abrogates the claim today."])
+    (archive := tmp_path / "A task.zip").write_bytes(client.get(f"/app/models/{model}/archive").content)
+    (found,) = lexsmith.predict(archive, texts=["the panel abrogates the claim today."])
     assert found["predicted"] == {"label": "overruling"}
 
     page.get_by_role("button", name="Audit for bias").click()

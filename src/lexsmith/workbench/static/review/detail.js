@@ -6,7 +6,7 @@ import { isFlag, sign } from "./signs.js";
 
 // `change(sentence, fields)` saves. The other actions work on the chosen sentence.
 export function detail(
-  { verdicts, kinds, sides, is_docx: isDocx },
+  { verdicts, kinds, sides, scheme, is_docx: isDocx },
   { change, judge, accept, reset, undo, leaveField },
 ) {
   let note = null;
@@ -51,11 +51,7 @@ export function detail(
     button("button", "u", "Reset", reset),
     button("button", "z", "Undo", undo),
   ];
-  const dismissing = h(
-    "button",
-    { onclick: () => change(note.sentence, { dismissed: true }) },
-    "This is no key term",
-  );
+  const dismissing = h("button", { onclick: () => change(note.sentence, { dismissed: true }) });
   const [topicField, sideField] = [field("Topic", editors.topic), field("Burdens", burdens)];
   const form = h(
     "div.stack",
@@ -98,12 +94,18 @@ export function detail(
         if (typeof drafts[name] === "string") Object.assign(control, { value: drafts[name] }).focus();
         else if (!isSame || document.activeElement !== control) control.value = stored[name]();
       }
-      Object.assign(sending, { textContent: whatIsSent(note), hidden: !isDocx || !stored.question() });
+      Object.assign(sending, {
+        textContent: whatIsSent(note),
+        hidden: !isDocx || scheme !== "contracts" || !stored.question(),
+      });
       const matching = sides.filter(({ effect }) => effect === note.tags.Effect);
       burdens.value = note.correction.burdens ?? (matching.length === 1 ? matching[0].name : "");
       topicField.hidden = note.tone === "plain" && !note.correction.question;
       sideField.hidden = !(isFlag(note) && sides.length);
-      dismissing.hidden = note.tone !== "blue";
+      Object.assign(dismissing, {
+        hidden: note.tone !== "blue",
+        textContent: `This is no ${note.kind.toLowerCase()}`,
+      });
       choices.forEach(
         (choice, index) => (choice.ariaPressed = String(verdicts[index].value === note.verdict)),
       );
@@ -128,6 +130,7 @@ function description(note, kinds) {
   const facts = [
     note.place,
     note.tags.Effect,
+    note.tags.Voice,
     note.confidence !== null && `confidence ${Math.round(100 * note.confidence)}%`,
   ];
   const remarks = Object.entries(note.remarks).filter(([name]) => name !== "Question" && name !== "Words");

@@ -244,8 +244,10 @@ export async function review({ id, part, signal, redraw }) {
     history.replaceState(null, "", `#/documents/${id}`);
     if (view.sides.length && !view.party) askForSide(view, redraw);
   };
+  const isDismissed = (sentence) =>
+    notes.get(sentence)?.tone === "plain" && Boolean(notes.get(sentence).tags.Checked);
   const countToSend = () => [...notes.values()].filter((note) => note.to_send).length;
-  const { title, downloads } = toolbar(view, status, { choose, redraw, countToSend });
+  const { title, downloads } = toolbar(view, status, { choose, redraw, countToSend, isDismissed });
   return h(
     "div.review",
     { onshown },

@@ -8,7 +8,7 @@ import { openUploaded } from "./list.js";
 
 const pathOf = (view) => `/app/documents/${view.id}`;
 
-export function toolbar(view, status, { choose, redraw, countToSend }) {
+export function toolbar(view, status, { choose, redraw, countToSend, isDismissed }) {
   const path = pathOf(view);
   const picker = h("input", { type: "file", hidden: true, accept: DOCUMENT_TYPES, onchange: addVersion });
   const next = h("button", { onclick: () => picker.click() }, "Add a version…");
@@ -31,7 +31,8 @@ export function toolbar(view, status, { choose, redraw, countToSend }) {
     facts.join(" · "),
     status,
     view.versions.length > 1 && versions,
-    view.overviews.length > 0 && h("button", { onclick: () => showSummary(view, choose) }, "Summary"),
+    view.overviews.length > 0 &&
+      h("button", { onclick: () => showSummary(view, choose, isDismissed) }, "Summary"),
     action("button", view.scheme === "contracts" ? "Model and side…" : "Model…", () =>
       reviewAgain(view, redraw),
     ),
@@ -47,12 +48,16 @@ export function toolbar(view, status, { choose, redraw, countToSend }) {
   }
   const downloads = h(
     "div.actions.downloads",
-    view.is_docx && [
-      action("button", "↓ DOCX to send", downloadToSend, { "aria-label": "Download DOCX to send" }),
-      downloadButton(`${path}/export/docx?internal=true`, "Internal DOCX", {
-        title: "Every flag with its reason",
-      }),
-    ],
+    view.is_docx &&
+      view.scheme !== "contracts" &&
+      downloadButton(`${path}/export/docx?internal=true`, "Commented DOCX"),
+    view.is_docx &&
+      view.scheme === "contracts" && [
+        action("button", "↓ DOCX to send", downloadToSend, { "aria-label": "Download DOCX to send" }),
+        downloadButton(`${path}/export/docx?internal=true`, "Internal DOCX", {
+          title: "Every flag with its reason",
+        }),
+      ],
     downloadButtons(path, ["xlsx", "html"]),
   );
   return { title, downloads };
@@ -130,7 +135,11 @@ async function manage(view, redraw) {
   });
 }
 
-function showSummary(view, choose) {
+function showSummary(view, choose, isDismissed) {
+  const overviews = view.overviews.map((each) => ({
+    ...each,
+    rows: each.rows.filter(({ sentence }) => !isDismissed(sentence)),
+  }));
   const row = ({ cells, sentence }) => [
     ...cells,
     sentence !== null && h("button.quiet", { onclick: () => (dialog.close(), choose(sentence)) }, "Show"),
@@ -141,6 +150,6 @@ function showSummary(view, choose) {
       rows.length ? table([...columns, ""], rows.map(row)) : h("p", ifEmpty),
     ];
   const close = h("div.actions", h("button", { onclick: () => dialog.close() }, "Close"));
-  const dialog = openDialog("Summary", h("div.stack", view.overviews.map(section), close));
+  const dialog = openDialog("Summary", h("div.stack", overviews.map(section), close));
   dialog.classList.add("wide");
 }
