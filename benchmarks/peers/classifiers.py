@@ -10,6 +10,7 @@ from benchmarks.peers import other_classifiers as others
 from benchmarks.peers.comparison import Comparison, Side
 from benchmarks.processes import apart, cost_of, cost_of_command, median_cost
 from benchmarks.public_data import DATA, distinct_sentences
+from lexsmith.core.files import Destination
 from lexsmith.tables.writers import write_table
 
 TEST = DATA / "overruling" / "test.csv"
@@ -26,7 +27,7 @@ def compare(scratch):
 
     # The test sentences come first, so that one pass gives both speed and F1.
     texts = [row["text"] for row in others.read(TEST)] + distinct_sentences()
-    write_table({"text": texts}, long := scratch / "long.csv")
+    write_table({"text": texts}, Destination(long := scratch / "long.csv"))
     for path in (TEST, long):
         own = [row["text"] for row in others.read(path)]
         print(f"{path.name}: {len(own):,} rows of {sum(map(len, own)) / len(own):.0f} characters", flush=True)

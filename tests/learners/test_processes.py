@@ -7,6 +7,7 @@ import toy_data
 from launching import launch
 
 import lexsmith
+from lexsmith.core.files import Destination
 from lexsmith.tables.writers import write_table
 
 LOOP = """
@@ -65,7 +66,10 @@ def test_no_thread_of_the_process_group_is_left_to_abort_the_exit(tmp_path):
 def test_train_has_one_writer_and_judges_each_dev_row_once(tmp_path, tiny_encoder):
     rows = toy_data.rows()
     for name, own in (("train", rows[23:]), ("dev", rows[:23])):
-        write_table({key: [row[key] for row in own] for key in ("text", "label")}, tmp_path / f"{name}.csv")
+        write_table(
+            {key: [row[key] for row in own] for key in ("text", "label")},
+            Destination(tmp_path / f"{name}.csv"),
+        )
     options = ["--dev", tmp_path / "dev.csv", "--model", tiny_encoder, "--lora", "--epochs", 2, "--json"]
     done = launch("-m", "lexsmith", "train", tmp_path / "train.csv", "--out", tmp_path / "model", *options)
     assert done.returncode == 0, done.stderr

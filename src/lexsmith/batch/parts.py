@@ -8,8 +8,8 @@ from pathlib import Path
 
 import polars
 
-from lexsmith.core.atomic import check_output, writing
 from lexsmith.core.errors import InputError
+from lexsmith.core.files import Destination
 from lexsmith.tables.formats.parquet import Schema, frame_of
 from lexsmith.tables.table import Columns
 
@@ -23,7 +23,7 @@ def part_name(number: int, stamp: str) -> str:
 
 def finished_parts(folder: Path, wanted: Collection[str], overwrite: bool) -> set[str]:
     """Those of `wanted` that are there already. Any other part is removed, but only with `overwrite`."""
-    check_output(folder, overwrite=True)
+    Destination(folder, overwrite=True).check()
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, and --ray writes a folder of parts. Choose another --out.")
     names = {path.name for path in folder.iterdir() if path.name[0] not in "._"} if folder.exists() else set()
@@ -41,7 +41,7 @@ def finished_parts(folder: Path, wanted: Collection[str], overwrite: bool) -> se
 
 def write_part(columns: Columns, schema: Schema, failures: Sequence[str], path: Path) -> None:
     # A part that is made again, after its worker was lost, replaces its equal.
-    with writing(path, overwrite=True) as scratch:
+    with Destination(path, overwrite=True).writing() as scratch:
         frame_of(columns, schema).write_parquet(scratch, metadata={_UNREAD: json.dumps(failures)})
 
 

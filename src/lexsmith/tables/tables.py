@@ -10,7 +10,7 @@ from lexsmith.core.decoding import TextFile
 from lexsmith.core.errors import InputError
 from lexsmith.core.files import Source
 from lexsmith.tables.formats.frames import open_in_memory
-from lexsmith.tables.formats.json_records import open_json, open_records
+from lexsmith.tables.formats.json_records import open_json
 from lexsmith.tables.formats.separated import open_separated
 from lexsmith.tables.formats.workbooks import open_workbook
 from lexsmith.tables.table import Table
@@ -47,14 +47,7 @@ def files_among(*tables: TableLike | None) -> list[Path]:
     return [source.path for source in sources if isinstance(source, Source)]
 
 
-def read_table(
-    table: TableLike,
-    encoding: str | None = None,
-    wanted: Sequence[str] = ("text",),
-    spooled: bool = False,
-    *,
-    name: str = "data",
-) -> Table:
+def read_table(table: TableLike, *, wanted: Sequence[str] = ("text",), name: str = "data") -> Table:
     """Read a whole table.
 
     `wanted` names columns that it should have, by which the header row is recognised; the first is the text.
@@ -64,14 +57,12 @@ def read_table(
         return table
     for path in filter(Path.is_file, files_among(table)):
         check_fits_in_memory(path, path.stat().st_size)
-    return open_table(table, encoding, wanted, name=name).whole()
+    return open_table(table, wanted=wanted, name=name).whole()
 
 
-def open_table(
-    table: TableLike, encoding: str | None = None, wanted: Sequence[str] = ("text",), *, name: str = "data"
-) -> TableFile:
+def open_table(table: TableLike, *, wanted: Sequence[str] = ("text",), name: str = "data") -> TableFile:
     """The same, to be read in parts. A fault anywhere in a text file is found now, before any work."""
-    source = table_source(table, encoding)
+    source = table_source(table)
     if isinstance(source, TableFile):
         return source
     if isinstance(source, Table):
@@ -87,18 +78,14 @@ def open_table(
         raise InputError(f"{path}: not a table format that lexsmith reads. Use {', '.join(TABLE_SUFFIXES)}.")
     if not (size := path.stat().st_size):
         raise InputError(f"{path}: the file is empty.")
-    opened = _opened(path, source.encoding, wanted)
+    opened = _opened(source, wanted)
     if not opened.height:
         raise EmptyTableError(f"{path}: the file has no rows of data.")
     return opened.in_parts_for(size)
 
 
-def table_from_records(name: str, numbered: Iterable[tuple[int, Any]], text_column: str = "text") -> Table:
-    return open_records(name, list(numbered), text_column).whole()
-
-
-def _opened(path: Path, encoding: str | None, wanted: Sequence[str]) -> TableFile:
-    suffix = path.suffix.lower()
+def _opened(source: Source, wanted: Sequence[str]) -> TableFile:
+    path, suffix = source.path, source.path.suffix.lower()
     if suffix == ".xlsx":
         return open_workbook(path, wanted)
     if suffix == ".parquet":
@@ -107,7 +94,7 @@ def _opened(path: Path, encoding: str | None, wanted: Sequence[str]) -> TableFil
         return open_parquet(path)
     if not _has_lines(path):
         check_fits_in_memory(path, path.stat().st_size)
-    lines = TextFile(path, encoding)
+    lines = TextFile(path, source.encoding)
     if not any(line.strip() for line in lines):
         raise InputError(f"{path}: the file is empty.")
     if suffix == ".txt":

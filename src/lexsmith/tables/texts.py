@@ -43,13 +43,11 @@ def text_inputs(given: Paths | TableLike, encoding: str | None = None) -> list[T
     return [table_source(given, encoding)]
 
 
-def open_texts(
-    inputs: Iterable[TableLike], text: str, encoding: str | None = None, sentences: bool = False
-) -> list[TextSource]:
+def open_texts(inputs: Iterable[TableLike], text: str, sentences: bool = False) -> list[TextSource]:
     """A `.txt` file has a row for each line, unless it is found in a folder or `sentences` is set."""
     suffixes = set(TABLE_SUFFIXES) - ({".txt"} if sentences else set())
     sources: list[TextSource] = []
-    for each in (table_source(each, encoding) for each in inputs):
+    for each in map(table_source, inputs):
         if isinstance(each, Source) and each.path.suffix.lower() not in suffixes:
             from lexsmith.documents.read import find_sources
 
@@ -60,9 +58,7 @@ def open_texts(
     return sources
 
 
-def read_texts(
-    sources: Iterable[TextSource], text: str, failures: list[str], encoding: str | None = None
-) -> Iterator[Table]:
+def read_texts(sources: Iterable[TextSource], text: str, failures: list[str]) -> Iterator[Table]:
     """Small tables with a column `text`. A document has a row for each sentence, or a line in `failures`."""
     for source in sources:
         if isinstance(source, TableFile):

@@ -13,17 +13,14 @@ from lexsmith.tables.table import Columns
 OUTPUT_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".parquet")
 
 
-def check_table_output(
-    out: Destination | Path, overwrite: bool = False, inputs: Iterable[Source | Path] = ()
-) -> None:
-    out = out if isinstance(out, Destination) else Destination(out, overwrite)
+def check_table_output(out: Destination, inputs: Iterable[Source | Path] = ()) -> None:
     if out.path.suffix.lower() not in OUTPUT_SUFFIXES:
         raise InputError(f"{out}: the extension picks the format. Use {', '.join(OUTPUT_SUFFIXES)}.")
     out.check(inputs)
 
 
-def write_table(columns: Columns, out: Destination | str | Path, overwrite: bool = False) -> None:
-    write_parts([columns], out, overwrite)
+def write_table(columns: Columns, out: Destination) -> None:
+    write_parts([columns], out)
 
 
 def write_sheets(sheets: Mapping[str, Iterable[Columns]], out: Destination) -> None:
@@ -32,9 +29,8 @@ def write_sheets(sheets: Mapping[str, Iterable[Columns]], out: Destination) -> N
         write_workbook(sheets, scratch)
 
 
-def write_parts(parts: Iterable[Columns], out: Destination | str | Path, overwrite: bool = False) -> None:
+def write_parts(parts: Iterable[Columns], out: Destination) -> None:
     """One table from parts that have the same columns. One part at a time is in memory."""
-    out = out if isinstance(out, Destination) else Destination(Path(out), overwrite)
     check_table_output(out)
     suffix = out.path.suffix.lower()
     with out.writing() as scratch:
