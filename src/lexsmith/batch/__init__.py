@@ -1,1 +1,1 @@
-"""One job over many processes or machines, with Ray Data. Results are Parquet parts."""
+"""One map over many inputs: in this process, on all cores, or on a Ray cluster."""
