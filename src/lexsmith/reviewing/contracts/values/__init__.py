@@ -1,0 +1,1 @@
+"""What has a fixed form in a contract: numbers, periods, dates, sums and places, read from plain text."""
