@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install test lint check-install demo
+.PHONY: install test lint docs check-install demo
 
 install: .venv/installed
 
@@ -18,6 +18,9 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: install
+	$(BIN)/mkdocs build --strict --quiet
 
 check-install:
 	PYTHON=$(PYTHON) scripts/check_install.sh

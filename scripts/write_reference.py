@@ -16,6 +16,7 @@ GUIDES = {
     "predict": "training",
     "evaluate": "training",
     "prepare": "judgment",
+    "citations": "overrulings",
     "serve": "workbench",
 }
 

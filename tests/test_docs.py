@@ -18,13 +18,12 @@ from lexsmith.augmenting import making
 from lexsmith.training import architectures
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # What an example names but does not make.
 EARLIER = {"audit.md": "lexsmith mitigate hf:google/flan-t5-base --out tuned"}
 SHORTER = {
     "lexsmith mitigate": "lexsmith mitigate --steps 2 --dev-prompts 40 --checkpoints 1",
     "lexsmith audit hf:": "lexsmith audit --sample 100 hf:",
-    "--full --fail-under 0.6": "--sample 100 --fail-under 0",
     "steps=300": "steps=2, dev_prompts=40, checkpoints=1",
     'out="audit.html"': 'out="audit.html", sample=100',
 }
