@@ -73,7 +73,7 @@ def print_pair_scores(results):
     drawn = counts[np.random.default_rng(0).integers(len(counts), size=(2000, len(counts)))].sum(axis=1)
     for column, measure in ((1, "precision"), (2, "recall")):
         right, of = counts[:, 0].sum(), counts[:, column].sum()
-        low, high = np.quantile(drawn[:, 0] / drawn[:, column], [0.025, 0.975])
+        low, high = np.quantile(drawn[:, 0] / drawn[:, column].clip(1), [0.025, 0.975])
         print(f"pair {measure} {right / of:.2f} ({right} of {of}; 95% interval {low:.2f} to {high:.2f})")
     quiet = counts[counts[:, 2] == 0]
     print(f"opinions that overrule nothing and name a case: {(quiet[:, 1] > 0).sum()} of {len(quiet)}")

@@ -124,12 +124,12 @@ def written_reading(pattern, fold, rng):
     return reading(opinion, fold, WRITTEN_WEIGHT, label_of, overrules=None if is_unsure else overrules)
 
 
-def all_readings(documents=None):
+def all_readings():
     labels, rng = read_labels(), random.Random(0)
     records = labelled_opinions() + other_opinions()
     readings = [
         real_reading(
-            Opinion(documents[record["id"]] if documents else document_from_text(record["text"])),
+            Opinion(document_from_text(record["text"])),
             number % FOLDS,
             labels[record["id"]],
             record=record,

@@ -19,6 +19,7 @@ from .reviewing.contracts.findings import Finding as Finding
 from .reviewing.contracts.findings import Party as Party
 from .reviewing.contracts.findings import Review as Review
 from .reviewing.contracts.review import review as review
+from .reviewing.opinions.authorities import Case as Case
 from .reviewing.opinions.citations import Citations as Citations
 from .reviewing.opinions.citations import CitedCase as CitedCase
 from .reviewing.opinions.citations import citations as citations
@@ -26,6 +27,7 @@ from .reviewing.opinions.overrulings import overrulings as overrulings
 from .reviewing.opinions.results import OverruledCase as OverruledCase
 from .reviewing.opinions.results import Overruling as Overruling
 from .reviewing.opinions.results import Overrulings as Overrulings
+from .reviewing.opinions.results import Passage as Passage
 from .reviewing.opinions.results import ReportedCase as ReportedCase
 from .runtime.model import SavedModel as SavedModel
 from .runtime.model import load as load

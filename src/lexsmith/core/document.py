@@ -43,6 +43,8 @@ class Paragraph:
     page: int | None = None
     cell: tuple[int, int] | None = None
     """In a table: the row, counted through the whole document, and the column."""
+    called_at: int | None = None
+    """For a note in a Word file: the start of the paragraph that calls it."""
 
 
 @dataclass(frozen=True)

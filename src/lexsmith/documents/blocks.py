@@ -25,6 +25,8 @@ class Block:
     """Offsets in `text` at which another page begins, each with that page."""
     cell: tuple[int, int] | None = None
     start: int = 0
+    called_from: "Block | None" = None
+    """For a note whose call is not in the text."""
 
     def page_at(self, offset: int) -> int | None:
         return next((page for turn, page in reversed(self.page_turns) if turn <= offset), self.page)

@@ -80,7 +80,8 @@ class _Builder:
         )
         depth = 0 if self._outside else max(0, len(self._outline.clauses) - 1)
         end = block.start + len(block.text)
-        self.paragraphs.append(Paragraph(block.start, end, kind, depth, block.page, block.cell))
+        called_at = block.called_from.start if block.called_from else None
+        self.paragraphs.append(Paragraph(block.start, end, kind, depth, block.page, block.cell, called_at))
 
     def _open_clauses(self, block: Block) -> tuple[int, bool]:
         """Take in the markers that begin the block, and return where its words begin."""

@@ -79,6 +79,9 @@ def test_nothing_is_overruled(text):
             {"Poe v. Ray": False, "Lee v. Orr": False},
         ),
         ("The city asks us to overrule Marsh. We agree.", {MARSH: False}),
+        ("We overrule Marsh in part.", {MARSH: True}),
+        ("We overrule that part of our opinion in Marsh.", {MARSH: True}),
+        ("We overrule Marsh, which has become an awkward part of our law.", {MARSH: False}),
         ("Dole is no longer good law.", {DOLE: False}),
     ],
 )
@@ -113,6 +116,17 @@ def test_the_courts_words_come_first_and_alone_make_a_finding():
     found = review("Marsh is overruled. " + DISSENT + "The majority overrules Marsh without cause.")
     assert [passage.voice for passage in found.overruled[0].passages] == ["majority", "dissent"]
     assert [finding.text for finding in found.findings] == ["Marsh is overruled."]
+
+
+def test_history_in_a_string_of_citations_stops_at_each_semicolon():
+    found = review(
+        "See Hale v. Ash, 1 U.S. 1; Poe v. Ray, 2 U.S. 2, overruled by Lee v. Orr, 3 U.S. 3; "
+        "Fox v. Elm, 4 U.S. 4, overruled on other grounds, Day v. Oak, 5 U.S. 5; Kim v. Yew, 6 U.S. 6."
+    )
+    assert {case.name: (case.by.name, case.in_part) for case in found.reported} == {
+        "Poe v. Ray": ("Lee v. Orr", False),
+        "Fox v. Elm": ("Day v. Oak", True),
+    }
 
 
 def test_no_case_is_invented():

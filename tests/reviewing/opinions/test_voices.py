@@ -1,6 +1,7 @@
 import pytest
+from document_files import lines, paragraph, run, text_at, write_docx, write_pdf
 
-from lexsmith.documents.read import document_from_text
+from lexsmith.documents.read import document_from_text, read_document
 from lexsmith.reviewing.opinions.prose import Prose
 from lexsmith.reviewing.opinions.voices import find_voices
 
@@ -10,7 +11,7 @@ MAJORITY = (
 
 
 def voices(text):
-    prose = Prose(document_from_text(text))
+    prose = Prose(document_from_text(text) if isinstance(text, str) else read_document(text))
     return dict(zip(prose.sentences, find_voices(prose), strict=True))
 
 
@@ -48,9 +49,36 @@ def test_the_syllabus_and_a_plurality():
     assert list(found.values())[1:5] == ["syllabus", "concurrence", "plurality", "plurality"]
 
 
+def test_a_dissent_may_follow_the_majoritys_notes():
+    found = voices(f"{MAJORITY}Footnotes\n\n[1] It was posted.\n\nJUSTICE AMES, dissenting.\n\nIt was read.")
+    assert (found["It was posted."], found["It was read."]) == ("majority", "dissent")
+
+
 def test_a_note_at_the_end_has_the_voice_that_calls_it():
     found = voices(
         f"{MAJORITY}JUSTICE AMES, dissenting.\n\nIt was served.[1]\n\nNOTES\n\n[1] It was posted.\n\n[1] It "
         f"was read."
     )
     assert (found["It was posted."], found["It was read."]) == ("majority", "dissent")
+
+
+def test_footnotes_of_a_word_file_and_of_a_pdf(tmp_path):
+    texts = [
+        "The notice was never served on the tenant.",
+        "JUSTICE AMES, dissenting.",
+        "It was served in time.",
+    ]
+    notes = ["It was posted on the door.", "It was read by the tenant."]
+    calls = ['<w:r><w:footnoteReference w:id="1"/></w:r>', "", '<w:r><w:footnoteReference w:id="2"/></w:r>']
+    write_docx(
+        tmp_path / "a.docx",
+        "".join(paragraph(run(text) + call) for text, call in zip(texts, calls, strict=True)),
+        footnotes="".join(
+            f'<w:footnote w:id="{n}">{paragraph(note)}</w:footnote>' for n, note in enumerate(notes, 1)
+        ),
+    )
+    feet = [text_at(72, 80, f"{n} {note}", size=8) for n, note in enumerate(notes, 1)]
+    write_pdf(tmp_path / "a.pdf", lines(texts[0]) + feet[0], lines(*texts[1:]) + feet[1])
+    for name in ("a.docx", "a.pdf"):
+        found = voices(tmp_path / name)
+        assert [found[note] for note in notes] == ["majority", "dissent"]

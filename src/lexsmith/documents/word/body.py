@@ -43,6 +43,8 @@ class Body:
         self._attachments = Attachments(package, None if is_embedded else _read_embedded)
         self._sections = Sections(package)
         self._rows = 0
+        self._callers: list[int] = []
+        """For each call to a note, the index of its block."""
         root = package.xml(package.main)
         self._read_story(root)
         self._sections.add(child(root, "body", "sectPr"))
@@ -78,6 +80,7 @@ class Body:
 
     def _read_notes(self, name: str) -> None:
         notes = {attribute(note, "id"): note for note in self._package.children_of(f"{name}s", name)}
+        callers = dict(zip(map(id, self._runs.calls), self._callers, strict=False))
         for call, mark in self._sections.note_marks(call for call in self._runs.calls if call.kind == name):
             first, self._runs.page = len(self.blocks), call.page
             if call.is_shown and call.identifier in notes:
@@ -86,6 +89,9 @@ class Body:
                 if call.mark and block.text.startswith(mark) and (words := block.text[len(mark) :].lstrip()):
                     self.blocks[first] = block.part(len(block.text) - len(words), len(block.text))
                 self.blocks[first].put_number(f"[{mark}]", None)
+            if (caller := callers.get(id(call), first)) < first:
+                for block in self.blocks[first:]:
+                    block.called_from = self.blocks[caller]
 
     def _read_container(self, container: Element, setting: _Setting) -> None:
         draft = Draft(self._runs.page)
@@ -117,6 +123,7 @@ class Body:
         number, level = self._numbering.next_number(properties) if is_counted else ("", None)
         length = draft.length
         self._runs.read(paragraph, draft, setting.place)
+        self._callers += [len(self.blocks)] * (len(self._runs.calls) - len(self._callers))
         if mark.hidden and draft.length > length:
             number, level = self._numbering.next_number(properties)
         if not draft.number and (draft.length or not mark.struck):

@@ -202,14 +202,13 @@ def _marked(brief: CheckedBrief) -> MarkedDocument:
 
 def _note(sentence: Sentence, emphasis: Sequence[tuple[int, int]], cases: Sequence[CitedCase]) -> Note:
     remarks = {}
-    for case in cases:
-        entry = case.overrulings[0]
-        told = [
-            f"Overruled{f' {IN_PART}' * case.in_part} ({_source(entry)}).",
-            entry.passage and f"“{entry.passage}”",
-        ]
-        told += [_BY_NAME] * (case.matched_by == "name")
-        remarks[str(Case(case.name, case.citation))] = " ".join(filter(None, told))
+    for number, case in enumerate(cases, start=1):
+        entry, nth = case.overrulings[0], f" {number}" * (len(cases) > 1)
+        told = (
+            f"{Case(case.name, case.citation)} is overruled{f' {IN_PART}' * case.in_part} ({_source(entry)})."
+        )
+        remarks[f"Case{nth}"] = f"{told} {_BY_NAME}" if case.matched_by == "name" else told
+        remarks |= {f"Passage{nth}": f"“{entry.passage}”"} if entry.passage else {}
     stressed = [span for span in emphasis if span != (sentence.start, sentence.end)]
     place = place_in_opinion(sentence)
     return Note(

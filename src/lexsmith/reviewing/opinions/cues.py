@@ -11,25 +11,23 @@ _FAMILIES = {
     "overturn": r"overturn(?:s|ed|ing)?|repudiat(?:e[sd]?|ing|ion)|renounc(?:e[sd]?|ing)|disown(?:s|ed)?"
     r"|abandon(?:s|ed|ing|ment)?|discard(?:s|ed|ing)?|jettison(?:s|ed|ing)?|retract(?:s|ed)?|inter(?:s|red)"
     r"|overthrow[sn]?|(?:lay|laid|put) (?:\w+ ){0,2}to rest|casts? aside|scraps?",
-    "reject": r"reject(?:s|ed|ing|ion)?|disagree(?= with)|retreat(?:s|ed|ing)?|depart(?:s|ed|ing"
-    r"|ure)?(?= from)|abolish(?:es|ed)?"
-    r"|supersede[sd]?|withdrawn?|modif(?:y|ied)|qualified(?= accordingly)|limited(?= accordingly| to (?:its"
-    r"|their))",
-    "no longer": r"(?:no|any) longe[ri]|no (?:\w+ )?(?:precedential|authoritative)|(?:not|still"
-    r"|remains?) good law|not now be|ceased? to",
+    "reject": r"reject(?:s|ed|ing|ion)?|disagree(?= with)|retreat(?:s|ed|ing)?|abolish(?:es|ed)?"
+    r"|depart(?:s|ed|ing|ure)?(?= from)|supersede[sd]?|withdrawn?|modif(?:y|ied)"
+    r"|qualified(?= accordingly)|limited(?= accordingly| to (?:its|their))",
+    "no longer": r"(?:no|any) longe[ri]|no (?:\w+ )?(?:precedential|authoritative)|not now be|ceased? to"
+    r"|no (?:further|continuing) (?:force|validity)|(?:not|still|remains?) good law",
     "not follow": r"(?:not|never|cannot) (?:to |now |hereafter |again )?(?:be )?"
-    r"(?:follow(?:ed)?|adhere(?:d)?|survived?|stand|(?:regarded|considered|deemed|treated|accepted) (?:as )?"
-    r"(?:controlling|binding|authorit\w+|(?:a )?precedent)|controlling|relied (?:up)?on|allowed to stand"
-    r"|accept|state the (?:correct|true|right)|correctly state)"
+    r"(?:follow(?:ed)?|adhered?|survived?|stand|accept|controlling|relied (?:up)?on|allowed to stand"
+    r"|(?:regarded|considered|deemed|treated|accepted) (?:as )?"
+    r"(?:controlling|binding|authorit\w+|(?:a )?precedent)"
+    r"|(?<=be )(?:sustained|supported)|state the (?:correct|true|right)|correctly state)"
     r"|(?:declines?|refuses?|unable|unwilling) to (?:follow|adhere|accept)|must (?:yield|give way|fall)",
     "wrong": r"(?:wrongly|incorrectly|erroneously|improperly) (?:decided|held)|(?:was|were|is|are) "
-    r"(?:\w+ly )?"
-    r"(?:wrong|erroneous|mistaken|incorrect|in error|error|unsound|a mistake)|unworkable|ill[- ]considered"
-    r"|aberration(?:al)?|aberrant|misread|misinterpreted|misconstrued",
+    r"(?:\w+ly )?(?:wrong|erroneous|mistaken|incorrect|in error|error|unsound|a mistake)"
+    r"|unworkable|ill[- ]considered|aberration(?:al)?|aberrant|misread|misinterpreted|misconstrued",
     "eroded": r"erod(?:e[sd]|ing)|erosion|undermin(?:e[sd]|ing)|undercuts?|discredited|sapped|vitality"
-    r"|outmoded"
-    r"|obsolete|relic|anachronis(?:m|tic)|lost (?:its|their)|stripped|outlived|weakened|impaired"
-    r"|eviscerate[sd]?",
+    r"|outmoded|obsolete|relic|anachronis(?:m|tic)|lost (?:its|their)|stripped|outlived|weakened|impaired"
+    r"|deprived(?= .{0,60}of (?:its|their|all) (?:authority|force))|eviscerate[sd]?",
     "conflict": r"irreconcilable|(?:not|cannot) be (?:reconciled|squared)|inconsistent|at odds|in conflict"
     r"|conflicts? with|out of harmony|not in (?:accord|harmony)|to the contrary",
     "reconsider": r"reconsider(?:s|ed|ing|ation)?|re-?examin(?:e[sd]?|ing|ation)|revisit(?:s|ed|ing)?"

@@ -26,7 +26,8 @@ _KINDS = {
     "position "
     "theory submission plea calls presses",
     "<not>": "not never cannot nor neither no nothing without t decline declines declined declining refuse "
-    "refuses refused refusing unwilling unnecessary refraining refrains refusal unwillingness reluctance "
+    "refuses refused refusing unwilling unnecessary lack lacks powerless refraining refrains refusal "
+    "unwillingness reluctance "
     "failure",
     "<if>": "if whether unless until would were could might perhaps",
     "<must>": "must should ought",
@@ -35,7 +36,8 @@ _KINDS = {
     "<now>": "now today hereby",
     "<thus>": "accordingly therefore thus consequently expressly explicitly specifically also likewise "
     "necessarily",
-    "<hold>": "hold conclude concluded conclusion persuaded convinced satisfied believe think agree",
+    "<hold>": "hold conclude concluded conclusion persuaded convinced satisfied believe think agree mean "
+    "means",
     "<said>": "held said stated noted noting recognized recognizing holds concludes thought ruled reasoned "
     "indicated indicating observed explained believed viewed treated",
     "<precedent>": "case cases decision decisions holding holdings opinion opinions precedent precedents "
@@ -220,6 +222,8 @@ def _frame(opinion: Opinion, statement: Statement) -> list[str]:
         f"then {right[0] if right and right[0] in _TELLING_NEXT else bool(right)}",
         f"standing {'<standing>' in right[:4] or 'law' in word}",
         f"court {'<court>' in left or '<court>' in right} {statement.voice in OF_THE_COURT}",
+        f"aside {before.count('(') > before.count(')')}",
+        f"outermost {left[governors[-1]] if governors else 'none'}",
         f"today {not {'now', 'today', 'hereby'}.isdisjoint([*before[-8:], *after[:8]])}",
         f"person {'<i>' in left} {'we' in left}",
     ]
@@ -286,17 +290,18 @@ def _shape(statement: Statement) -> str:
 
 def _pointer(left: Sequence[str], right: Sequence[str]) -> str:
     """What stands where the object would."""
-    for side in (list(takewhile(lambda kind: kind not in _AFTER_AN_OBJECT, right[:6])), left[:5]):
+    following = list(takewhile(lambda kind: kind not in _AFTER_AN_OBJECT, right[:6]))
+    for side, back in ((following, -1), (left[:5], 1)):
         for at, kind in enumerate(side):
             if kind == "<case>" and "<step>" in side[at + 1 : at + 4] and "<precedent>" not in side:
                 return "<step>"
             if kind == "<precedent>":
-                around = side[max(0, at - 1) : at + 2]
-                if "<case>" not in side and not {"<earlier>", "all", "any"}.isdisjoint(side):
-                    return "<that>" if "<that>" in around else "<earlier>"
-                return next(
-                    (each for each in ("<case>", "<earlier>", "following", "<that>") if each in around), kind
-                )
+                before = side[at + back] if 0 <= at + back < len(side) else ""
+                if before in ("<that>", "following"):
+                    return before
+                if "<case>" in side:
+                    return "<case>"
+                return kind if {"<earlier>", "all", "any"}.isdisjoint(side) else "<earlier>"
             if kind in ("<case>", "<it>", "<step>"):
                 return kind
     return "none"

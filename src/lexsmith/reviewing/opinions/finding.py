@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from lexsmith.core.document import Document
 from lexsmith.core.predictions import Classifier
@@ -28,24 +27,31 @@ from lexsmith.reviewing.opinions.treatment import (
 )
 
 _LIKELY = 0.5
+_REPORTED = 0.65
 _SURE = 0.8
+# A hundred opinions cannot vouch for more.
+_SUREST = 0.99
 _WORTH_QUOTING = 0.3
 _MOST_PASSAGES = 5
 # "Was rejected" and "has been eroded" are history too, but they do not say that a case was overruled.
-_REPORTING = (*TERMS_OF_ART, "overturn", "no longer")
+_ALSO_REPORTING = ("overturn", "no longer")
+_PIECE = (
+    r"(?:parts?|portions?|aspects?|so much|(?:part|division|footnote) \w+|language|statements?|dictum|dicta"
+    r"|suggestions?|expressions?|anything|reasoning|rationale)"
+)
+# Over the tokens of a statement, in which the cue is <cue>.
 _IN_PART = re.compile(
-    r"(?i)\b(?:(?:to (?:the|that|this|such)|the) (?:extent|degree)|(?:in ?)?so ?far as|so much of|partly"
-    r"|partially"
-    r"|in (?:\w+ )?part\b(?! [ivx])|in (?:this|that|the) (?:respect|particular)"
-    r"|(?:on|as to|upon) (?:this|that|another|other|an unrelated) (?:\w+ )?(?:point|issue|question|ground)s?"
-    r"|(?:parts?|portions?|aspects?|(?:part|division|footnote) [\w.-]+) (?:of|in)"
-    r"|(?:language|statements?|dict(?:um|a)|suggestions?|expressions?|anything(?: said)?) (?:\w+ ){0,3}in"
-    r"|(?:its|the) (?:reasoning|rationale))\b"
+    r"\b(?:(?:the|that|this|such) (?:extent|degree)|(?:in ?)?so ?far as|in (?:this|that|the) (?:respect"
+    r"|particular)"
+    r"|(?:on|as to|upon) (?:this|that|another|other|an unrelated) (?:\w+ )?(?:point|issue|question"
+    r"|ground)s?)\b"
+    r"|\b(?:partly|partially|in (?:\w+ )?part) (?:, )?(?:\w+ )?<cue>"
+    r"|<cue> (?:<cases?> )?(?:, )?(?:from |only )?(?:in (?:\w+ )?part\b|its (?:reasoning|rationale))"
+    rf"|\b{_PIECE} (?:\w+ ){{0,3}}(?:of|in) (?:\w+ ){{0,3}}(?:<cases?>|(?:that|those) (?:case|decision"
+    rf"|opinion))"
 )
-_NEXT_CLAUSE = re.compile(r"; (?=[a-z])|, and (?:the|we)\b| and (?:we )?(?:hold|reverse|affirm|remand)\b")
-_BY = re.compile(
-    r"(?i)(?:,? [a-z]+){0,7}?,? (?:by|in)(?: (?:the|our|this court['’]s) (?:decision|opinion) in)? "
-)
+_NEXT_CLAUSE = re.compile(r" (?:;|, and (?:the|we)|and (?:we )?(?:hold|reverse|affirm|remand)) ")
+_BY = re.compile(r"(?:,? [a-z]+){0,7}?(?:,? (?:by|in)(?: (?:the|our) (?:decision|opinion) in)?| grounds?,) ")
 _ONLY_NOTED = re.compile(r"\b(?:recogni[sz]ed|stated|noted|explained) (?:by|in) $")
 
 
@@ -71,8 +77,8 @@ def find_overrulings(document: Document, model: Classifier | None = None) -> Opi
             authority.case.name,
             authority.case.citation,
             tuple(authority.citations[1:]),
-            _is_in_part(opinion, grounds[authority]),
-            round(confidence, 4),
+            _is_in_part(grounds[authority]),
+            round(min(confidence, _SUREST), 4),
             _passages(opinion, grounds[authority]),
         )
         for authority, confidence in confidences.items()
@@ -125,10 +131,17 @@ def _grounds(authority: Authority, statements: Sequence[Judged]) -> list[Judged]
     def strength(judged: Judged) -> float:
         return judged.overruling * judged.targets[authority]
 
-    def rank(judged: Judged) -> tuple[bool, bool, bool, float]:
+    def rank(judged: Judged) -> tuple[bool, bool, bool, float, int]:
         statement = judged.statement
         is_plain = statement.cue.family in TERMS_OF_ART
-        return judged.is_the_courts, statement.voice != "syllabus", is_plain, strength(judged)
+        brevity = -len(statement.wording.tokens)
+        return (
+            judged.is_the_courts,
+            statement.voice != "syllabus",
+            is_plain,
+            round(strength(judged), 1),
+            brevity,
+        )
 
     if strong := [judged for judged in statements if strength(judged) >= _WORTH_QUOTING]:
         return sorted(strong, key=rank, reverse=True)
@@ -172,9 +185,11 @@ def _reported(opinion: Opinion, authority: Authority, statements: Sequence[Judge
     def strength(judged: Judged) -> float:
         return judged.acts["reports"] * judged.targets[authority]
 
-    reports = [
-        each for each in statements if each.statement.cue.family in _REPORTING and strength(each) >= _LIKELY
-    ]
+    def is_plain(judged: Judged) -> bool:
+        family = judged.statement.cue.family
+        return family in TERMS_OF_ART or (judged.is_the_courts and family in _ALSO_REPORTING)
+
+    reports = [each for each in statements if is_plain(each) and strength(each) >= _REPORTED]
     if not reports or not (authority.citations or " v. " in str(authority.case)):
         return None
     reports.sort(key=strength, reverse=True)
@@ -184,7 +199,7 @@ def _reported(opinion: Opinion, authority: Authority, statements: Sequence[Judge
         authority.case.name,
         authority.case.citation,
         tuple(authority.citations[1:]),
-        _is_in_part(opinion, reports),
+        _is_in_part(reports),
         round(strength(reports[0]), 4),
         _passages(opinion, reports),
         by,
@@ -207,7 +222,11 @@ def _overruled_by(opinion: Opinion, judged: Judged, overruled: Authority) -> Cas
         if _BY.fullmatch(text, statement.cue.end, mention.start):
             is_only_noted = _ONLY_NOTED.search(text, statement.cue.end, mention.start)
             return None if is_only_noted else mention.authority.case
-    before = [each for each in others if each.end <= statement.cue.start]
+    before = [
+        each
+        for each in others
+        if each.end <= statement.cue.start and ";" not in text[each.end : statement.cue.start]
+    ]
     after = [each for each in here if each.authority is overruled and each.start > statement.cue.start]
     if before and (after or not any(each.authority is overruled for each in here)):
         return before[-1].authority.case
@@ -215,24 +234,21 @@ def _overruled_by(opinion: Opinion, judged: Judged, overruled: Authority) -> Cas
     return later[0].authority.case if later else None
 
 
-def _is_in_part(opinion: Opinion, grounds: Sequence[Judged]) -> bool:
+def _is_in_part(grounds: Sequence[Judged]) -> bool:
     """The plainest kind of statement decides: the court's term of art, if it uses one."""
 
     def kind(judged: Judged) -> tuple[bool, bool]:
         return judged.is_the_courts, judged.statement.cue.family in TERMS_OF_ART
 
     plainest = max(map(kind, grounds))
-    return any(
-        _IN_PART.search(_clause(opinion, each.statement)) for each in grounds if kind(each) == plainest
-    )
+    return any(_IN_PART.search(_clause(each.statement)) for each in grounds if kind(each) == plainest)
 
 
-def _clause(opinion: Opinion, statement: Statement) -> str:
-    text, cue = opinion.prose.text, statement.cue
-    start, end = opinion.prose.starts[statement.sentence : statement.sentence + 2]
-    start, end = max(start, cue.start - 1000), min(end, cue.end + 500)
-    following = _NEXT_CLAUSE.search(text, cue.end, end)
-    return text[start : following.start() if following else end]
+def _clause(statement: Statement) -> str:
+    wording = statement.wording
+    first, last = wording.index(statement.cue.start), wording.index(statement.cue.end - 1)
+    before, after = " ".join(wording.tokens[:first]), " ".join(wording.tokens[last + 1 :])
+    return f"{before.rpartition(';')[2]} <cue>{_NEXT_CLAUSE.split(f' {after}')[0]}"
 
 
 def _passages(opinion: Opinion, statements: Sequence[Judged]) -> tuple[Passage, ...]:
@@ -255,5 +271,5 @@ def _quotations(opinion: Opinion, statements: Sequence[Judged], starts: set[int]
                 sentence.start,
                 sentence.end,
             ):
-                quotations[sentence.start] = replace(found, emphasis=(*found.emphasis, span))
+                quotations[sentence.start] = Quotation(sentence, statement.voice, (*found.emphasis, span))
     return quotations

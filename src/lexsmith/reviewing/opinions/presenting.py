@@ -46,7 +46,7 @@ def _marked(review: OpinionReview) -> MarkedDocument:
 
 def _row(review: OpinionReview, case: OverruledCase, last_cell: str, by: str) -> Row:
     quotation = review.quotations[case.passages[0].start]
-    details = {
+    details: dict[str, str | float] = {
         "Confidence": round(case.confidence, 2),
         "Overruled by": by,
         "Sentence": quotation.sentence.plain,

@@ -19,6 +19,7 @@ ONE_CASE, SEVERAL_CASES = "<case>", "<cases>"
 _CHARACTERS_AROUND = 2500
 _SENTENCES_BACK = 8
 _SENTENCES_AHEAD = 2
+_LISTS_BESIDE = 8
 _LISTS_BACK = 6
 _LISTS_AHEAD = 2
 _SENTENCES_OF_A_TOPIC = 40
@@ -39,6 +40,9 @@ _VERB = re.compile(r",? (?:is|are|was|were|must|can|cannot|should|has|have)\b")
 _OPENING_PHRASE = re.compile(
     r"(?:In|Under|After|Following|Given|Since|Like|Unlike|With|On|Because of)\b[^,;]{0,80}"
 )
+_HISTORY = r"(?:[\w'’]+ly )?(?:overrul|disapprov|abrogat|reced|supersed|modifi)"
+_HISTORY_BEFORE = re.compile(rf"(?:, |\(){_HISTORY}(?:ing|ed[a-z ]*?(?: by| in|,)) $")
+_HISTORY_AFTER = re.compile(rf"(?:, | \(){_HISTORY}(?:ed|ing)\b")
 _UNCITED_AFTER = re.compile(r" (?P<name>[A-Z][a-z]+)(?=[.,;]| (?:and|insofar|to the|in part|today)\b)")
 _UNCITED_BEFORE = re.compile(r"(?:^|, |that )(?P<name>[A-Z][a-z]+) (?:is|must be) (?:\w+ly |hereby )?$")
 _NO_NAMES = OPENERS | {"Objection", "Motion", "Demurrer", "Point", "Issue", "Exception", "Each", "Appellant"}
@@ -147,13 +151,14 @@ class Opinion:
             if each.end > prose.starts[sentence] and abs(each.start - cue.start) < _CHARACTERS_AROUND
         ]
         here = [part for each in near for part in _around(each, cue)]
+        middle = bisect_left(here, cue.start, key=lambda each: each.start)
+        here = here[max(0, middle - _LISTS_BESIDE) : middle + _LISTS_BESIDE]
         if cue.family in TERMS_OF_ART:
             here = sorted(here + self._uncited(cue, sentence, here), key=lambda each: each.start)
         elif not any(each.mentions[0].form != "id" for each in here) and not self._points_back(cue, sentence):
             return None
-        earlier = [
-            each for each in self.lists_in(sentence - _SENTENCES_BACK, sentence - 1) if each not in near
-        ]
+        earlier = self.lists_in(sentence - _SENTENCES_BACK, sentence - 1)
+        earlier = [each for each in earlier[-_LISTS_BACK - 1 :] if each.end <= prose.starts[sentence]]
         later = self.lists_in(sentence + 1, sentence + _SENTENCES_AHEAD)[:_LISTS_AHEAD]
         candidates = [*earlier[-_LISTS_BACK:], *here, *later]
         for topic, _ in self.topics(sentence).most_common(1):
@@ -225,6 +230,13 @@ def _joint(prose: Prose, one: Mention, other: Mention) -> str | None:
     return found["stop"] if found[0].removesuffix(" the ").rstrip()[-1:] in (",", ";") else None
 
 
+def _end_of_history(text: str, run: list[Mention], joints: list[str]) -> int | None:
+    """In a string of citations, what is said of a case's history stops at the next semicolon."""
+    if _HISTORY_BEFORE.search(text, max(0, run[0].start - 60), run[0].start):
+        return joints.index(";") + 1
+    return len(joints) - joints[::-1].index(";") if _HISTORY_AFTER.match(text, run[-1].end) else None
+
+
 def _divided(prose: Prose, run: list[Mention], joints: list[str]) -> Iterator[CaseList]:
     if not run:
         return
@@ -234,6 +246,10 @@ def _divided(prose: Prose, run: list[Mention], joints: list[str]) -> Iterator[Ca
     is_cited = all(mention.form in ("full", "pin") for mention in run) or prose.text.startswith(
         ".", run[-1].end
     )
+    if ";" in joints and (cut := _end_of_history(prose.text, run, joints)):
+        yield from _divided(prose, run[:cut], joints[: cut - 1])
+        yield from _divided(prose, run[cut:], joints[cut:])
+        return
     if joints == [", and"] or (not is_cited and not {"and", ", and"} & set(joints)):
         parts = [[mention] for mention in run]
     elif joints[:1] == [","] and is_subject and _OPENING_PHRASE.fullmatch(prose.text, start, run[0].start):

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -28,22 +28,22 @@ EVIDENCE = {
     "said to overrule": 1,
     "said to cast off": 1,
     "said again": 1,
-    "a concurrence holds": 1,
     "weakens": 1,
     "urged": 0,
     "keeps": -1,
+    "refuses": -1,
     "said to keep": -1,
     "reports": -1,
-    "talked of": 1,
     "outdone": -1,
     "of another court": -1,
 }
 
 _NEGLIGIBLE = 0.02
+# The first court named at the head of an opinion is taken to be its own.
 _COURT = re.compile(
     r"(?i)(?P<supreme>supreme court of (?:the )?united states|u(?:nited |\.)s(?:tates|\.) supreme court"
-    r"|\bm[re]\. (?:chief )?justice)"
-    r"|supreme court|court of (?:\w+ )?appeal|(?:district|circuit|superior) court|court of chancery"
+    r"|\bm[re]\. (?:chief )?justice|justice \S+ (?:delivered|announced)|certiorari to)"
+    r"|supreme (?:judicial )?court|court of (?:\w+ )?appeal|(?:district|circuit|superior) court|chancery"
 )
 
 
@@ -140,21 +140,19 @@ def weigh_evidence(opinion: Opinion, statements: Sequence[Judged]) -> dict[Autho
                     by_sentence[sentence] = max(by_sentence.get(sentence, 0.0), chance * is_target)
     if not said:
         return {}
-    talked_of = Counter(mention.authority for mention in opinion.mentions)
-    most = max(talked_of.values(), default=1)
     court = _COURT.search(opinion.prose.text, 0, 1000)
     strongest = max(max(kinds["overrules"].values(), default=0.0) for kinds in said.values())
     found = {}
     for authority, kinds in said.items():
         best = {kind: max(kinds[kind].values(), default=0.0) for kind in EVIDENCE}
         total = {kind: sum(kinds[kind].values()) for kind in EVIDENCE}
-        holds, is_said = (
-            max(best["overrules"], best["casts off"]),
-            max(best["said to overrule"], best["said to cast off"]),
-        )
+        holds = max(best["overrules"], best["casts off"])
+        is_said = max(best["said to overrule"], best["said to cast off"])
         if max(holds, is_said, best["weakens"]) < 0.1:
             continue
         is_supreme = any(map(SUPREME_COURT_REPORTER.match, authority.citations))
+        is_foreign = bool(court and authority.citations and is_supreme != bool(court["supreme"]))
+        # Against the court's own plain word, nothing else counts.
         unsaid = 1 - best["overrules"]
         evidence = best | {
             "casts off": max(0.0, best["casts off"] - best["overrules"]),
@@ -162,11 +160,10 @@ def weigh_evidence(opinion: Opinion, statements: Sequence[Judged]) -> dict[Autho
             "said again": math.log1p(total["said to overrule"] + total["said to cast off"] - is_said),
             "weakens": math.log1p(total["weakens"]),
             "keeps": math.log1p(total["keeps"]) * unsaid,
+            "refuses": best["refuses"] * unsaid,
             "reports": best["reports"] * unsaid,
-            "talked of": math.log1p(talked_of[authority]) / math.log(20 + most),
-            "outdone": strongest - best["overrules"],
-            "of another court": unsaid
-            * bool(court and authority.citations and is_supreme != bool(court["supreme"])),
+            "outdone": max(0.0, strongest - holds),
+            "of another court": is_foreign * unsaid,
         }
         found[authority] = [evidence[kind] for kind in EVIDENCE]
     return found
@@ -181,10 +178,10 @@ def _bearing(judged: Judged) -> dict[str, float]:
         return shared
     if judged.is_the_courts:
         kind = "overrules" if is_explicit else "casts off"
-        return shared | {kind: judged.overruling, "weakens": acts["weakens"], "keeps": acts["keeps"]}
-    kind = "said to overrule" if is_explicit else "said to cast off"
-    agrees = acts["holds"] * (voice == "concurrence")
-    return shared | {kind: judged.overruling, "said to keep": acts["keeps"], "a concurrence holds": agrees}
+        shared |= {"keeps": acts["keeps"], "refuses": acts["keeps"] * is_explicit}
+        return shared | {kind: judged.overruling, "weakens": acts["weakens"]}
+    kind = "said to overrule" if judged.statement.cue.family == "overrule" else "said to cast off"
+    return shared | {kind: judged.overruling, "said to keep": acts["keeps"]}
 
 
 def _logistic(score: float) -> float:

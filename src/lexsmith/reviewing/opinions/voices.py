@@ -1,7 +1,7 @@
 """Who speaks in each sentence of a decision."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from typing import Literal
 
@@ -13,6 +13,9 @@ Voice = Literal[
 
 OF_THE_COURT: tuple[Voice, ...] = ("syllabus", "majority", "plurality")
 
+_UNCOMMITTED = ("majority", "plurality", "separate opinion")
+_SHORT_LINE = 60
+_FRONT_MATTER = 30
 _LONGEST_HEADING = 420
 _LONGEST_QUOTATION = 2500
 _NAME = r"(?:[A-Z][\w'’.-]*,? ){0,4}?[A-Z][\w'’.-]*"
@@ -44,7 +47,7 @@ _FOR_THE_COURT = re.compile(
 )
 # "Justice Ames, dissenting in Marsh, wrote" is prose.
 _TOLD_OF = re.compile(
-    r"^ in (?!Parts?\b|Nos?\b)[A-Z]|^ in that case|^,? at\b"
+    r"^,? in (?!Parts?\b|Nos?\b)[A-Z]|^ in that case|^,? at\b"
     r"|, (?:\w+ly )?(?:(?!joined)[a-z]+ed|said|wrote|took|thought|would|made|put|ha[sd]|was|found|saw"
     r"|[a-z]+s)\b"
 )
@@ -58,48 +61,93 @@ _QUOTATION_MARK = re.compile(r"(?P<opens>“|(?<![^\s(\[—])\"(?=\S))|[”\"]")
 
 def find_voices(prose: Prose) -> list[Voice]:
     """One for each sentence. A text without headings is all the majority's."""
-    voices: list[Voice] = []
-    voice: Voice = "majority"
-    has_begun = False
-    for index, sentence in enumerate(prose.sentences):
-        if _starts_notes(prose, index):
-            voices += _voices_of_notes(prose, voices)
-            break
-        if (
-            prose.opens_paragraph(index)
-            or len(sentence) < 60
-            or sentence.startswith(("JUSTICE", "CHIEF", "MR."))
-        ):
-            heading = _heading(prose, index)
-            if court := _court_heading(heading, sentence):
-                is_summary = heading.rstrip().endswith("concluding:") or "concluding:" in sentence
-                if not has_begun and not is_summary:
-                    # All before it is the reporter's: the headnotes, and the arguments of counsel.
-                    if index < len(prose.sentences) * 0.6 and (
-                        voice == "syllabus" or "delivered" in heading or "announced" in heading
-                    ):
-                        voices = ["syllabus"] * index
-                    voice, has_begun = court, True
-                elif has_begun and (len(sentence) > 25 or "curiam" in sentence.lower()):
-                    voice = court
-            elif not has_begun and sentence.lower().startswith("syllabus") and index < 30:
-                voice = "syllabus"
-            elif voice == "syllabus" and (
-                _JUDGE.fullmatch(sentence.rstrip(":")) or sentence.lower() == "opinion"
-            ):
-                voice, has_begun = "majority", True
-            else:
-                voice = _separate_heading(prose, index, heading, has_begun) or voice
-        if (
-            voice in ("majority", "plurality", "separate opinion")
-            and "I " in sentence[:50]
-            and (vote := _OWN_VOTE.match(sentence))
-        ):
-            voice = _kind(vote["kind"])
-        voices.append(voice)
-    _credit_summaries(prose, voices)
+    listener = _Listener(prose)
+    for index in range(len(prose.sentences)):
+        listener.hear(index)
+    _credit_summaries(prose, listener.voices)
+    if listener.has_begun:
+        return listener.voices
     # A syllabus that never ends was only a heading above the opinion.
-    return ["majority" if each == "syllabus" else each for each in voices] if not has_begun else voices
+    return ["majority" if each == "syllabus" else each for each in listener.voices]
+
+
+class _Listener:
+    def __init__(self, prose: Prose) -> None:
+        self.voices: list[Voice] = []
+        self.has_begun = False
+        """The opinion of the court has had its heading."""
+        self._prose = prose
+        self._voice: Voice = "majority"
+        self._heard = 0
+        """How many sentences stand before the notes that the reader has moved."""
+        self._calls: dict[str, list[tuple[int, Voice]]] = defaultdict(list)
+        """By a note's number: the sentences that call such a note."""
+        self._last_called: int | None = None
+        """Within gathered notes: the sentence that called the last of them."""
+
+    def hear(self, index: int) -> None:
+        prose = self._prose
+        sentence, opens = prose.sentences[index], prose.opens_paragraph(index)
+        if prose.paragraphs[index].kind == "footnote" and (caller := self._caller(index)) is not None:
+            self.voices.append(self.voices[caller])
+            return
+        self._heard = index + 1
+        if self._last_called is None and _starts_notes(prose, index):
+            self._last_called, self._voice = -1, "majority"
+        if self._last_called is None:
+            if opens or len(sentence) < _SHORT_LINE or sentence.startswith(("JUSTICE", "CHIEF", "MR.")):
+                self._read_heading(index)
+            if self._voice in _UNCOMMITTED and (vote := _OWN_VOTE.match(sentence)):
+                self._voice = _kind(vote["kind"])
+            for call in _NOTE_NUMBER.finditer(prose.originals[index].text):
+                self._calls[call[1]].append((index, self._voice))
+        elif opens:
+            self._read_note(index, self._last_called)
+        self.voices.append(self._voice)
+
+    def _caller(self, index: int) -> int | None:
+        """A sentence beside the call to a note that the reader has moved from its page to the end."""
+        note, sentences = self._prose.paragraphs[index], self._prose.originals
+        if note.called_at is not None:
+            found = bisect_left(sentences, note.called_at, hi=self._heard, key=lambda each: each.start)
+            return found if found < self._heard else None
+        if note.page is None or not self._heard:
+            return None
+        return max(0, bisect_right(sentences, note.page, hi=self._heard, key=lambda each: each.page or 0) - 1)
+
+    def _read_heading(self, index: int) -> None:
+        sentence, heading = self._prose.sentences[index], _heading(self._prose, index)
+        if court := _court_heading(heading, sentence):
+            if not self.has_begun and "concluding:" not in sentence:
+                is_announced = self._voice == "syllabus" or re.search("delivered|announced", heading)
+                # All before it is the reporter's: the headnotes, and the arguments of counsel.
+                if is_announced and index < len(self._prose.sentences) * 0.6:
+                    self.voices = ["syllabus"] * index
+                self._voice, self.has_begun = court, True
+            # "Opinion of the Court" alone is also the running head of a page.
+            elif self.has_begun and (len(sentence) > 25 or "curiam" in sentence.lower()):
+                self._voice = court
+        elif not self.has_begun and index < _FRONT_MATTER and sentence.lower().startswith("syllabus"):
+            self._voice = "syllabus"
+        elif self._voice == "syllabus" and (
+            _JUDGE.fullmatch(sentence.rstrip(":")) or sentence.lower() == "opinion"
+        ):
+            self._voice, self.has_begun = "majority", True
+        else:
+            self._voice = _separate_heading(self._prose, index, heading, self.has_begun) or self._voice
+
+    def _read_note(self, index: int, last_called: int) -> None:
+        """A note has the voice of the text that calls it. Another opinion may follow the notes."""
+        prose = self._prose
+        if number := _NOTE_NUMBER.match(prose.document.text, prose.paragraphs[index].start):
+            calls = self._calls[number[1]]
+            following = bisect_left(calls, last_called, key=lambda call: call[0])
+            if following < len(calls):
+                called_at, self._voice = calls.pop(following)
+                self._last_called = called_at if number[1].isdecimal() else last_called
+        elif voice := _separate_heading(prose, index, _heading(prose, index), has_begun=False):
+            self._voice, self._last_called = voice, None
+            self._calls.clear()
 
 
 def _credit_summaries(prose: Prose, voices: list[Voice]) -> None:
@@ -175,7 +223,7 @@ def _separate_heading(prose: Prose, index: int, heading: str, has_begun: bool) -
         is_cited = ")" in heading[: found.end()] and "(" not in heading[: found.end()]
         # A list of the panel's votes stands above the opinion, before any prose.
         is_vote = (
-            index < 25
+            index < _FRONT_MATTER
             and not any(len(each) > 150 for each in prose.sentences[:index])
             and _JUDGE.match(" ".join(prose.sentences[index + 1 : index + 2]))
         )
@@ -193,27 +241,4 @@ def _kind(words: str) -> Voice:
 def _starts_notes(prose: Prose, index: int) -> bool:
     if not index or not prose.opens_paragraph(index):
         return False
-    if prose.paragraphs[index].kind == "footnote":
-        return prose.paragraphs[-1].kind == "footnote" and prose.paragraphs[index].page is None
-    return _NOTES.match(prose.sentences[index]) is not None
-
-
-def _voices_of_notes(prose: Prose, voices: list[Voice]) -> list[Voice]:
-    """Notes gathered at the end speak with the voice of the text that calls them."""
-    document, first = prose.document, len(voices)
-    starts = [sentence.start for sentence in prose.originals[:first]]
-    calls: dict[str, list[int]] = defaultdict(list)
-    for call in _NOTE_NUMBER.finditer(document.text, 0, prose.originals[first - 1].end):
-        calls[call[1]].append(call.start())
-    found: list[Voice] = []
-    voice: Voice = "majority"
-    called_at = -1
-    for index in range(first, len(prose.sentences)):
-        paragraph = prose.paragraphs[index]
-        if prose.opens_paragraph(index) and (number := _NOTE_NUMBER.match(document.text, paragraph.start)):
-            places = calls[number[1]]
-            if (following := bisect_right(places, called_at)) < len(places):
-                voice = voices[max(0, bisect_right(starts, places[following]) - 1)]
-                called_at = places[following] if number[1].isdecimal() else called_at
-        found.append(voice)
-    return found
+    return prose.paragraphs[index].kind == "footnote" or _NOTES.match(prose.sentences[index]) is not None
