@@ -10,6 +10,7 @@ validation:
 nav:
   - index.md
   - Tutorials:
+      - tutorials/review-a-contract.md
       - tutorials/train-a-classifier.md
       - tutorials/audit-a-classifier.md
   - How-to guides:

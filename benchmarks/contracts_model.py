@@ -1,108 +1,108 @@
-"""Verdicts and topics of the `contracts` model on CUAD: python -m benchmarks.contracts_model [--part dev]"""
+"""How well `lexsmith review` reads whole contracts: flags, sides, clause types, and short probes.
+
+    python -m benchmarks.contracts_model [--part dev] [--model FOLDER | --model openai:NAME --base-url URL]
+
+Judge a change on `--part dev`. The test part and the probes are for reporting.
+"""
 
 import argparse
-import re
-import time
-from collections.abc import Mapping, Sequence
+import csv
+from collections import Counter
 
 import numpy as np
 
-import lexsmith
-from lexsmith.core.predictions import Classifier, Flags
+from benchmarks.public_data import DATA
+from lexsmith.documents.read import document_from_text
 from lexsmith.evaluation.bootstrap import Bootstrap, estimate
-from lexsmith.evaluation.metrics import count
-from lexsmith.reviewing.contracts.findings import VERDICTS, Finding
-from lexsmith.reviewing.contracts.judging import judge
-from scripts.contract_rows import CUAD_TOPICS
-from scripts.cuad import Contract, coincide, labelled_sentences, read_contracts
+from lexsmith.language_models.prompting.reference import ModelReference
+from lexsmith.reviewing.contracts.parties import match_party
+from lexsmith.reviewing.contracts.reviewer import Reviewer
+from scripts.contract_reader.labels import EVERYDAY_TYPES, clause_type, flagged_contracts
+from scripts.cuad import coincide, read_contracts
 
-SAMPLES = {"Random and category draws": {"random", "category"}, "All draws": {"random", "category", "modal"}}
-SENTENCES_TIMED = 1500
-
-MUTUAL = re.compile(r"\b(?:either|each|neither|both|any|no|a|other) part(?:y|ies)\b|\bthe parties\b|mutual")
-ONE_SIDED = re.compile(
-    r"\b(?:terminate|cancel|suspend)\b.{0,120}(?:any time|any reason|convenience|without cause|discretion)"
-    r"|(?:\bmay|right to)\b.{0,60}\b(?:change|modify|amend|revise)\b"
-    r"|not be (?:held )?liable|no liability|in no event.{0,120}liab|liability.{0,160}(?:exceed|limited to)"
-)
-VAGUE = re.compile(
-    r"(?:best|reasonable) (?:efforts|endeavou?rs)|promptly|timely|as soon as|reasonable time|adequate"
-    r"|sufficient|satisfactory|industry standard|(?:sole|absolute) discretion"
-)
+PREAMBLE = 'This Agreement is between Alder Ltd ("Supplier") and Birch Ltd ("Customer").\n\n'
+RATIOS = {
+    "precision": ("right", "flags"),
+    "recall": ("found", "labels"),
+    "serious ones found": ("serious found", "serious"),
+    "first five right": ("first right", "first"),
+    "burdened party right": ("side right", "sides"),
+    "side left unsure": ("side unsure", "sides"),
+    "topic right": ("topic right", "right"),
+}
 
 
-def keyword_verdict(text: str) -> str:
-    """The baseline: the guidelines' own trigger words, unless the sentence speaks of both parties."""
-    text = text.lower()
-    if MUTUAL.search(text):
-        return "fair"
-    if ONE_SIDED.search(text):
-        return "clearly_unfair"
-    return "potentially_unfair" if VAGUE.search(text) else "fair"
+def flag_counts(review, labelled):
+    """A flag is right if it coincides with a label. A side that is left unsure counts as wrong."""
+    flags = [finding for finding in review.listed() if finding.is_flag]
+    matches = [next((label for label in labelled.flags if coincide(label, flag)), None) for flag in flags]
+    found = [label for label in labelled.flags if any(coincide(label, flag) for flag in flags)]
+    pairs = [(flag, label) for flag, label in zip(flags, matches, strict=True) if label]
+    sides = [
+        (flag.burdens, match_party(label.burdens, review.parties)) for flag, label in pairs if label.burdens
+    ]
+    return {
+        **{"flags": len(flags), "right": len(pairs), "labels": len(labelled.flags), "found": len(found)},
+        "serious": sum(label.serious for label in labelled.flags),
+        "serious found": sum(label.serious for label in found),
+        "first": len(matches[:5]),
+        "first right": sum(map(bool, matches[:5])),
+        "sides": len(sides),
+        "side right": sum(bool(party) and name == party.name for name, party in sides),
+        "side unsure": sum(name is None for name, _ in sides),
+        "topic right": sum(flag.topic == label.topic for flag, label in pairs),
+    }
 
 
-def one_hot(verdicts: Sequence[object]) -> Flags:
-    return np.array([[verdict == name for name in VERDICTS] for verdict in verdicts])
+def type_counts(review, contract):
+    counts = Counter(dict.fromkeys(("flags", "right", "labels", "found"), 0))
+    for sentence in (each for each in contract.document.sentences if not each.is_heading):
+        truth = set(map(clause_type, contract.categories(sentence)))
+        given = {each.type for each in review.clauses if coincide(each, sentence)} - set(EVERYDAY_TYPES)
+        counts.update(flags=len(given), right=len(given & truth), labels=len(truth), found=len(given & truth))
+    return counts
 
 
-def print_verdicts(
-    contracts: list[Contract], part: str, model: Classifier, findings: Mapping[str, list[Finding]]
-) -> None:
-    for title, draws in SAMPLES.items():
-        rows = [row for row in labelled_sentences(contracts, part) if row[2].drawn in draws]
-        texts = [contract.document.sentences[position].with_lead_in for contract, position, _ in rows]
-        truth = one_hot([label.verdict for *_, label in rows])
-        bootstrap = Bootstrap([contract.name for contract, *_ in rows])
-        answers = {
-            "review": [findings[contract.name][position].verdict for contract, position, _ in rows],
-            "model alone": model.predict(texts)["verdict"].decisions(),
-            "keywords": [keyword_verdict(text) for text in texts],
-        }
-        print(f"\n{title}: {len(rows)} sentences, {dict(zip(VERDICTS, truth.sum(0).tolist(), strict=True))}")
-        print(f"{'':12}  macro F1 (95%)     precision/recall of {', '.join(VERDICTS)}")
-        for name, verdicts in answers.items():
-            f1 = estimate(bootstrap.counts(truth, one_hot(verdicts)).macro().f1)
-            scores = count(truth, one_hot(verdicts)).per_label()
-            by_label = "  ".join(map("{:.2f}/{:.2f}".format, scores.precision, scores.recall))
-            print(f"{name:12}  {f1.value:.3f} ({f1.low:.2f}-{f1.high:.2f})  {by_label}")
+def print_figures(title, rows):
+    """With 95% intervals from resampling contracts."""
+    sums = Bootstrap(range(len(rows))).sums(np.array([list(row.values()) for row in rows]))
+    totals = dict(zip(rows[0], sums.T, strict=True))
+    figures = {name: totals[a] / np.maximum(totals[b], 1) for name, (a, b) in RATIOS.items() if a in totals}
+    figures["F1"] = 2 / (1 / figures["precision"] + 1 / figures["recall"])
+    print(f"{title}: {len(rows)} contracts, {totals['labels'][0]:.0f} labels, {totals['flags'][0]:.0f} given")
+    for name, samples in figures.items():
+        each = estimate(samples)
+        print(f"  {name}: {each.value:.3f} ({each.low:.2f} to {each.high:.2f})")
 
 
-def print_topics(contracts: list[Contract], findings: Mapping[str, list[Finding]]) -> None:
-    print("\nTopics in the review, against CUAD's annotators")
-    for category, topic in CUAD_TOPICS.items():
-        found, marked, given = [], [], []
-        for contract in contracts:
-            sentences = contract.document.sentences
-            has_topic = [finding.topic == topic for finding in findings[contract.name]]
-            with_topic = [sentence for sentence, has in zip(sentences, has_topic, strict=True) if has]
-            clauses = [clause for clause in contract.clauses if clause.category == category]
-            found += [any(coincide(clause, sentence) for sentence in with_topic) for clause in clauses]
-            marked += [any(coincide(clause, sentence) for clause in clauses) for sentence in sentences]
-            given += has_topic
-        scores = count(np.array(marked), np.array(given)).per_label()
-        print(
-            f"{category:28}  {sum(found)} of {len(found)} clauses ({np.mean(found):.1%}); "
-            f"sentences: precision {scores.precision:.2f}, recall {scores.recall:.2f}"
-        )
+def print_probes(reviewer):
+    with (DATA / "probes" / "clauses.tsv").open(encoding="utf-8", newline="") as file:
+        probes = list(csv.DictReader(file, delimiter="\t"))
+    right = sides = 0
+    for probe in probes:
+        review = reviewer.review(document_from_text(PREAMBLE + probe["text"]), [])
+        flags = [finding for finding in review.listed() if finding.is_flag]
+        right += bool(flags) == (probe["expect"] == "flag")
+        sides += bool(flags) and flags[0].burdens == probe["burdens"]
+    flagged = sum(probe["expect"] == "flag" for probe in probes)
+    print(f"Probes: {right} of {len(probes)} right; {sides} of {flagged} flagged with the right side")
 
 
-def print_speed(contracts: list[Contract], model: Classifier) -> None:
-    texts = [each.with_lead_in for contract in contracts for each in contract.document.sentences]
-    started = time.perf_counter()
-    model.predict(texts[:SENTENCES_TIMED])
-    print(f"\n{SENTENCES_TIMED} sentences in {time.perf_counter() - started:.2f} s")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--part", choices=["test", "dev"], default="test", help="Make every choice on dev.")
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--part", choices=("dev", "test"), default="test")
     parser.add_argument("--model", default="contracts")
-    options = parser.parse_args()
-    contracts, model = read_contracts(options.part), lexsmith.load(options.model)
-    findings = {contract.name: judge(contract.document, model) for contract in contracts}
-    print_verdicts(contracts, options.part, model, findings)
-    print_topics(contracts, findings)
-    print_speed(contracts, model)
+    parser.add_argument("--base-url")
+    arguments = parser.parse_args()
+    reviewer = Reviewer(ModelReference(arguments.model, base_url=arguments.base_url))
+    labelled, failures = flagged_contracts(), []
+    contracts = [c for c in read_contracts(arguments.part) if c.name in labelled or not reviewer.reads_whole]
+    reviews = [(reviewer.review(contract.document, failures), contract) for contract in contracts]
+    print_figures("Flags", [flag_counts(r, labelled[c.name]) for r, c in reviews if c.name in labelled])
+    print_figures("CUAD's clause types, by sentence", [type_counts(*each) for each in reviews])
+    if arguments.part == "test":
+        print_probes(reviewer)
+    print(*failures, sep="\n")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
     python -m benchmarks.review_speed
 
-The target is 3 seconds and 500 MB for 50 pages. Use an idle machine: processor time is shown beside clock
+Use an idle machine: processor time is shown beside clock
 time so that a busy one can be told.
 """
 

@@ -6,7 +6,7 @@ import json
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from benchmarks.public_data import DATA
@@ -67,6 +67,7 @@ def coincide(first: Span, second: Span) -> bool:
     return 2 * overlap(first, second) >= min(first.end - first.start, second.end - second.start)
 
 
+@cache
 def read_contracts(part: str) -> list[Contract]:
     """`test` is CUAD's test file; `dev` is a fixed draw from its training file, and `train` the rest."""
     with gzip.open(DATA / "cuad" / f"{'test' if part == 'test' else 'train'}.jsonl.gz") as lines:

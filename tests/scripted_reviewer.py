@@ -1,12 +1,13 @@
-"""A stand-in for the contracts model, so that tests of the guidelines do not depend on its weights."""
+"""A stand-in for the contracts model, so that tests of the review do not depend on its weights."""
 
 import numpy as np
 
 from lexsmith.core.predictions import HeadPredictions
 from lexsmith.core.task import Head, Task
 from lexsmith.documents.read import document_from_text
-from lexsmith.reviewing.contracts.findings import TOPICS, VERDICTS
-from lexsmith.reviewing.contracts.review import review_document
+from lexsmith.reviewing.contracts.concerns import concerns
+from lexsmith.reviewing.contracts.contract import VERDICTS
+from lexsmith.reviewing.contracts.reviewer import review_document
 
 CLEARLY, POTENTIALLY, FAIR = VERDICTS
 
@@ -14,7 +15,7 @@ CLEARLY, POTENTIALLY, FAIR = VERDICTS
 class ScriptedModel:
     """Gives a text the verdict and topic of the first phrase that it holds. Other texts are fair."""
 
-    task = Task((Head("verdict", VERDICTS), Head("topic", (*TOPICS, "none"))))
+    task = Task((Head("verdict", VERDICTS), Head("topic", (*concerns(), "none"))))
 
     def __init__(self, answers, certainty=1.0):
         self.certainty = certainty

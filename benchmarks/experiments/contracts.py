@@ -7,8 +7,7 @@ from matplotlib.figure import Figure
 
 from benchmarks.experiments.bench import Bench, accuracy_of, counts_of, print_table, read_rows, sample
 from benchmarks.public_data import DATA
-from scripts.contract_rows import cuad_rows, unlabelled_rows
-from scripts.cuad import read_contracts
+from scripts.cuad import labelled_sentences, read_contracts
 
 ENCODER = "hf:google-bert/bert-base-cased"
 VERDICTS = ("fair", "potentially_unfair", "clearly_unfair")
@@ -60,10 +59,19 @@ def terms_of_service():
 def contract_sentences():
     contracts = {part: read_contracts(part) for part in ("train", "dev", "test")}
     parts = [
-        [{"text": row["text"], "label": row["verdict"]} for row in cuad_rows(own, part) if row["verdict"]]
+        [
+            {"text": contract.document.sentences[position].with_lead_in, "label": label.verdict}
+            for contract, position, label in labelled_sentences(own, part)
+        ]
         for part, own in contracts.items()
     ]
-    return [*parts, list(unlabelled_rows(contracts["train"]))]
+    pool = [
+        {"text": sentence.with_lead_in, "doc": contract.name}
+        for contract in contracts["train"]
+        for sentence in contract.document.sentences
+        if not (sentence.is_heading or sentence.is_lead_in) and 6 <= len(sentence.with_lead_in.split()) <= 120
+    ]
+    return [*parts, pool]
 
 
 def sized(parts, size):

@@ -14,9 +14,10 @@ from .mitigating.job import Mitigation as Mitigation
 from .mitigating.job import mitigate as mitigate
 from .predicting.outputs import PredictedRows as PredictedRows
 from .predicting.predict import predict as predict
+from .reviewing.contracts.contract import Clause as Clause
+from .reviewing.contracts.contract import Party as Party
 from .reviewing.contracts.findings import ContractReview as ContractReview
 from .reviewing.contracts.findings import Finding as Finding
-from .reviewing.contracts.findings import Party as Party
 from .reviewing.contracts.findings import Review as Review
 from .reviewing.contracts.review import review as review
 from .reviewing.opinions.authorities import Case as Case

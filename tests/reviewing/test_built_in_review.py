@@ -1,27 +1,111 @@
-"""The whole job with the model that ships."""
+"""The whole job with the reader that ships. None of these sentences is a training row."""
 
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import onnx
 import pytest
 
 import lexsmith
+from lexsmith.documents.read import document_from_text
+from lexsmith.reviewing.contracts.concerns import concern_labels, concerns
+from lexsmith.reviewing.contracts.reviewer import review_document
 
-CLAUSES = {
-    "Harbor may end this Agreement at any time, without cause and without notice.": (
-        "clearly_unfair",
-        "termination",
-    ),
-    "Supplier shall promptly install adequate security measures.": ("potentially_unfair", "vague_term"),
-    "Supplier shall report faults promptly, and in any event within two hours.": ("fair", None),
-    "Neither party shall be liable for consequential damages.": ("fair", "liability"),
-    "This Agreement shall be governed by the laws of Vermont.": ("fair", "governing_law"),
-    "Harbor shall pay each invoice within 45 days.": ("fair", None),
-}
+EXAMPLE = Path(__file__).parents[2] / "examples" / "services_agreement.md"
+PREAMBLE = 'This Agreement is between Harbor Foods Ltd ("Customer") and Orbis Inc. ("Supplier").\n\n'
 
 
-def test_a_short_contract(tmp_path):
-    (tmp_path / "deal.txt").write_text("\n\n".join(CLAUSES))
-    review = lexsmith.review(tmp_path / "deal.txt", party="Supplier", all_sentences=True)
-    assert {finding.text: (finding.verdict, finding.topic) for finding in review.findings} == CLAUSES
-    assert [finding.effect for finding in review.findings if finding.is_flag] == ["burdens", "burdens"]
+@pytest.fixture(scope="module")
+def model():
+    return lexsmith.load("contracts")
+
+
+def flags(text, model, **options):
+    review = review_document(document_from_text(PREAMBLE + text), model, **options)
+    return [finding for finding in review.listed() if finding.is_flag]
+
+
+@pytest.mark.parametrize(
+    ("text", "topic", "burdens"),
+    [
+        ("Customer may end this Agreement at any time, without cause or notice.", "termination", "Supplier"),
+        ("Supplier shall not be liable to Customer for any loss, however caused.", "liability", "Customer"),
+        (
+            "Supplier may change its prices in its sole discretion by up to [***] percent.",
+            "unilateral_change",
+            "Customer",
+        ),
+        (
+            "Supplier shall indemnify Customer against all claims, whoever is at fault.",
+            "indemnity",
+            "Supplier",
+        ),
+    ],
+)
+def test_a_one_sided_term_is_flagged_with_its_topic_and_side(model, text, topic, burdens):
+    (flag,) = flags(text, model)
+    assert (flag.topic, flag.burdens) == (topic, burdens)
+    assert burdens in flag.reason + flag.question and all(words in text for words in flag.triggers)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Either party may terminate this Agreement at any time on sixty days' notice.",
+        "Neither party shall be liable to the other for consequential damages.",
+        "Customer shall pay each invoice within 45 days.",
+        "☐ Customer may end this Agreement at any time, without cause or notice.",
+    ],
+)
+def test_a_mutual_plain_or_unticked_term_is_not(model, text):
+    assert not flags(text, model)
+
+
+def test_routine_vagueness_is_flagged_only_on_request(model):
+    text = "Supplier shall respond promptly to questions about invoices."
+    assert not flags(text, model)
+    assert [(flag.topic, flag.minor) for flag in flags(text, model, minor=True)] == [("vague_term", True)]
+
+
+def test_clauses_have_types_and_exact_offsets():
+    review = lexsmith.review(EXAMPLE)
+    (record,), text = review.to_json()["documents"], review.contracts[0].document.text
+    assert all(text[each["start"] : each["end"]] == each["text"] for each in record["clauses"])
+    found = {each["type"]: each["text"] for each in record["clauses"]}
+    assert "laws of England" in found["governing_law"] and "shall indemnify" in found["indemnity"]
+    assert "governing_law" in [finding.topic for finding in review.findings if finding.is_key_term]
+
+
+def test_a_copy_reviews_exactly_as_the_built_in_model(model, tmp_path):
+    copy = shutil.copytree(model.folder, tmp_path / "ours")
+    assert json.dumps(lexsmith.review(EXAMPLE, model=copy).to_json()) == json.dumps(
+        lexsmith.review(EXAMPLE).to_json()
+    )
+
+
+def test_scores_do_not_depend_on_the_batch(model):
+    text = "Supplier may suspend the Services."
+    alone, beside = model.predict([text]), model.predict(["Customer shall pay the fees. " * 20, text])
+    assert all(np.array_equal(alone[head].probabilities[0], beside[head].probabilities[1]) for head in alone)
+
+
+def test_weights_leave_room_for_processors_without_vnni(model):
+    """There, pairs of products of an 8-bit activation and a weight are summed in 16 bits."""
+    graph = onnx.load(model.folder / "model.onnx").graph
+    multiplied = {node.input[1] for node in graph.node if node.op_type == "MatMulInteger"}
+    weights = [onnx.numpy_helper.to_array(each) for each in graph.initializer if each.name in multiplied]
+    assert len(weights) == len(multiplied) > 0
+    assert 2 * 255 * max(np.abs(each.astype(int)).max() for each in weights) < 2**15
+
+
+def test_the_model_is_small_and_knows_the_concerns_that_have_wording(model):
+    assert model.size_bytes <= 30e6
+    assert next(head.labels for head in model.task.heads if head.name == "concern") == concern_labels()
+    for concern in (each for topic in concerns().values() for each in topic.values()):
+        assert concern.question.format(burdened="A", favoured="B").endswith("?")
+        assert concern.reason.format(burdened="A", favoured="B").endswith(".")
 
 
 @pytest.mark.parametrize(

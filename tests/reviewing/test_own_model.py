@@ -47,14 +47,14 @@ def contract(tmp_path):
 def test_a_model_with_one_head_and_its_own_spelling(tmp_path, contract):
     model = train(tmp_path, ["Fair", "Potentially Unfair", "clearly-unfair"])
     whim, friday, law = lexsmith.review(contract, model=model).findings
-    assert [(finding.verdict, finding.topic) for finding in (whim, friday, law)] == [
-        ("clearly_unfair", "other"),
-        ("potentially_unfair", "vague_term"),
-        ("fair", "governing_law"),
+    assert [finding.verdict for finding in (whim, friday, law)] == [
+        "clearly_unfair",
+        "potentially_unfair",
+        "fair",
     ]
-    # No word list knows these, so the trigger words come from the model.
-    assert all(flag.triggers[0] in flag.text for flag in (whim, friday))
-    assert (whim.burdens, friday.burdens) == ("Vendor", "Vendor")
+    # The built-in reader fills in what this model does not say.
+    assert (whim.burdens, law.topic) == ("Vendor", "governing_law")
+    assert all(flag.topic and flag.reason and flag.question for flag in (whim, friday))
 
 
 def test_a_model_with_other_labels_is_refused(tmp_path, contract):

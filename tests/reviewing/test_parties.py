@@ -1,8 +1,9 @@
+import random
+
 import pytest
-from scripted_reviewer import CLEARLY, POTENTIALLY, suspect_everything
 
 from lexsmith.documents.read import document_from_text
-from lexsmith.reviewing.contracts.parties import find_parties, match_party
+from lexsmith.reviewing.contracts.parties import MAX_PARTIES, find_parties, match_party, party_as_written
 
 PREAMBLE = (
     'This Agreement (the "Agreement") is made on 1 May 2020 (the "Effective Date") between Harrow Logistics, '
@@ -11,8 +12,16 @@ PREAMBLE = (
 )
 
 
+def parties(text):
+    return find_parties(document_from_text(text))
+
+
 def names(text):
-    return {party.name for party in find_parties(document_from_text(text))}
+    return {party.name for party in parties(text)}
+
+
+def aliases(text):
+    return sorted(sorted(party.aliases) for party in parties(text))
 
 
 @pytest.mark.parametrize(
@@ -23,10 +32,10 @@ def names(text):
         ("The vendor shall assist. The customer shall pay.", {"the vendor", "the customer"}),
         ("LICENSOR SHALL NOT BE LIABLE. Licensor may audit Licensee.", {"Licensor", "Licensee"}),
         ("Zephyr may terminate this lease. Orbit Labs shall pay the rent.", {"Zephyr", "Orbit Labs"}),
-        ("We may close your account.", {"the “we” side", "the “you” side"}),
+        ("We may close your account.", {"the provider", "the customer"}),
         (
             'Nimbus, Inc. ("Nimbus", "we" or "us") runs it. You must pay. We may stop.',
-            {"Nimbus", "the “you” side"},
+            {"Nimbus", "the customer"},
         ),
         (
             'Between Arden LLC ("Discloser") and Birch Ltd ("Recipient"). Recipient shall keep it secret. '
@@ -54,70 +63,155 @@ def test_a_party_answers_to_any_of_its_names(given, name):
 
 
 @pytest.mark.parametrize(
-    ("topic", "text", "effect"),
+    ("text", "expected"),
     [
-        ("termination", "Vendor may terminate without cause.", "favours"),
-        ("termination", "Customer may, on notice to Vendor, terminate without cause.", "burdens"),
-        ("termination", "This Agreement may be terminated by Vendor at any time.", "favours"),
-        ("termination", "Vendor shall have no right to terminate for any reason.", "burdens"),
-        ("termination", "If Customer is unhappy with Vendor, it may terminate at once.", "burdens"),
-        ("liability", "IN NO EVENT SHALL VENDOR BE LIABLE TO CUSTOMER.", "favours"),
-        ("liability", "Vendor's total liability to Customer shall not exceed $100.", "favours"),
-        ("liability", "Vendor's liability to Customer shall be unlimited.", "burdens"),
-        ("liability", "Vendor shall not be entitled to damages from Customer.", "burdens"),
-        ("indemnity", "Vendor shall indemnify Customer regardless of fault.", "burdens"),
-        ("indemnity", "Vendor shall have no obligation to indemnify Customer.", "favours"),
-        (
-            "unilateral_change",
-            "Vendor shall comply with rules that Customer may change at any time.",
-            "burdens",
-        ),
-        ("arbitration", "Vendor shall arbitrate before an arbitrator selected by Customer.", "burdens"),
-        ("vague_term", "Vendor shall promptly notify Customer.", "burdens"),
-        ("vague_term", "The work of Vendor must be satisfactory to Customer.", "burdens"),
-        ("vague_term", "The Software shall be adequately secured. Vendor shall send it.", "burdens"),
-        ("unbounded_right", "Vendor grants Customer the right to use the logs for any purpose.", "burdens"),
-        ("unbounded_right", "Vendor shall permit Customer to inspect the site at any time.", "burdens"),
-        ("unbounded_right", "Vendor may audit Customer at any time.", "favours"),
-        ("unbounded_right", "Vendor shall supply such reports as Customer may request.", "burdens"),
+        ("Supplier may use Customer's logo.", {"Supplier", "Customer"}),
+        ("All fees paid to the Contractor are final.", {"the Contractor"}),
+        ("The Tenant's goods may be sold by the Landlord.", {"the Tenant", "the Landlord"}),
+        ("The supplier may keep the customer’s deposit.", {"the supplier", "the customer"}),
+        ("IN NO EVENT SHALL VENDOR BE LIABLE TO CLIENT.", {"Vendor", "Client"}),
+        ("Supplier may use Customer Data.", {"Supplier"}),
+        ("Supplier may suspend your account.", {"Supplier", "the customer"}),
+        ("You waive all claims against us.", {"the provider", "the customer"}),
+        ("We may raise the rent, and you must pay it.", {"the landlord", "the tenant"}),
+        ("Party A may terminate. Party B shall pay the costs.", {"Party A", "Party B"}),
+        ("The Recipient shall return it to the Disclosing Party.", {"the Recipient", "the Disclosing Party"}),
+        ("VAT shall be added. Depreciation shall accrue monthly. The Parties agree to meet.", set()),
+        ("Either party may terminate on notice. Late Charges may apply.", set()),
+        ("Support Hours may change. The Subscription will renew. Overtime shall, if due, be paid.", set()),
+        ("Either party may disclose data. The Receiving Party shall protect it.", set()),
+        ("Orla may use Birch's name.", {"Orla", "Birch"}),
+        ("Supplier may send it to any Subcontractor of Customer.", {"Supplier", "Customer"}),
+        ("Buyer shall pay for customer support.", {"Buyer"}),
     ],
 )
-def test_a_flag_burdens_or_favours_the_named_party(topic, text, effect):
-    verdict = POTENTIALLY if topic in ("vague_term", "unbounded_right") else CLEARLY
-    assert suspect_everything(text, verdict, topic, party="vendor")[0].effect == effect
-
-
-def test_you_can_be_the_named_party():
-    (flag,) = suspect_everything(
-        "We may suspend your account at any time.", CLEARLY, "termination", party="you"
-    )
-    assert flag.effect == "burdens"
+def test_an_extract_needs_no_preamble(text, expected):
+    assert names(text) == expected
 
 
 @pytest.mark.parametrize(
-    ("topic", "text", "triggers", "term"),
+    ("text", "expected"),
     [
-        (
-            "vague_term",
-            "Vendor shall promptly notify Customer if it is hacked.",
-            ("promptly",),
-            "“notify Customer”",
+        pytest.param(
+            "This Agreement is made between Arden Tools, Inc. and Birch Mills LLC.\n\nEach party (the "
+            '"Disclosing Party") may give data to the other (the "Recipient"). The '
+            "Recipient shall protect it. "
+            "The Disclosing Party may request its return.",
+            [["Arden Tools, Inc."], ["Birch Mills LLC"]],
+            id="mutual NDA",
         ),
-        (
-            "vague_term",
-            "Vendor will use commercially reasonable efforts to restore Customer's data.",
-            ("commercially reasonable efforts",),
-            "Vendor’s duty to “restore Customer's data”",
+        pytest.param(
+            'This Agreement is between Arden LLC ("Arden", "Discloser" or "Recipient") '
+            'and Birch Ltd ("Birch", '
+            '"Discloser" or "Recipient").\n\nRecipient shall keep it secret.',
+            [["Arden", "Arden LLC"], ["Birch", "Birch Ltd"]],
+            id="roles given to both",
         ),
-        (
-            "unbounded_right",
-            "Vendor may, in its sole discretion, copy, edit, and sell the Photos, which Customer sends.",
-            ("its sole discretion",),
-            "its right to “copy, edit, and sell the Photos”",
+        pytest.param(
+            'This Confidentiality Agreement is between Arden LLC ("Arden") and ________ '
+            '(the "Recipient").\n\n'
+            "The Recipient shall protect the secrets of the Disclosing Party. The "
+            "Disclosing Party may audit it.",
+            [["Arden", "Arden LLC", "Disclosing Party"], ["Recipient"]],
+            id="one-way NDA",
+        ),
+        pytest.param(
+            "THIS AGREEMENT is dated [DATE]\n\nBETWEEN\n\n(1) [FULL COMPANY NAME] "
+            "registered in England and Wales "
+            "with company number [NUMBER] (Supplier)\n\n(2) [NAME OF PERSON] OR [NAME OF FIRM] (Customer)\n\n"
+            "BACKGROUND\n\nThe Supplier shall deliver.",
+            [["Customer"], ["Supplier"]],
+            id="template",
+        ),
+        pytest.param(
+            "THIS DEED is made on 3 May 2021\n\nPARTIES\n\n(1) TARN (NORTH) LIMITED, "
+            "incorporated in England and "
+            "Wales (company number 0123) whose office is at 1 Mill Lane, Leeds (the ‘Landlord’); and\n\n"
+            "(2) Ida Voss of 2 Kiln Row, York (the ‘Tenant’).\n\nThe Tenant shall pay.",
+            [["Ida Voss", "Tenant"], ["Landlord", "TARN (NORTH) LIMITED"]],
+            id="numbered",
+        ),
+        pytest.param(
+            'This Agreement is between fernly.com, Inc. ("fernly.com") and Unit Nine GmbH ("unit 9").\n\n'
+            "In return, unit 9 shall pay and fernly.com may audit.",
+            [["Unit Nine GmbH", "unit 9"], ["fernly.com", "fernly.com, Inc."]],
+            id="lower-case names",
+        ),
+        pytest.param(
+            "Party A: Lotus Trading (Ningbo) Co., Ltd.\n\nParty B: Kite Software Co., "
+            "Ltd.\n\nParty B shall deliver.",
+            [["Kite Software Co., Ltd.", "Party B"], ["Lotus Trading (Ningbo) Co., Ltd.", "Party A"]],
+            id="labels",
+        ),
+        pytest.param(
+            "Provider will supply the tool. Customer will pay.\n\n" * 60
+            + "PROVIDER: Nimbus, Inc.\n\nCUSTOMER: Pellam Foods Ltd",
+            [["Customer", "Pellam Foods Ltd"], ["Nimbus, Inc.", "Provider"]],
+            id="signature block",
+        ),
+        pytest.param(
+            'This Agreement is among Orla Inc. ("Orla"), Vane Ltd, a subsidiary of Orla '
+            '("Vane"), and Birch LLC '
+            '("Birch").\n\nOrla shall pay. Vane shall pay. Birch shall deliver.',
+            [["Birch", "Birch LLC"], ["Orla", "Orla Inc.", "Vane", "Vane Ltd"]],
+            id="subsidiary",
+        ),
+        pytest.param(
+            'This Agreement is among Orla Inc., and Vane Ltd (together, the "Sellers"), '
+            'and Birch LLC ("Buyer").\n\n'
+            "The Sellers shall deliver. Buyer shall pay.",
+            [["Birch LLC", "Buyer"], ["Orla Inc.", "Sellers", "Vane Ltd"]],
+            id="shared name",
+        ),
+        pytest.param(
+            'This Agreement is between Orla Inc. ("Parent") and Orla Labs LLC, a '
+            'subsidiary of Parent ("Labs").\n\n'
+            "Labs shall pay.",
+            [["Labs", "Orla Labs LLC"], ["Orla Inc.", "Parent"]],
+            id="affiliates on opposite sides",
+        ),
+        pytest.param(
+            'In these terms, "we" and "us" mean Nimbus Cloud Ltd.\n\nYou must pay. We '
+            "may suspend the service.",
+            [["Nimbus Cloud Ltd.", "our", "us", "we"], ["you", "your"]],
+            id="online terms",
         ),
     ],
 )
-def test_the_question_names_the_parties_and_the_term(topic, text, triggers, term):
-    (flag,) = suspect_everything(text, POTENTIALLY, topic)
-    assert flag.triggers == triggers
-    assert all(words in flag.question for words in ("Vendor", "Customer", term))
+def test_each_side_has_its_own_names_and_no_others(text, expected):
+    assert aliases(text) == expected
+
+
+def test_a_blank_side_is_still_a_side():
+    text = (
+        "This Agreement is made between Arden Ltd and ________.\n\nEach party shall keep the other's secrets."
+    )
+    assert names(text) == {"Arden Ltd", "the counterparty"}
+
+
+def test_we_in_an_exhibit_is_nobody():
+    body = "Harrow shall deliver on time. The Buyer shall pay on time.\n\n" * 40
+    exhibit = "Exhibit A\n\nWe confirm our order. You may send us your invoice. We will pay you.\n\n" * 8
+    assert aliases(f"{PREAMBLE}\n\n{body}{exhibit}") == aliases(PREAMBLE)
+
+
+def test_a_user_may_name_a_party_but_not_a_thing():
+    document = document_from_text("The Agreement binds Quillon and the Parties.")
+    assert party_as_written("quillon", document).aliases == ("Quillon",)
+    assert [party_as_written(name, document) for name in ("agreement", "parties", "Birch", "")] == [None] * 4
+
+
+def test_any_jumble_gives_parties_that_share_no_alias():
+    pieces = (
+        'Agreement between|and|, |Orla Inc.|Vane Ltd|("Orla")|(the '
+        '"Buyer")|(together, the "Sellers")|("we")|____|(|)|"'
+        "|Seller:|\n\n|Buyer shall pay.|You agree to it.|Orla may audit|a "
+        "subsidiary of Orla|(Recipient)|İ|, on the one hand,"
+    ).split("|")
+    chance = random.Random(0)
+    for _ in range(300):
+        text = "Terms " + " ".join(chance.choices(pieces, k=chance.randint(1, 30)))
+        found = parties(text)
+        every_alias = [alias for party in found for alias in party.aliases]
+        assert len(found) <= MAX_PARTIES
+        assert all(every_alias) and len(every_alias) == len(set(every_alias)), text

@@ -31,7 +31,7 @@ def review(tmp_path, monkeypatch):
     def review(wording=WORDING, **options):
         monkeypatch.setattr(Lawyer, "wording", wording)
         (tmp_path / "contract.txt").write_text(CONTRACT)
-        return lexsmith.review(tmp_path / "contract.txt", model="openai:x", **options).to_json()
+        return lexsmith.review(tmp_path / "contract.txt", model="hf:x", **options).to_json()
 
     monkeypatch.setattr("lexsmith.language_models.opening.open_language_model", lambda *_: Lawyer())
     return review

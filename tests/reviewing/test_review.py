@@ -12,7 +12,12 @@ from typer.testing import CliRunner
 import lexsmith
 from lexsmith import InputError
 from lexsmith.cli.main import app
+from lexsmith.documents.read import read_document
+from lexsmith.reviewing.contracts.checks.key_terms import fair_terms
+from lexsmith.reviewing.contracts.findings import ContractReview, Finding, Review
 from lexsmith.reviewing.contracts.presenting import export
+from lexsmith.reviewing.contracts.reader.reader import built_in_reader
+from lexsmith.reviewing.contracts.reviewer import run_checks
 from lexsmith.reviewing.outputs.files import SUFFIXES
 
 VAGUE = "Vendor shall promptly fix every defect."
@@ -20,7 +25,7 @@ ENDS = "Vendor may terminate this Agreement without cause."
 CHANGES = "Customer may change the specification at any time."
 LAW = "This Agreement is governed by the laws of Ohio."
 PAYS = "Customer shall pay within 30 days."
-REDACTED = "Vendor shall pay [***] for each outage."
+REDACTED = "Vendor shall [***] for [***]."
 CLAUSES = [VAGUE, ENDS, CHANGES, LAW, PAYS, REDACTED]
 MODEL = ScriptedModel(
     {
@@ -65,7 +70,7 @@ def test_the_named_partys_burdens_come_first(contract):
 
 
 def test_an_unknown_party_is_refused_with_the_known_ones(contract):
-    with pytest.raises(InputError, match=r'"Vendr".*Vendor; Customer.*Did you mean "Vendor"'):
+    with pytest.raises(InputError, match=r'"Vendr".*Customer; Vendor.*Did you mean "Vendor"'):
         lexsmith.review(contract, model=MODEL, party="Vendr")
 
 
@@ -137,20 +142,46 @@ def test_the_page_holds_the_whole_contract_highlighted(contract, tmp_path):
     page = LexborHTMLParser((tmp_path / "review.html").read_text())
     assert page.css_first(".paper").text().split() == contract.read_text().split()
     assert [mark.text() for mark in page.css("mark.red")] == [ENDS, CHANGES]
-    assert [words.text() for words in page.css("mark.amber b")] == ["promptly"]
+    assert all(words.text() in (ENDS + CHANGES) for words in page.css("mark.red b"))
     assert len(page.css("script")) == 1 and not page.css("[src], link")
 
 
 def test_word_comments_go_on_the_flagged_sentences(tmp_path):
     source = write_docx(tmp_path / "deal.docx", paragraph(f"{PAYS} {ENDS} {LAW}"))
     before = source.read_bytes()
-    review = lexsmith.review(source, model=MODEL, out=tmp_path / "commented.docx")
+    review = lexsmith.review(source, model=MODEL, out=tmp_path / "commented.docx", internal=True)
     copy = docx.Document(tmp_path / "commented.docx")
     (comment,) = copy.comments
-    assert review.findings[0].question in comment.text
+    assert review.findings[0].question in comment.text and review.findings[0].reason in comment.text
     between = "//w:r[preceding-sibling::w:commentRangeStart and following-sibling::w:commentRangeEnd]/w:t"
     assert "".join(piece.text for piece in copy.element.xpath(between)) == ENDS
     assert source.read_bytes() == before
+
+
+@pytest.mark.parametrize("party", ["Vendor", "Customer", None])
+def test_the_word_copy_holds_only_what_is_fit_to_send(tmp_path, party):
+    source = write_docx(tmp_path / "deal.docx", paragraph(ENDS) + paragraph(CHANGES))
+    flags = lexsmith.review(source, model=MODEL, party=party, out=tmp_path / "sent.docx").findings
+    sent = [comment.text for comment in docx.Document(tmp_path / "sent.docx").comments]
+    if party:
+        assert sent == [flag.question for flag in flags if flag.burdens == party] and len(sent) == 1
+    else:
+        assert len(sent) == 2
+        assert not any(word in text for text in sent for word in ("Vendor", "Customer", "unfair"))
+
+
+def test_a_check_can_say_that_something_is_missing(contract, tmp_path):
+    def missing_insurance(read):
+        if not read.clauses_of("insurance"):
+            yield Finding(read.document.file, verdict=POTENTIALLY, reason="Nobody has to be insured.")
+
+    document = read_document(contract)
+    findings = run_checks(built_in_reader().read(document, []), [missing_insurance, fair_terms])
+    review = Review([ContractReview(document, [], findings)])
+    assert len(findings) == len(document.sentences) + 1
+    for name in ("review.html", "review.csv", "review.json"):
+        export(review, tmp_path / name)
+        assert "Nobody has to be insured." in (tmp_path / name).read_text(encoding="utf-8")
 
 
 def test_a_contract_without_flags_can_be_written_in_every_format(tmp_path):
@@ -193,7 +224,6 @@ def test_a_corrected_review_can_be_exported(contract, tmp_path):
     assert CHANGES in written and ENDS not in written
 
 
-def test_a_lead_in_has_its_items_topic_but_is_no_key_term_of_its_own():
-    text = "Neither party is liable for:\n\n(a) lost profits; or\n\n(b) lost data."
-    findings = suspect_everything(text, "fair", "liability")
-    assert [(f.topic, f.is_key_term) for f in findings] == [("liability", False), *[("liability", True)] * 2]
+def test_no_rule_overrides_a_models_verdict():
+    text = "Either party may terminate on notice. Customer may terminate too. This right is not reciprocal."
+    assert [finding.verdict for finding in suspect_everything(text, CLEARLY, "termination")] == [CLEARLY] * 3

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import lexsmith
 from lexsmith.core.files import Destination, Source
-from lexsmith.core.spool import Lazy
+from lexsmith.core.lazy import Lazy
 from lexsmith.reviewing.outputs.json_pieces import json_pieces
 from lexsmith.tables import table_file
 from lexsmith.tables.tables import open_table, read_table

@@ -18,6 +18,9 @@ def review(
         str | None,
         typer.Option(metavar="NAME", help="Your side, such as Vendor. What burdens it comes first."),
     ] = None,
+    minor: Annotated[
+        bool, typer.Option("--minor", help='Also flag routine vagueness, such as "promptly".')
+    ] = False,
     all_sentences: Annotated[bool, typer.Option("--all", help="List fair sentences too.")] = False,
     model: Annotated[
         str, typer.Option(help="A model folder of your own, hf:NAME or openai:NAME.")
@@ -33,6 +36,12 @@ def review(
             help="Write a page (.html), the questions (.xlsx, .csv), .json or a commented copy (.docx)."
         ),
     ] = None,
+    internal: Annotated[
+        bool,
+        typer.Option(
+            "--internal", help="Put every flag and its reason in the .docx. Not for the other side."
+        ),
+    ] = False,
     as_json: AsJson = False,
     overwrite: Overwrite = False,
     encoding: Encoding = None,
@@ -45,12 +54,14 @@ def review(
     result = run(
         contracts,
         party=party,
+        minor=minor,
         all_sentences=all_sentences,
         model=model,
         task=task,
         explain_with=explain_with,
         base_url=base_url,
         out=out,
+        internal=internal,
         overwrite=overwrite,
         encoding=encoding,
         low_memory=True,

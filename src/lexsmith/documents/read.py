@@ -46,14 +46,6 @@ def read_sources(sources: Iterable[Source], failures: list[str]) -> Iterator[Doc
         yield document
 
 
-def find_documents(paths: Iterable[str | Path]) -> list[Path]:
-    return [source.path for source in find_sources(paths)]
-
-
-def read_each(files: Iterable[Path], failures: list[str], encoding: str | None = None) -> Iterator[Document]:
-    return read_sources((Source(path, encoding) for path in files), failures)
-
-
 def read_documents(
     paths: Iterable[str | Path], failures: list[str], encoding: str | None = None
 ) -> Iterator[Document]:

@@ -50,7 +50,7 @@ class SavedModel:
         self._files = files = files / part if part else files
         self.manifest = read_manifest(files)
         self._rules: Mapping[str, Rule] = rules_at(base_rate, self.manifest.rules, self.task)
-        graph, vocabulary = (read_checked(files, name, self.manifest) for name in (NETWORK, TOKENIZER))
+        graph, vocabulary = self.read(NETWORK), self.read(TOKENIZER)
         base = _base_of(self.manifest, folder)
         try:
             self._network = Network(graph, base)
@@ -96,11 +96,15 @@ class SavedModel:
             for head, columns in self.task.spans()
         }
 
+    def read(self, name: str) -> bytes:
+        """One of the folder's files, once it has matched its checksum."""
+        return read_checked(self._files, name, self.manifest)
+
     def has_seen(self, texts: Sequence[str]) -> dict[str, Flags]:
         """Which texts were among the model's `train`, `dev` and `unlabeled` rows."""
         # Older formats hold the fingerprints of whole texts.
         whole, nameless = fingerprints(texts), nameless_fingerprints(texts)
-        with np.load(io.BytesIO(read_checked(self._files, FINGERPRINTS, self.manifest))) as seen:
+        with np.load(io.BytesIO(self.read(FINGERPRINTS))) as seen:
             return {role: np.isin(whole, seen[role]) | np.isin(nameless, seen[role]) for role in seen}
 
     def baseline(self, base_rate: BaseRate | None = None) -> "SavedModel | None":

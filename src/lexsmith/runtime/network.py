@@ -46,4 +46,7 @@ class Network:
     def score(self, ids: Integers, mask: Integers) -> Floats:
         if self._one_at_a_time and len(ids) > 1:
             return np.vstack([self.score(ids[row : row + 1], mask[row : row + 1]) for row in range(len(ids))])
+        if self._one_at_a_time and "attention_mask" not in self._inputs:
+            # It would read the padding as text.
+            ids, mask = ids[:, : mask.sum()], mask[:, : mask.sum()]
         return self._session.run(None, network_inputs(self._inputs, ids, mask) | self._weights)[0]

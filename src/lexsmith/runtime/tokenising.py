@@ -22,7 +22,7 @@ SCRIPTS = {"simplified": "t2s", "traditional": "s2t"}
 # Chinese has no spaces, so each character is a token. Saved models depend on this pattern and on the next.
 _STEM = regex.compile(r"[[\p{L}\p{M}]--\p{Han}]{1,5}|\d+|\S", regex.V1)
 # Word processors curl what other sources leave straight.
-_TYPESET = str.maketrans("“”„‘’‐–—ς", "\"\"\"''---σ")
+_TYPESET = str.maketrans("“”„‘’‐–—ς", '"""\'\'---σ')
 _TEXTS_AT_ONCE = 1024
 _WORDS_REMEMBERED = 2**16
 _LONG_WORD = 20

@@ -1,5 +1,6 @@
 """The model folder of a built-in model with a person's corrections. Needs the train extra."""
 
+import json
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -14,10 +15,11 @@ from lexsmith.core.progress import log
 from lexsmith.evaluation.page import render_page
 from lexsmith.learners.graphs import sum_of_graphs
 from lexsmith.learners.linear import LinearModel
-from lexsmith.runtime.manifest import BASELINE, FINGERPRINTS, NETWORK, TOKENIZER, write_manifest
-from lexsmith.runtime.model import BUILT_IN, REPORT_PAGE, SavedModel
+from lexsmith.reviewing.contracts.reader.reader import CORRECTIONS, holds_reader
+from lexsmith.runtime.manifest import FINGERPRINTS, MANIFEST, NETWORK, TOKENIZER, write_manifest
+from lexsmith.runtime.model import BUILT_IN, REPORT, REPORT_PAGE, SavedModel
+from lexsmith.runtime.names import nameless_fingerprints
 from lexsmith.runtime.tokens import Reader
-from lexsmith.tables.fingerprints import fingerprints
 from lexsmith.workbench.offsets import fit_offset
 from lexsmith.workbench.schemes import label_for
 
@@ -26,8 +28,8 @@ _CARD = """# {base}, corrected
 The built-in `{base}` model of lexsmith, with an offset fitted to verdicts given in the workbench.
 {summary}
 
-This folder holds no sentence, but its weights reveal words and pairs of words of the corrected ones. Share it
-as you would share those. The rest of this card describes the built-in model.
+This folder holds no sentence and no name, but its weights reveal ordinary words and pairs of words of the
+corrected sentences. The rest of this card describes the built-in model.
 
 """
 
@@ -44,7 +46,7 @@ def save_corrected(base: str, verdicts: Mapping[str, str], others: Sequence[str]
     others = [text for text in others if text not in labels]
     log.info("Fitting %d corrections, beside %d other sentences", len(labels), len(others))
     reader = Reader(Tokenizer.from_file(str(before.folder / TOKENIZER)), before.manifest.windowing)
-    _save(before, fit_offset(before, reader, head, labels, others), list(labels), folder)
+    _save(before, fit_offset(before, reader, head, labels, others), labels, folder)
 
     log.info("Checking the corrected model")
     given, count = np.array(list(labels.values())), len(labels)
@@ -67,10 +69,16 @@ def save_corrected(base: str, verdicts: Mapping[str, str], others: Sequence[str]
     return summary
 
 
-def _save(base: SavedModel, offset: LinearModel, corrected: Sequence[str], folder: Path) -> None:
-    (folder / BASELINE).mkdir(parents=True)
-    for file in (base.folder / TOKENIZER, *(base.folder / BASELINE).iterdir()):
-        shutil.copyfile(file, folder / file.relative_to(base.folder))
+def _save(base: SavedModel, offset: LinearModel, corrected: Mapping[str, str], folder: Path) -> None:
+    shutil.copytree(base.folder, folder, copy_function=shutil.copyfile)
+    for outdated in (MANIFEST, "README.md", REPORT, REPORT_PAGE):
+        (folder / outdated).unlink(missing_ok=True)
+    marks = nameless_fingerprints(corrected)
+    if holds_reader(base):
+        # The offset moves the encoder, but the contract-level step could still outvote a person.
+        (folder / CORRECTIONS).write_text(
+            json.dumps(dict(zip(map(str, marks), corrected.values(), strict=True)))
+        )
     summed = sum_of_graphs(onnx.load(base.folder / NETWORK), offset.graph())
     # Both parts may read n-grams, which a graph must declare once.
     for entries in (summed.graph.input, summed.opset_import):
@@ -81,7 +89,7 @@ def _save(base: SavedModel, offset: LinearModel, corrected: Sequence[str], folde
     (folder / NETWORK).write_bytes(summed.SerializeToString(deterministic=True))
     with np.load(base.folder / FINGERPRINTS) as stored:
         seen = {role: stored[role] for role in stored}
-    seen["train"] = np.union1d(seen["train"], fingerprints(corrected))
+    seen["train"] = np.union1d(seen["train"], marks)
     np.savez(folder / FINGERPRINTS, allow_pickle=False, **seen)
     architecture = f"{base.manifest.architecture}, corrected"
     write_manifest(replace(base.manifest, architecture=architecture, base_model=base.folder.name), folder)

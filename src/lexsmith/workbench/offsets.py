@@ -1,7 +1,7 @@
 """Correct a model by adding to it, so that it keeps what it knew without its training data.
 
-The offset has a weight for each n-gram of the corrected sentences, and is fitted so that these get the
-person's verdict while the other sentences of the workspace keep their probabilities.
+The offset has a weight for each n-gram of the corrected sentences, names apart. It is fitted so that these
+get the person's verdict while the other sentences of the workspace keep their probabilities.
 """
 
 from collections.abc import Sequence
@@ -14,7 +14,9 @@ from scipy.special import log_softmax
 from lexsmith.core.predictions import Floats
 from lexsmith.core.task import Head
 from lexsmith.learners.linear import LinearModel, ngrams_by_text
+from lexsmith.learners.vocabulary import Learnable
 from lexsmith.runtime.model import SavedModel
+from lexsmith.runtime.names import Names
 from lexsmith.runtime.tokens import Reader
 
 _CORRECTION_WEIGHT = 30.0
@@ -36,7 +38,7 @@ def fit_offset(
         targets[row], weights[row] = (1 - lift) * before[row] + lift * wanted, _CORRECTION_WEIGHT
 
     rows, ngrams = ngrams_by_text(reader.windows(texts))
-    keys = np.unique(ngrams[rows < len(corrected)])
+    keys = np.intersect1d(ngrams[rows < len(corrected)], Learnable.of(Names(texts), reader).ordinary)
     known = np.isin(ngrams, keys)
     entries = (np.ones(known.sum(), bool), (rows[known], np.searchsorted(keys, ngrams[known])))
     present = sparse.csr_array(entries, shape=(len(texts), len(keys))).astype(float)

@@ -17,7 +17,7 @@ from lexsmith.workbench.tasks import HEAD, TaskHeader, Tasks
 
 _FEWEST_OF_A_LABEL = 2
 _FEWEST_DOCUMENTS_TO_FOLD = 10
-_SENTENCES_KEPT = 20_000
+_SENTENCES_KEPT = 4_000
 _TEXTS_AUDITED = 3000
 
 

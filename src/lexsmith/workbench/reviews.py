@@ -7,9 +7,9 @@ from itertools import compress
 from lexsmith.core.document import Document
 from lexsmith.core.errors import InputError
 from lexsmith.reviewing.contracts import presenting
-from lexsmith.reviewing.contracts.findings import VERDICTS, Review
-from lexsmith.reviewing.contracts.lexicon import is_english
-from lexsmith.reviewing.contracts.review import review_document
+from lexsmith.reviewing.contracts.contract import VERDICTS
+from lexsmith.reviewing.contracts.findings import Review
+from lexsmith.reviewing.contracts.reviewer import review_document
 from lexsmith.reviewing.opinions.finding import find_overrulings
 from lexsmith.reviewing.opinions.presenting import to_markup as opinion_markup
 from lexsmith.reviewing.opinions.results import Overrulings
@@ -59,14 +59,14 @@ def review_with(model: Model, document: Document, failures: Sequence[str], party
 
 
 def contract_review(
-    model: Model, document: Document, failures: Sequence[str], party: str | None, all_sentences: bool = False
+    model: Model,
+    document: Document,
+    failures: Sequence[str],
+    party: str | None,
+    all_sentences: bool = False,
+    minor: bool = False,
 ) -> Review:
-    if model.task is None and not is_english(document.text):
-        raise InputError(
-            f"{document.file}: not reviewed, as it does not read as English prose. "
-            "Translate it, or choose a model trained on its language."
-        )
-    return Review([review_document(document, model.classifier, party)], failures, all_sentences)
+    return Review([review_document(document, model.classifier, party, minor)], failures, all_sentences)
 
 
 def opinion_review(model: Model, document: Document, failures: Sequence[str]) -> Overrulings:

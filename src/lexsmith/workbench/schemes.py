@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from lexsmith.reviewing.contracts.findings import VERDICTS
+from lexsmith.reviewing.contracts.contract import VERDICTS
 from lexsmith.tables.table import column_key
 
 CONTRACTS, OVERRULING = BUILT_IN_SCHEMES = ("contracts", "overruling")

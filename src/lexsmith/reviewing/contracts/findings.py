@@ -1,28 +1,15 @@
 """The result of a contract review, as plain data."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, Literal, get_args
+from typing import Any, Literal, Self, get_args
 
 from lexsmith.core.document import Document
-from lexsmith.core.spool import Lazy
+from lexsmith.core.lazy import Lazy
+from lexsmith.core.results import Result
+from lexsmith.reviewing.contracts.contract import VERDICTS, Clause, Party, Verdict
 from lexsmith.reviewing.outputs.json_pieces import Sections, json_value
 
-Verdict = Literal["clearly_unfair", "potentially_unfair", "fair"]
-VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
-"""Worst first."""
-
-SUBJECT_TOPICS = (
-    "termination",
-    "unilateral_change",
-    "indemnity",
-    "liability",
-    "governing_law",
-    "jurisdiction",
-    "arbitration",
-)
-"""What a sentence is about whatever its verdict. The remaining topics describe a flag."""
-TOPICS = (*SUBJECT_TOPICS, "other", "unbounded_right", "vague_term")
 KEY_TOPICS = ("governing_law", "jurisdiction", "arbitration", "liability")
 
 Effect = Literal["burdens", "unclear", "favours"]
@@ -33,25 +20,19 @@ JSON_FORMAT = 1
 
 
 @dataclass(frozen=True)
-class Party:
-    name: str
-    """As prose refers to it: "Acme", "the Vendor"."""
-    aliases: tuple[str, ...]
-    """Every way in which the contract refers to it."""
-    legal_name: str | None = None
-
-
-@dataclass(frozen=True)
 class Finding:
-    """The judgement of one sentence. `text` is `Document.text[start:end]`."""
+    """What a check says of one sentence, where `text` is `Document.text[start:end]`.
+
+    A finding on the whole contract, such as that a clause is missing, has no text, and both offsets are 0.
+    """
 
     file: str
-    clause: str | None
-    text: str
-    start: int
-    end: int
-    verdict: Verdict | None
-    """None for a sentence that is not judged: it is redacted, or the model gave no answer."""
+    clause: str | None = None
+    text: str = ""
+    start: int = 0
+    end: int = 0
+    verdict: Verdict | None = "fair"
+    """None for a sentence that is not judged: it is mostly redacted, or the model gave no answer."""
     topic: str | None = None
     reason: str | None = None
     question: str | None = None
@@ -61,17 +42,29 @@ class Finding:
     page: int | None = None
     lead_in: str | None = None
     is_lead_in: bool = False
-    """It introduces a list, and is judged and listed with each item."""
     triggers: tuple[str, ...] = ()
-    """The words that caused the flag."""
+    """The words that weigh most towards the flag."""
     burdens: str | None = None
     favours: str | None = None
     effect: Effect | None = None
     """On the party that the user named."""
+    concern: str | None = None
+    """The kind of problem within its topic, such as `at_will`."""
+    serious: bool = False
+    minor: bool = False
+    repeats: int | None = None
+    """The `start` of the flag that stands for the same problem."""
     guideline: str | None = None
-    """The guideline that made this sentence fair although the model flagged it."""
+    """`twin` for a sentence that is fair because the other party has a like term."""
     rationale: str | None = None
     """A prompted model's own reasoning."""
+
+    @classmethod
+    def on(cls, document: Document, index: int, **said: Any) -> Self:
+        """A finding on the document's sentence at `index`."""
+        sentence = vars(document.sentences[index])
+        place = ("clause", "text", "start", "end", "heading", "page", "lead_in", "is_lead_in")
+        return cls(document.file, **{name: sentence[name] for name in place}, **said)
 
     @property
     def is_flag(self) -> bool:
@@ -86,30 +79,39 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class ContractReview:
+class ContractReview(Result):
     document: Document
     parties: Sequence[Party]
     findings: Sequence[Finding]
-    """One for each sentence, in reading order."""
+    """One for each sentence, in reading order. Any on the whole contract follow."""
     party: Party | None = None
     """The one that the user named."""
+    clauses: Sequence[Clause] = ()
 
     def listed(self, all_sentences: bool = False) -> list[Finding]:
         """Flags, worst first and the named party's burdens before all; then key terms; then the rest."""
-        flags = [finding for finding in self.findings if finding.is_flag]
-        flags = sorted(flags if all_sentences else _without_repeats(flags), key=_urgency)
+        flags = [each for each in self.findings if each.is_flag and (all_sentences or each.repeats is None)]
         key_terms = [finding for finding in self.findings if finding.is_key_term]
         key_terms.sort(key=lambda finding: KEY_TOPICS.index(finding.topic or ""))
         rest = [finding for finding in self.findings if not (finding.is_flag or finding.is_key_term)]
-        return flags + key_terms + (rest if all_sentences else [])
+        return sorted(flags, key=_urgency) + key_terms + (rest if all_sentences else [])
+
+    def shown(self, all_sentences: bool) -> list[Finding]:
+        return self.listed(all_sentences) + ([] if all_sentences else self.not_judged)
 
     @property
     def not_judged(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.verdict is None]
 
+    def _headline(self) -> str:
+        return f"{self.document.file}, {_counted(sum(each.is_flag for each in self.listed()), 'flag')}"
+
+    def _rows(self) -> Iterable[Mapping[str, Any]]:
+        return (finding.record() for finding in self.listed())
+
 
 @dataclass(frozen=True)
-class Review:
+class Review(Result):
     contracts: Sequence[ContractReview]
     failures: Sequence[str] = ()
     """A message for each file or page that could not be read."""
@@ -128,39 +130,41 @@ class Review:
             "format": JSON_FORMAT,
             "findings": Lazy(lambda: (found.record() for each in contracts for found in each.listed(every))),
             "not_judged": Lazy(lambda: (vars(found) for each in contracts for found in each.not_judged)),
-            "documents": Lazy(lambda: map(_summary, contracts)),
+            "documents": Lazy(lambda: map(_document_record, contracts)),
             "failures": list(self.failures),
         }
 
+    def _headline(self) -> str:
+        flags = sum(finding.is_flag for finding in self.findings)
+        unread = f", {len(self.failures)} not read" if self.failures else ""
+        return f"{_counted(len(self.contracts), 'contract')}, {_counted(flags, 'flag')}{unread}"
 
-def _summary(contract: ContractReview) -> dict[str, Any]:
+    def _rows(self) -> Iterable[Mapping[str, Any]]:
+        return (finding.record() for finding in self.findings)
+
+    def _column_names(self) -> Sequence[str]:
+        return list(Finding("").record())
+
+
+def _document_record(contract: ContractReview) -> dict[str, Any]:
     return {
         "file": contract.document.file,
-        "sentences": len(contract.findings),
+        "sentences": len(contract.document.sentences),
         "parties": [asdict(party) for party in contract.parties],
         "party": contract.party.name if contract.party else None,
+        "clauses": [vars(clause) for clause in contract.clauses],
         "notices": list(contract.document.notices),
     }
 
 
-def _without_repeats(flags: Sequence[Finding]) -> list[Finding]:
-    """Words in a lead-in that raise one and the same question for every item are listed once."""
-    return [
-        flag
-        for previous, flag in zip([None, *flags], flags, strict=False)
-        if not (
-            previous
-            and flag.lead_in
-            and (previous.lead_in, previous.question) == (flag.lead_in, flag.question)
-        )
-        or any(trigger in " ".join(flag.text.split()) for trigger in flag.triggers)
-    ]
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def _urgency(flag: Finding) -> tuple[int, int, bool, float]:
+def _urgency(flag: Finding) -> tuple[int, bool, int, float]:
     return (
         EFFECTS.index(flag.effect or "unclear"),
+        flag.minor,
         VERDICTS.index(flag.verdict or "fair"),
-        flag.topic == "vague_term",
         -(flag.confidence or 0.0),
     )

@@ -1,57 +1,94 @@
-"""Finding the parties to a contract, and their mentions."""
+"""Who the parties to a contract are: whoever it introduces, or gives rights and duties by name."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from lexsmith.core.document import Document
-from lexsmith.reviewing.contracts.findings import Party
-from lexsmith.reviewing.contracts.lexicon import (
-    FIRST_PARTY_LETTER,
-    MAX_PARTIES,
-    PARTY_LETTERS,
-    knowledge,
+from lexsmith.reviewing.contracts.actors import Acts, actors
+from lexsmith.reviewing.contracts.contract import Party
+from lexsmith.reviewing.contracts.introductions import introductions
+from lexsmith.reviewing.contracts.party_names import (
+    BLANK,
+    COMPANY,
+    CONFIDING_ROLES,
+    PRONOUNS,
+    ROLES,
+    SPEAKERS,
+    SPOKEN,
+    any_of,
+    comparable,
+    could_be_party,
+    is_role,
+    is_thing,
+    without_form,
     words,
 )
+from lexsmith.reviewing.contracts.sides import Side, sides_of
 
-_PREAMBLE_CHARACTERS = 20_000
-_ALL_ROLES = ("suppliers", "principals", "customers")
-_WORD = r"(?:[a-z]?[A-Z0-9][\w&.’'-]{0,30})"
-_NAME = rf"{_WORD}(?: (?:& |of )?{_WORD}){{0,6}}"
-_SUBJECT = re.compile(rf"(?<![\w’'])(?:(?:Bank|University|City) of )?(?:{_WORD} ){{0,3}}(?:{_WORD}|we|you)$")
-_BRACKETS = re.compile(r"\(([^()]{2,400})\)")
-_QUOTED = re.compile(r"(?:[\"“]|(?<!\w)[‘']) ?(?:the )?([^\"“”]{1,40}?)[,. ]{0,2}(?:[\"”]|[’'](?!\w))")
-_BARE = re.compile(
-    rf"(?:hereinafter,? )?(?:referred to as |called )?(?:the )?(?=[A-Z]\w)({_NAME})(?:, as ({_NAME}))?"
+MAX_PARTIES = 6
+
+_TITLE_CHARACTERS = 300
+_EXTRACT_CHARACTERS = 1_500
+_SAMPLE_CHARACTERS = 15_000
+_ESTABLISHED = 2.0
+"""The weight of a side that is in the list of parties, or has a few duties of its own."""
+
+_CUSTOMER_ROLES = words("customers", "recipients")
+_CONFIDING = any_of(CONFIDING_ROLES)
+_MUTUAL = re.compile(
+    r"mutual (?:non|confid|nda)|(?:each|either) party (?:may|will|wishes to) disclose"
+    r"|disclos\w+ (?:\w+ ){0,4}to (?:each other|one another|the other\b)"
+    rf"|(?:each|either|both|a|one|other|the) part(?:y|ies)\b[^.\n]{{0,90}}"
+    rf'(?:["(]|as (?:an? |the )?){_CONFIDING}'
+    rf'|{_CONFIDING}" (?:and|or|and/or) (?:the |a )?"{_CONFIDING}'
+    rf'|{_CONFIDING}"? (?:shall )?(?:means?|refers to|is) (?:a|the|any|each|either) party'
 )
-_COMPANY_ABBREVIATIONS = "Inc|Ltd|LLC|Corp|GmbH"
+_OTHER_PARTY = re.compile(r"(?i)\b(?:each|either|neither|other) party\b")
+_OWNER_OR_OBJECT = re.compile(
+    r"\b[a-z]+ ([A-Z]\w+)[’']s\b|\b(?:indemnify|notify|reimburse|sue) ([A-Z]\w+)\b(?! [A-Z])"
+)
+_ROLE = re.compile(
+    rf"(?i)\b(?<!any )(?<!\ba )(?<!\ban )(the )?({any_of(ROLES)})\b([’']s)?(?!(?-i: [A-Z][a-z]+\b)|-)"
+)
+_COMPANY = re.compile(COMPANY)
+_PRONOUN = re.compile(r" (?:[Ww]e|us|[Oo]ur|[Yy]our?|WE|OUR|YOUR?)\b")
 
 
 def find_parties(document: Document) -> list[Party]:
-    """Whoever the contract introduces, or gives rights and duties by name. The likeliest come first."""
-    text = "\n".join(sentence.plain for sentence in document.sentences)
-    activity = _count_subjects(text, "acts")
-    persons = _count_subjects(text, "acts_as_person")
-    preamble = text[:_PREAMBLE_CHARACTERS]
-    weights: dict[Party, float] = {}
-    for party in (*_defined_names(preamble), *_undefined_names(text, activity)):
-        taken = {alias.casefold() for known in weights for alias in known.aliases}
-        weight = _weight(party, _score(party, activity), _score(party, persons))
-        if weight and party.name.casefold() not in taken:
-            weights[party] = weight
-    ranked = sorted(weights, key=lambda party: -weights[party])
-    others = [party for party in ranked[2:] if weights[party] >= max(6, weights[ranked[0]] / 8)]
-    parties = _with_pronouns(ranked[:2] + others, activity, text)
-    return [_with_article(party, text) for party in parties[:MAX_PARTIES]]
+    """The two sides of the deal come first. Affiliates that stand on one side are one party."""
+    text = re.sub("[“”ʺ„]|''", '"', "\n".join(sentence.plain for sentence in document.sentences))
+    sample = text[:_SAMPLE_CHARACTERS].lower()
+    is_mutual = ("disclos" in sample or "recipient" in sample) and bool(_MUTUAL.search(sample))
+    introduced = introductions(text)
+    acting = actors(
+        text, (term for each in introduced for term in (*each.terms, *each.group, each.legal_name or ""))
+    )
+    sides = sides_of(introduced, acting, is_mutual)
+    if not is_mutual:
+        sides = _with_confiders(sides, acting, text)
+    if len(sides) < 2:
+        sides += _mentioned_roles(sides, text)
+    sides = sides[:2] + [side for side in sides[2:] if _is_further_party(side, sides[1])]
+    sides = _with_pronouns(sides, text)[:MAX_PARTIES]
+    parties: list[Party] = []
+    for party in (_as_party(side, sides, text) for side in sides):
+        taken = {alias for each in parties for alias in each.aliases}
+        parties.append(replace(party, aliases=tuple(alias for alias in party.aliases if alias not in taken)))
+    is_template = len(sides) == 1 and sides[0].listed and BLANK.search(text, 0, _EXTRACT_CHARACTERS)
+    return [*parties, Party("the counterparty", ())] if is_template else parties
 
 
 def match_party(name: str, parties: Sequence[Party]) -> Party | None:
     """The party that a user means by `name`: any alias, or some words of its legal name."""
-    wanted = _comparable(name)
-    exact = (party for party in parties if wanted in map(_comparable, (party.name, *party.aliases)))
+    wanted = comparable(name)
+    spellings = (wanted, wanted.removesuffix("s"), f"{wanted}s")
+    exact = (
+        p for spelling in spellings for p in parties if spelling in map(comparable, (p.name, *p.aliases))
+    )
     partial = [
-        party for party in parties if any(f" {wanted} " in f" {_comparable(a)} " for a in party.aliases)
+        party for party in parties if any(f" {wanted} " in f" {comparable(a)} " for a in party.aliases)
     ]
     return next(exact, partial[0] if len(partial) == 1 else None)
 
@@ -60,164 +97,142 @@ def party_as_written(name: str, document: Document) -> Party | None:
     """A party that the user knows of and `find_parties` missed, provided that the text has such a name."""
     text = "\n".join(sentence.plain for sentence in document.sentences if not sentence.is_heading)
     found = re.search(rf"(?<!\w)(?=(?-i:[A-Z])){re.escape(name.strip())}(?!\w)", text, re.IGNORECASE)
-    if not found or not found[0] or not _could_be_party(found[0]):
+    if not found or is_thing(found[0]):
         return None
-    return _with_article(Party(found[0], (found[0],)), text)
+    return _as_party(Side([found[0]]), [], text)
 
 
-class Mentions:
-    """Overwrites each mention of a party with that party's letter."""
-
-    def __init__(self, parties: Sequence[Party]) -> None:
-        self.parties = parties
-        self._letters = {
-            spelling: chr(FIRST_PARTY_LETTER + index)
-            for index, party in reversed(list(enumerate(parties)))
-            for alias in party.aliases
-            for spelling in (alias, alias.upper(), alias.title(), alias[0].upper() + alias[1:])
-            if spelling != "US"
-        }
-        spellings = sorted(self._letters, key=len, reverse=True)
-        self._pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, spellings)) or '(?!)'})(?!\w)")
-
-    def mask(self, text: str) -> str:
-        text = re.sub(PARTY_LETTERS, "?", text)
-        return self._pattern.sub(lambda mention: self._letters[mention[0]] * len(mention[0]), text)
-
-    def within(self, masked: str) -> list[Party]:
-        letters = dict.fromkeys(re.findall(PARTY_LETTERS, masked))
-        return [self.parties[ord(letter) - FIRST_PARTY_LETTER] for letter in letters]
+def _is_further_party(side: Side, second: Side) -> bool:
+    if side.listed:
+        return side.acts.personal >= 2 or bool(side.entry and side.terms and side.legal_names)
+    if not second.terms:
+        return bool(side.acts.personal) and is_role(side.names[0])
+    return not second.listed and side.acts.personal >= max(1, 0.7 * second.acts.personal)
 
 
-def _roles(*groups: str) -> list[str]:
-    return [role for group in groups for role in knowledge("language")["parties"][group]]
-
-
-def _count_subjects(text: str, verbs: str) -> Counter[str]:
-    """How often each name is the subject of one of these verbs."""
-    roles = re.compile(rf"\b(?:{'|'.join(_roles(*_ALL_ROLES))})$", re.IGNORECASE)
-    company_form = re.compile(rf" (?:{_COMPANY_ABBREVIATIONS})\.?$")
-    subjects: Counter[str] = Counter()
-    for verb in words("language", "parties", verbs).finditer(text):
-        before = text[max(0, verb.start() - 70) : verb.start()].rstrip(" ")
-        if subject := _SUBJECT.search(before) or roles.search(before):
-            # The run of capitalised words may have begun in a heading.
-            name = company_form.sub("", subject[0]).split(". ")[-1]
-            subjects[words("language", "parties", "openers").split(name)[-1].strip()] += 1
-    return subjects
-
-
-def _score(party: Party, activity: Counter[str]) -> int:
-    aliases = {alias.casefold() for alias in party.aliases}
-    return sum(times for name, times in activity.items() if name.casefold() in aliases)
-
-
-def _weight(party: Party, times_subject: int, times_person: int) -> float:
-    """Things are subjects too ("Biomass shall contain"), so a name with no sign of a person counts little."""
-    if party.legal_name and (times_subject or _is_role(party.name) or _abbreviates(party)):
-        return 4 * times_subject + 3
-    if (times_person or _is_role(party.name)) and not party.name.islower():
-        return times_subject + 0.5
-    return min(times_subject, 9) / 20 if times_subject > 1 or _is_role(party.name) else 0
-
-
-def _abbreviates(party: Party) -> bool:
-    return party.name != party.legal_name and party.name.casefold() in (party.legal_name or "").casefold()
-
-
-def supplies(party: Party) -> bool:
-    return any(alias.title() in _roles("suppliers") for alias in party.aliases)
-
-
-def _is_role(name: str) -> bool:
-    return name.title() in _roles(*_ALL_ROLES)
-
-
-def _could_be_party(name: str) -> bool:
-    never = words("language", "parties", "never")
-    return _is_role(name) or (name[:1].isalpha() and not never.fullmatch(name.split()[-1].strip(".")))
-
-
-def _defined_names(preamble: str) -> Iterator[Party]:
-    """Names introduced as in: Acme Inc., a Delaware corporation ("Acme" or "we")."""
-    pronouns = _roles("we", "you")
-    roles = words("language", "parties", "if_introduced")
-    previous_end = 0
-    for brackets in _BRACKETS.finditer(preamble):
-        description = preamble[max(previous_end, brackets.start() - 400) : brackets.start()]
-        own = re.split(r"\b(?:together|collectively|each)\b(?<!^.)", brackets[1])[0] or brackets[1]
-        terms = [term for term in _QUOTED.findall(own) if term.strip()]
-        # British drafting often leaves out the quotation marks: Acme Ltd (Supplier).
-        bare = _BARE.fullmatch(own)
-        legal_name = _legal_name(description) if terms or bare else None
-        if bare and legal_name and (_is_role(bare[1]) or bare[1] in legal_name):
-            terms = list(filter(None, bare.groups()))
-        if not terms:
-            continue
-        previous_end = brackets.end()
-        names = [term for term in terms if _could_be_party(term) or (legal_name and roles.search(term))]
-        spoken = [term.lower() for term in terms if term.lower() in pronouns]
-        if names or (spoken and legal_name):
-            aliases = (*names, *([legal_name] if legal_name else []), *spoken)
-            yield Party(aliases[0], tuple(dict.fromkeys(aliases)), legal_name)
-
-
-def _legal_name(description: str) -> str | None:
-    """The name that opens a party's description: a company's, or any that follows "between" or "and"."""
-    *before, description = re.split(r"(?i)\b(?:between|among|amongst|exhibit [\d.]+)\b:?", description)
-    forms = knowledge("language")["parties"]["company_forms"]
-    opening = r"\W*(?:(?i:and)\W+)?" if before else r"(?:(?s:.){0,200}?[,;]\s|\W*)(?i:and)\W+"
-    company = rf"(?=[a-z]?[A-Z])({_NAME},? (?=[A-Z])(?i:{forms})\b\.?(?:,? (?i:ltd|inc|llc)\b\.?)?)"
-    name = (
-        re.match(opening + company, description)
-        or re.match(rf"{opening}(?=[A-Z])({_NAME})(?:,|\n| of | ?$)", description)
-        or re.search(rf"{company}(?:,?\s(?:an?|incorporated|registered|whose) |\s?$)", description)
-    )
-    return re.sub(r"^(?i:and|for|by) ", "", name[1]) if name else None
-
-
-def _undefined_names(text: str, activity: Counter[str]) -> Iterator[Party]:
-    # A clause in capitals does not change how a name is spelt.
-    for name in sorted((name for name, _ in activity.most_common(40)), key=str.isupper):
-        if _could_be_party(name):
-            yield Party(name, (name,))
-    # In a short extract the second party may only ever be an object.
-    roles = "|".join(_roles(*_ALL_ROLES))
-    mentioned = Counter(re.findall(rf"\b(?:{roles}|{roles.upper()})\b(?! [A-Z][a-z])", text))
-    for name, _ in mentioned.most_common():
-        yield Party(name.title(), (name.title(),))
-
-
-def _with_pronouns(parties: list[Party], activity: Counter[str], text: str) -> list[Party]:
-    """Give "we" and "you" to the parties that they stand for, or make them parties of their own."""
-    spoken = len(re.findall(r"(?i)\b(?:we|our|you|your)\b", text))
-    if spoken <= sum(_score(party, activity) for party in parties) / 3 and not any(
-        {"we", "you"} & set(party.aliases) for party in parties
+def _with_confiders(sides: list[Side], acting: Mapping[str, Acts], text: str) -> list[Side]:
+    """A one-way NDA may call a side nothing but "the Recipient"."""
+    established = [side for side in sides if side.weight >= _ESTABLISHED][:2]
+    is_extract = len(text) < _EXTRACT_CHARACTERS
+    missing = []
+    for role in (words("recipients"), words("disclosers")):
+        used = Counter(re.findall(rf"(?i)\b{any_of(role)}\b", text[:_SAMPLE_CHARACTERS]))
+        if not any(side.answers_to(name) for side in sides for name in role):
+            for name, times in used.most_common(1):
+                if times > 2 or name in acting or (is_extract and not name.islower()):
+                    missing.append(Side([name], acts=acting.get(name, Acts())))
+    # A contract that speaks of "the other party" binds both alike.
+    if len(sides) > 1 and len(_OTHER_PARTY.findall(text, 0, _SAMPLE_CHARACTERS)) > 2:
+        return sides
+    if len(established) < 2:
+        return [*established, *missing, *sides[len(established) :]]
+    without_role = [side for side in established if not any(map(side.answers_to, CONFIDING_ROLES))]
+    if len(missing) == len(without_role) == 1 and re.search(
+        "(?i)disclos|confidential", text[:_TITLE_CHARACTERS]
     ):
-        return parties
-    sides: list[Party] = []
-    for side in ("we", "you"):
-        pronouns = _roles(side)
-        free = [party for party in parties if not {"we", "you"} & set(party.aliases) and party not in sides]
-        likely = [
-            party
-            for party in free
-            if (party.name.title() in _roles("customers")) == (side == "you")
-            and not party.name.islower()
-            and _score(party, activity)
-            and (party.legal_name or _is_role(party.name) or party is parties[0])
-        ]
-        owner = next((party for party in parties if side in party.aliases), likely[0] if likely else None)
-        parties = [party for party in parties if party is not owner]
-        owner = owner or Party(f"the “{side}” side", ())
-        sides.append(replace(owner, aliases=tuple(dict.fromkeys((*owner.aliases, *pronouns)))))
-    return sides + [party for party in parties if party.legal_name]
+        without_role[0].absorb(missing[0])
+    return sides
 
 
-def _with_article(party: Party, text: str) -> Party:
-    before = re.findall(rf"(?i)(\bthe [\"“]?)?\b{re.escape(party.name)}\b", text[: 5 * _PREAMBLE_CHARACTERS])
-    return replace(party, name=f"the {party.name}") if 2 * sum(map(bool, before)) > len(before) else party
+def _mentioned_roles(sides: Sequence[Side], text: str) -> list[Side]:
+    """In a short extract, a party may only ever be an object or an owner."""
+    is_extract = len(text) < _EXTRACT_CHARACTERS
+    mentions = Counter(
+        role
+        for article, role, possessive in _ROLE.findall(text[:_SAMPLE_CHARACTERS])
+        if not role.islower()
+        or (is_extract and (article or possessive or any(s.names[0].islower() for s in sides)))
+    )
+    if is_extract:
+        mentions.update(filter(could_be_party, map("".join, _OWNER_OR_OBJECT.findall(text))))
+    found: list[Side] = []
+    for role, times in mentions.most_common():
+        is_known = any(f" {role.lower()} " in f" {comparable(n)} " for s in (*sides, *found) for n in s.names)
+        if not is_known and (is_extract or times > 2):
+            found.append(Side([role]))
+    return found
 
 
-def _comparable(name: str) -> str:
-    return " ".join(re.findall(r"\w+", name.casefold())).removeprefix("the ")
+def _with_pronouns(sides: list[Side], text: str) -> list[Side]:
+    """Give "we" and "you" to the parties that they stand for, or make them parties of their own."""
+    spoken = list(_PRONOUN.finditer(" " + text.replace("\n", " ")))
+    named = sum(text.count(name) for side in sides[:2] for name in side.terms if name.lower() not in SPOKEN)
+    # A form or letter among the exhibits has its own "we".
+    speaks = (
+        bool(spoken)
+        and spoken[0].start() < max(_EXTRACT_CHARACTERS, len(text) / 4)
+        and 3 * len(spoken) >= named
+    )
+    used = {each[0].strip().lower() for each in spoken}
+    owners = {
+        who: next((s for s in sides if any(map(s.answers_to, PRONOUNS[who]))), None) for who in PRONOUNS
+    }
+    if not (speaks or any(owners.values())):
+        return sides
+    for who in ("you", "we"):
+        if not owners[who] and used.intersection(PRONOUNS[who]):
+            free = [side for side in sides[:2] if side not in owners.values()]
+            owners[who] = _speaker(who, free, len(text) < _EXTRACT_CHARACTERS) or Side([])
+        if owner := owners[who]:
+            owner.absorb(Side(list(PRONOUNS[who])))
+    first = list(dict.fromkeys(filter(None, owners.values())))
+    rest = [side for side in sides if side not in first]
+    return first + [side for at, side in enumerate(rest) if side.listed or at + len(first) < 2]
+
+
+def _speaker(who: str, sides: Sequence[Side], is_extract: bool) -> Side | None:
+    """Which of the sides is "we", or "you"."""
+    customers = [side for side in sides if _CUSTOMER_ROLES.intersection(map(str.lower, side.terms))]
+    if who == "we":
+        return next(
+            (s for s in sides if s not in customers and (s.weight >= _ESTABLISHED or s.legal_names)), None
+        )
+    # Whoever is addressed as "you" is seldom spoken of by name.
+    silent = [side for side in sides if side.listed and not side.acts.personal and len(sides) > 1]
+    return next(iter(([] if is_extract and len(sides) < 2 else customers) + silent[-1:]), None)
+
+
+def _as_party(side: Side, sides: Sequence[Side], text: str) -> Party:
+    others = [other for other in sides if other is not side]
+    terms = [_unshouted(term) for term in side.terms if term.lower() not in SPOKEN]
+    legal_name = next((name for name in side.legal_names if not is_role(name)), None) or _legal_name(
+        terms, text
+    )
+    # "Acme" stands for Acme Inc. if the text uses it alone, and it does not begin another party's name.
+    short = [
+        each
+        for name in side.legal_names
+        if text.count(each := without_form(name)) > text.count(name)
+        and not any(comparable(each) in comparable(taken) for other in others for taken in other.names)
+    ]
+    spoken = [term.lower() for term in side.terms if term.lower() in SPOKEN]
+    names = [*terms, *side.legal_names, *filter(None, [legal_name]), *short]
+    aliases = tuple(dict.fromkeys((*names, *spoken)))
+    if not names:
+        opening = text[:_EXTRACT_CHARACTERS]
+        speakers = next(each for each in SPEAKERS if re.search(rf"(?i)\b(?:{each['sign']})\b", opening))
+        return Party(speakers["we" if "we" in spoken else "you"], aliases)
+    return Party(_in_prose(names[0], text[:_SAMPLE_CHARACTERS]), aliases, legal_name)
+
+
+def _legal_name(terms: Sequence[str], text: str) -> str | None:
+    """The full name of a party that is never introduced, which may stand only in the signature block."""
+    if not terms or is_role(terms[0]) or terms[0].lower() in CONFIDING_ROLES:
+        return None
+    companies = (
+        _COMPANY.match(text, mention.start()) for mention in re.finditer(rf"{re.escape(terms[0])}\b", text)
+    )
+    return next(
+        (found[0] for found in companies if found and not re.search("(?i) and |company$", found[0])), None
+    )
+
+
+def _unshouted(term: str) -> str:
+    return term.title() if term.isupper() and (is_role(term) or term.lower() in CONFIDING_ROLES) else term
+
+
+def _in_prose(name: str, text: str) -> str:
+    """With "the" if the contract mostly gives it one."""
+    mentions = re.findall(rf'(?i)(\bthe "?)?\b{re.escape(name)}(?!\w)', text)
+    takes_article = 2 * sum(map(bool, mentions)) > len(mentions) or (name.islower() and is_role(name))
+    return f"the {name}" if takes_article else name

@@ -1,12 +1,13 @@
 """A contract review in the reader's words, ready for any output."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 from lexsmith.core.document import Sentence
-from lexsmith.core.spool import mapped
-from lexsmith.reviewing.contracts.findings import ContractReview, Finding, Party, Review
+from lexsmith.core.files import Destination
+from lexsmith.reviewing.contracts.contract import Party
+from lexsmith.reviewing.contracts.findings import ContractReview, Finding, Review
+from lexsmith.reviewing.gathering import viewed
 from lexsmith.reviewing.outputs.files import write_findings
 from lexsmith.reviewing.outputs.markup import Kind, MarkedDocument, Markup, Note, place_of
 
@@ -19,41 +20,57 @@ _KINDS = {
     "fair": Kind("Fair", "plain"),
 }
 _TOPICS = {"vague_term": "Vague wording", "other": "One-sided term"}
+# Without a side to speak for, a question must not suggest to either side what to ask for.
+_NEUTRAL_QUESTION = "Can we confirm that we read this the same way, as to {}?"
+_NEUTRAL_POINTS = {
+    "termination": "when the contract can be ended, and what follows",
+    "unilateral_change": "what can be changed, and how",
+    "indemnity": "which claims are covered",
+    "liability": "who bears which loss",
+    "warranty": "what is promised, and for how long",
+    "payment": "what is payable, and when",
+    "renewal": "how and when the contract renews",
+    "exclusivity": "its scope and duration",
+    "non_compete": "its scope and duration",
+    "intellectual_property": "who owns and may use what",
+    "data_use": "how the information is handled",
+    "assignment": "which transfers are allowed",
+    "vague_term": "what exactly is required",
+    "unbounded_right": "how this right would be used in practice",
+}
 
 
 def to_markup(review: Review) -> Markup:
     return Markup(
         title="Contract review",
         kinds=list(_KINDS.values()),
-        documents=mapped(lambda contract: _marked(contract, review.all_sentences), review.contracts),
+        documents=viewed(lambda contract: _marked(contract, review.all_sentences), review.contracts),
         failures=review.failures,
         nothing_found="No sentence was flagged.",
         every_sentence=review.all_sentences,
     )
 
 
-def export(review: Review, out: str | Path, overwrite: bool = False) -> None:
-    """Write the review in the format that the extension of `out` names."""
-    write_findings(to_markup(review), review.sections(), Path(out), overwrite)
+def export(review: Review, out: str | Path, overwrite: bool = False, internal: bool = False) -> None:
+    """Write the review in the format that the extension of `out` names.
+
+    A Word copy holds only the questions that are fit to send, unless it is `internal`.
+    """
+    write_findings(to_markup(review), review.sections(), Destination(Path(out), overwrite), internal=internal)
 
 
 def _marked(contract: ContractReview, all_sentences: bool) -> MarkedDocument:
-    sentences = {sentence.start: sentence for sentence in contract.document.sentences}
-    not_judged = sorted(contract.not_judged, key=lambda finding: finding.topic is None)
-    findings = contract.listed(all_sentences) + ([] if all_sentences else not_judged)
-    facts = {"Parties": "; ".join(map(describe, contract.parties)) or "none found"}
+    sentences = {(sentence.start, sentence.end): sentence for sentence in contract.document.sentences}
+    findings = contract.shown(all_sentences)
+    facts = {"Parties": "; ".join(party.described for party in contract.parties) or "none found"}
     if contract.party:
         facts["Reviewed for"] = contract.party.name
-    notes = [_note(finding, sentences[finding.start], contract.party) for finding in findings]
+    notes = [_note(each, sentences.get((each.start, each.end)), contract) for each in findings]
     return MarkedDocument(contract.document, notes, facts)
 
 
-def describe(party: Party) -> str:
-    return f"{party.name} ({party.legal_name})" if party.legal_name not in (None, party.name) else party.name
-
-
-def _note(finding: Finding, sentence: Sentence, party: Party | None) -> Note:
-    tags = {}
+def _note(finding: Finding, sentence: Sentence | None, contract: ContractReview) -> Note:
+    tags, party = {}, contract.party
     if finding.topic:
         tags["Topic"] = _TOPICS.get(finding.topic, finding.topic.replace("_", " ").capitalize())
     if finding.is_flag and party:
@@ -63,23 +80,34 @@ def _note(finding: Finding, sentence: Sentence, party: Party | None) -> Note:
         )
     elif finding.is_flag and finding.burdens:
         tags["Effect"] = f"Burdens {finding.burdens}"
-    remarks = {
-        "Words": ", ".join(f"“{trigger}”" for trigger in finding.triggers),
-        "Reason": finding.reason,
-        "Question": finding.question,
-    }
+    if finding.serious or finding.minor:
+        tags["Weight"] = "Minor" if finding.minor else "Serious"
+    remarks = {"Reason": finding.reason, "Question": finding.question}
+    place = place_of(sentence) if sentence else ""
     return Note(
         kind=_KEY_TERM if finding.is_key_term else _KINDS[finding.verdict],
         start=finding.start,
         end=finding.end,
-        text=sentence.plain,
-        place=place_of(replace(sentence, heading=finding.heading)),
+        text=sentence.plain if sentence else "",
+        place=f"{place} (read by OCR)" if finding.page in contract.document.ocr_pages else place,
         tags=tags,
         remarks={name: remark for name, remark in remarks.items() if remark},
         emphasis=_spans(finding),
         confidence=finding.confidence if finding.is_flag else None,
         lead_in=finding.lead_in or "",
+        to_send=_to_send(finding, party),
     )
+
+
+def _to_send(finding: Finding, party: Party | None) -> str:
+    """Never our reasoning, nor a question that would help the other side more than us."""
+    if not finding.is_flag or finding.repeats is not None or finding.effect == "favours":
+        return ""
+    if finding.effect == "burdens":
+        return finding.question or ""
+    if party and finding.topic != "vague_term":
+        return ""
+    return _NEUTRAL_QUESTION.format(_NEUTRAL_POINTS.get(finding.topic or "", "how it applies"))
 
 
 def _spans(finding: Finding) -> list[tuple[int, int]]:

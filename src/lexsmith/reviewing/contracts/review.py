@@ -1,44 +1,39 @@
-"""The contract review job."""
+"""`lexsmith.review`: from files to a review, and to its output."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lexsmith.batch.job import document_sources, parts_folder
-from lexsmith.core.document import Document
-from lexsmith.core.errors import InputError, did_you_mean
-from lexsmith.core.language_model import LanguageModel
+from lexsmith.batch.folder import map_to_parts, parts_folder
+from lexsmith.batch.mapping import map_inputs, suits_workers
+from lexsmith.core.errors import InputError
+from lexsmith.core.files import Destination, Source
 from lexsmith.core.predictions import Classifier
-from lexsmith.core.progress import log, track
-from lexsmith.core.spool import Spool
-from lexsmith.documents.read import find_documents, read_each
-from lexsmith.language_models.prompting.opening import open_named
+from lexsmith.core.progress import log
+from lexsmith.documents.read import find_sources
 from lexsmith.language_models.prompting.reference import ModelReference
-from lexsmith.reviewing.contracts.findings import ContractReview, Effect, Finding, Party, Review
-from lexsmith.reviewing.contracts.judging import BUILT_IN_THRESHOLDS, judge
-from lexsmith.reviewing.contracts.lexicon import MAX_PARTIES, is_english
-from lexsmith.reviewing.contracts.parties import find_parties, match_party, party_as_written
-from lexsmith.reviewing.contracts.presenting import describe, export
-from lexsmith.reviewing.contracts.prompted import reworded, verdict_task
-from lexsmith.reviewing.contracts.scoring import Scorer
+from lexsmith.reviewing.contracts.findings import ContractReview, Finding, Review
+from lexsmith.reviewing.contracts.presenting import export
+from lexsmith.reviewing.contracts.reviewer import Reviewer, party_not_found
+from lexsmith.reviewing.contracts.sentence_models import verdict_task
+from lexsmith.reviewing.gathering import gathered
 from lexsmith.reviewing.outputs.files import check_destination
-from lexsmith.runtime.model import BUILT_IN, SavedModel
-from lexsmith.tables.table import Columns
-from lexsmith.tables.texts import as_paths
+from lexsmith.tables.texts import Paths, as_paths
 
 
 def review(
-    contracts: str | Path | Iterable[str | Path],
+    contracts: Paths,
     *,
     party: str | None = None,
+    minor: bool = False,
     all_sentences: bool = False,
     model: str | Path | Classifier = "contracts",
     task: str | Path | None = None,
     explain_with: str | None = None,
     base_url: str | None = None,
     out: str | Path | None = None,
+    internal: bool = False,
     overwrite: bool = False,
     encoding: str | None = None,
     low_memory: bool = False,
@@ -50,115 +45,60 @@ def review(
     If none can be read, `InputError` is raised. With `low_memory` the contracts wait in a temporary file.
     With `ray` the findings are only in `out`, a folder.
     """
-    files = find_documents(as_paths(contracts))
+    sources = find_sources(as_paths(contracts), encoding)
+    destination = None if out is None else Destination(Path(out), overwrite)
     if ray:
-        parts_folder(out)
-    elif out is not None:
-        check_destination(Path(out), files, overwrite)
+        parts_folder(destination)
+    elif destination:
+        check_destination(destination, sources)
     reference = ModelReference(model, task, base_url, encoding=encoding, default_task=verdict_task)
-    reviewer = Reviewer(reference, party, all_sentences, explain_with)
-    explainer = reviewer.explainer
-    Scorer(reference.classifier, str(model) if isinstance(model, str | Path) else "The model")
+    reviewer = Reviewer(reference, party, minor, explain_with)
+    # Opening the models here refuses a bad one before any file is read.
+    _, explainer = reviewer.judge, reviewer.explainer
+    parallel = not (explainer or reviewer.reads_whole) and suits_workers(reference.classifier)
     if ray:
-        return Review([], _on_ray(reviewer, files, parts_folder(out), ray, overwrite), all_sentences)
+        return Review([], _to_parts(_Rows(reviewer, all_sentences), sources, destination, ray, parallel))
     failures: list[str] = []
-    keep: Any = Spool if low_memory else list
-    reviews = keep(reviewer.reviews(track(files, "Reviewing"), failures))
-    if not reviews:
-        raise InputError(" ".join(failures) or "No contract was given. Name a file or a folder.")
+    results = map_inputs(reviewer, sources, failures, activity="Reviewing", parallel=parallel)
+    reviews = gathered(results, failures, low_memory)
     if party is not None:
         _check_party_found(party, reviews)
-    if explainer:
-        reviews = keep(reworded(contract, explainer) for contract in reviews)
     result = Review(reviews, failures, all_sentences)
-    if out is not None:
-        export(result, out, overwrite)
+    if destination:
+        export(result, destination.path, overwrite, internal)
     return result
 
 
 @dataclass(frozen=True)
-class Reviewer:
-    model: ModelReference
-    party: str | None
+class _Rows:
+    """A row for each finding, and for each sentence that was not judged."""
+
+    reviewer: Reviewer
     all_sentences: bool
-    explain_with: str | None
 
-    @cached_property
-    def explainer(self) -> LanguageModel | None:
-        return open_named(self.explain_with, self.model.base_url) if self.explain_with else None
-
-    def reviews(self, files: Iterable[Path], failures: list[str]) -> Iterator[ContractReview]:
-        for document in read_each(files, failures, self.model.encoding):
-            if _is_built_in(self.model.classifier) and not is_english(document.text):
-                failures.append(
-                    f"{document.file}: not reviewed, as it does not read as English prose. "
-                    "Translate it, or pass a --model for its language."
-                )
-            else:
-                yield review_document(document, self.model.classifier, self.party)
-
-    def results(self, piece: Sequence[Path], failures: list[str]) -> Columns:
-        """For a cluster: a row for each finding, and for each sentence that was not judged."""
-        rows = []
-        for contract in self.reviews(piece, failures):
-            if self.party is not None and contract.party is None:
-                log.warning("%s", _party_not_found(self.party, contract))
-            if self.explainer:
-                contract = reworded(contract, self.explainer)
-            listed = contract.listed(self.all_sentences) + ([] if self.all_sentences else contract.not_judged)
-            rows += [finding.record() for finding in listed]
-        return {name: [row[name] for row in rows] for name in (*Finding.__dataclass_fields__, "key_term")}
+    def __call__(self, source: Source, failures: list[str]) -> Iterator[dict[str, Any]]:
+        for contract in self.reviewer(source, failures):
+            if self.reviewer.party is not None and contract.party is None:
+                log.warning("%s", party_not_found(self.reviewer.party, contract))
+            yield from (finding.record() for finding in contract.shown(self.all_sentences))
 
 
-def _on_ray(reviewer: Reviewer, files: Sequence[Path], out: Path, address: str, overwrite: bool) -> list[str]:
+def _to_parts(
+    rows: _Rows, sources: Sequence[Source], out: Destination | None, ray: str, parallel: bool
+) -> list[str]:
     import polars
 
-    from lexsmith.batch.running import run_on_ray
     from lexsmith.tables.formats.parquet import schema_of_fields
 
     schema = schema_of_fields(Finding) | {"key_term": polars.Boolean}
-    settings = repr((reviewer.model.version, reviewer.party, reviewer.all_sentences, reviewer.explain_with))
-    # A fresh copy has not opened the explainer, which cannot cross to a worker.
-    return run_on_ray(replace(reviewer), settings, document_sources(files), schema, out, address, overwrite)
-
-
-def review_document(document: Document, model: Classifier, party: str | None = None) -> ContractReview:
-    """Review one document that is already in memory. The result's `party` is None if it has no such party."""
-    parties = find_parties(document)
-    own = None if party is None else match_party(party, parties) or party_as_written(party, document)
-    if own and own not in parties:
-        parties = [*parties[: MAX_PARTIES - 1], own]
-    findings = judge(document, model, parties, BUILT_IN_THRESHOLDS if _is_built_in(model) else None)
-    if party is not None:
-        findings = [replace(f, effect=_effect(f, own)) if f.is_flag else f for f in findings]
-    return ContractReview(document, parties, findings, own)
-
-
-def _is_built_in(model: Classifier) -> bool:
-    """Or derived from it, and so sharing its language and calibration."""
-    return isinstance(model, SavedModel) and (
-        model.folder == BUILT_IN / "contracts" or model.manifest.base_model == "contracts"
-    )
-
-
-def _effect(flag: Finding, party: Party | None) -> Effect:
-    if party and party.name in (flag.burdens, flag.favours):
-        return "burdens" if flag.burdens == party.name else "favours"
-    return "unclear"
+    own = rows.reviewer
+    settings = repr((own.model.version, own.party, own.minor, own.explain_with, rows.all_sentences))
+    return map_to_parts(rows, sources, out, schema=schema, settings=settings, ray=ray, parallel=parallel)
 
 
 def _check_party_found(name: str, reviews: Sequence[ContractReview]) -> None:
-    messages = [_party_not_found(name, contract) for contract in reviews if contract.party is None]
+    messages = [party_not_found(name, contract) for contract in reviews if contract.party is None]
     if len(messages) == len(reviews):
         raise InputError(messages[0])
     for message in messages:
         log.warning("%s", message)
-
-
-def _party_not_found(name: str, contract: ContractReview) -> str:
-    known = "; ".join(map(describe, contract.parties)) or "none"
-    aliases = [alias for party in contract.parties for alias in party.aliases]
-    return (
-        f'{contract.document.file}: no party is called "{name}". Parties found: {known}.'
-        f"{did_you_mean(name, aliases) or ' Give --party as the contract writes it.'}"
-    )

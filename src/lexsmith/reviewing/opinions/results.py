@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from lexsmith.core.document import Document, Sentence
+from lexsmith.core.lazy import Lazy
 from lexsmith.core.results import Result
-from lexsmith.core.spool import Lazy
 from lexsmith.reviewing.gathering import viewed
 from lexsmith.reviewing.opinions.authorities import Case
 from lexsmith.reviewing.opinions.voices import Voice

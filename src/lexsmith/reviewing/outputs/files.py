@@ -13,12 +13,9 @@ from lexsmith.reviewing.outputs.sheets import main_table, overview_tables
 SUFFIXES = (".html", ".xlsx", ".csv", ".json", ".docx")
 
 
-def check_destination(
-    out: Destination | Path, inputs: Iterable[Source | Path], overwrite: bool = False
-) -> None:
+def check_destination(out: Destination, inputs: Iterable[Source]) -> None:
     """Refuse `out` before the work starts."""
-    out = out if isinstance(out, Destination) else Destination(out, overwrite)
-    files = [each.path if isinstance(each, Source) else each for each in inputs]
+    files = [each.path for each in inputs]
     suffix = out.path.suffix.lower()
     if suffix not in SUFFIXES:
         raise InputError(f"{out}: the extension picks the format. Use {', '.join(SUFFIXES)}.")
@@ -30,16 +27,9 @@ def check_destination(
     out.check(files)
 
 
-def write_findings(
-    markup: Markup,
-    sections: Sections,
-    out: Destination | Path,
-    overwrite: bool = False,
-    internal: bool = True,
-) -> None:
+def write_findings(markup: Markup, sections: Sections, out: Destination, internal: bool = True) -> None:
     """A Word copy that is not `internal` holds only what each note has to send."""
-    out = out if isinstance(out, Destination) else Destination(out, overwrite)
-    check_destination(out, [Path(marked.document.file) for marked in markup.documents])
+    check_destination(out, [Source(Path(marked.document.file)) for marked in markup.documents])
     suffix = out.path.suffix.lower()
     # Each writer is imported on use: a review's time limit counts from the start of the process.
     if suffix == ".docx":

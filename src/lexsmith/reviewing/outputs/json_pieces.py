@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from lexsmith.core.spool import Lazy
+from lexsmith.core.lazy import Lazy
 
 Sections = Mapping[str, Any]
 """A JSON object whose long arrays are `Lazy`."""

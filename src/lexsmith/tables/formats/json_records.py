@@ -10,8 +10,8 @@ from typing import Any
 
 from lexsmith.core.decoding import TextFile
 from lexsmith.core.errors import InputError, first_line
+from lexsmith.core.lazy import Lazy
 from lexsmith.core.progress import track
-from lexsmith.core.spool import Lazy
 from lexsmith.tables.formats.grids import ROWS_ABOVE_HEADER, count_wanted, is_fence
 from lexsmith.tables.table import Columns, records
 from lexsmith.tables.table_file import TableFile, check_fits_in_memory

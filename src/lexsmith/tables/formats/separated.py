@@ -8,8 +8,8 @@ from typing import Any
 
 from lexsmith.core.decoding import TextFile
 from lexsmith.core.errors import InputError
+from lexsmith.core.lazy import Lazy
 from lexsmith.core.progress import log
-from lexsmith.core.spool import Lazy
 from lexsmith.tables.formats.grids import find_header, table_under_header
 from lexsmith.tables.table import Columns, cell_text
 from lexsmith.tables.table_file import TableFile

@@ -10,8 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from lexsmith.core.errors import InputError
 from lexsmith.documents.limits import MB
 from lexsmith.predicting.predict import predict as predict_texts
-from lexsmith.reviewing.contracts.findings import Finding, Party
-from lexsmith.reviewing.contracts.presenting import describe
+from lexsmith.reviewing.contracts.contract import Clause, Party
+from lexsmith.reviewing.contracts.findings import Finding
+from lexsmith.reviewing.contracts.reviewer import party_not_found
 from lexsmith.reviewing.opinions.results import OverruledCase, Overruling, ReportedCase
 from lexsmith.runtime.tokenising import well_formed
 from lexsmith.workbench.database import NotFoundError
@@ -76,6 +77,7 @@ class ReviewedFile(BaseModel):
     sentences: int
     parties: list[Party]
     party: str | None
+    clauses: list[Clause]
     notices: list[str]
 
 
@@ -141,15 +143,15 @@ async def review(
     model: Annotated[str, Query(description=_MODEL)] = "contracts",
     party: Annotated[str | None, Query(max_length=200, description="Your side, such as Vendor.")] = None,
     all_sentences: Annotated[bool, Query(alias="all", description="List fair sentences too.")] = False,
+    minor: Annotated[bool, Query(description="Also flag routine vagueness.")] = False,
 ) -> Response:
     """What `lexsmith review --json` prints. The file is not kept."""
 
     def reviewed() -> Response:
-        found = contract_review(_opened(request, model), *upload.document(), party, all_sentences)
+        found = contract_review(_opened(request, model), *upload.document(), party, all_sentences, minor)
         (contract,) = found.contracts
         if party is not None and contract.party is None:
-            known = "; ".join(map(describe, contract.parties)) or "none"
-            raise InputError(f'{upload.name}: no party is called "{party}". Parties found: {known}.')
+            raise InputError(party_not_found(party, contract))
         return JSONResponse(found.to_json())
 
     return await in_turn(request, reviewed)

@@ -9,15 +9,15 @@ function applyFilters() {
     section.hidden = index !== (byId("file")?.selectedIndex ?? 0);
     const kinds = all(".kinds input:checked", section).map((box) => box.value);
     const notes = all(".card", section);
+    const counts = new Map();
     for (const note of notes) {
       const tags = all(".tag", note).map((tag) => tag.textContent);
-      note.hidden = !(
-        kinds.includes(note.dataset.kind) &&
-        wantedTags.every((tag) => tags.includes(tag)) &&
-        note.textContent.toLowerCase().includes(search)
-      );
+      const matches = wantedTags.every((tag) => tags.includes(tag)) && note.textContent.toLowerCase().includes(search);
+      counts.set(note.dataset.kind, (counts.get(note.dataset.kind) ?? 0) + matches);
+      note.hidden = !(matches && kinds.includes(note.dataset.kind));
       byId(note.dataset.sentence)?.classList.toggle("off", note.hidden);
     }
+    for (const box of all(".kinds input", section)) box.nextElementSibling.textContent = counts.get(box.value) ?? 0;
     const shown = notes.filter((note) => !note.hidden).length;
     section.querySelector(".shown span").textContent = notes.length ? `Showing ${shown} of ${notes.length}` : "";
   });

@@ -1,0 +1,1 @@
+"""Rebuilds the built-in contract reader: python -m scripts.contract_reader"""

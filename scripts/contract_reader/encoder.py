@@ -1,0 +1,256 @@
+"""Tune the encoder on all heads at once, in lexsmith's training loop."""
+
+import random
+
+import numpy as np
+import torch
+import transformers
+from sklearn.metrics import average_precision_score
+from tokenizers import Tokenizer
+from torch.nn import functional
+
+from lexsmith.learners.loop import Check, Schedule, mixed_precision, run_training
+from lexsmith.reviewing.contracts.reader.passages import AFTERTHOUGHT, HEADING_END, PLACEHOLDERS
+from lexsmith.reviewing.contracts.reader.screen import FLAG
+from scripts.contract_reader.labels import reader_task
+
+BASE_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
+TOKENS = 160
+
+_HEAD_PACE = 2
+"""The heads start from nothing, so they learn this much faster than the encoder."""
+_LOSS_WEIGHTS = {
+    **{"verdict": 0.3, "topic": 0.2, "concern": 0.5, "burdens": 1.5, "serious": 0.3, "harshness": 0.7},
+    **{"form": 0.4, "vague": 0.4, "cuad_type": 0.6, "everyday_type": 0.6},
+}
+_FLAG_WEIGHT = 2.0
+_HEAD_PENALTY = 2e-4
+
+
+class ReaderNetwork(torch.nn.Module):
+    def __init__(self, encoder, width):
+        super().__init__()
+        self.encoder = encoder
+        self.heads = torch.nn.Linear(2 * encoder.config.hidden_size, width)
+        self.register_buffer("centre", torch.zeros(self.heads.in_features))
+
+    def features(self, input_ids, attention_mask=None):
+        states = self.encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state.float()
+        present = (torch.ones_like(input_ids) if attention_mask is None else attention_mask)[
+            ..., None
+        ].float()
+        mean = (states * present).sum(dim=1) / present.sum(dim=1)
+        # A few words often decide a long sentence.
+        peak = (states + 100 * (present - 1)).amax(dim=1)
+        return torch.cat([mean, (peak - peak.mean(1, keepdim=True)) / 2], dim=1) - self.centre
+
+    def forward(self, input_ids, attention_mask=None):
+        features = self.features(input_ids, attention_mask)
+        with torch.autocast(input_ids.device.type, enabled=False):
+            return _HEAD_PACE * self.heads(features)
+
+
+def base_tokenizer():
+    tokenizer = Tokenizer.from_pretrained(BASE_MODEL)
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer
+
+
+def new_network(tokenizer):
+    encoder = transformers.AutoModel.from_pretrained(
+        BASE_MODEL, attention_probs_dropout_prob=0.0, add_pooling_layer=False, attn_implementation="eager"
+    )
+    # Frozen, words that training never shows stay where they belong among those that it does.
+    words = encoder.get_input_embeddings().weight.requires_grad_(False)
+    a_party = words[[tokenizer.token_to_id(word) for word in ("company", "customer", "seller", "party")]]
+    for seed, letter in enumerate(map(tokenizer.token_to_id, PLACEHOLDERS)):
+        noise = torch.randn(words.shape[1], generator=torch.Generator().manual_seed(seed))
+        words[letter] = a_party.mean(dim=0) + 0.6 * (words[letter] + words.std() * noise)
+    return ReaderNetwork(encoder, reader_task().width)
+
+
+def start_heads(network, tokenizer, rows):
+    """Fit the heads to the encoder as it is. Untrained heads would wreck it in the first steps."""
+    features = torch.from_numpy(
+        _outputs(network.eval().features, tokenizer, [row.passage.text for row in rows])
+    )
+    network.centre.copy_(features.mean(dim=0))
+    features -= network.centre
+    targets, known = _targets(rows)
+    with torch.no_grad():
+        network.heads.weight.zero_()
+        network.heads.bias.copy_(((targets.sum(dim=0) + 1) / len(rows)).log() / _HEAD_PACE)
+    optimiser = torch.optim.Adam(network.heads.parameters(), 0.02 / _HEAD_PACE)
+    for _ in range(120):
+        penalty = _HEAD_PENALTY * (_HEAD_PACE * network.heads.weight).square().sum()
+        (_loss(_HEAD_PACE * network.heads(features), targets, known) + penalty).backward()
+        optimiser.step()
+        optimiser.zero_grad()
+
+
+def tune(train, dev, screen, epochs, resume_file):
+    """`dev` only chooses among the checks."""
+    tokenizer = base_tokenizer()
+    network = new_network(tokenizer)
+    targets, known = _targets(train)
+    chances = _chances(train, screen)
+    size = int(chances.sum())
+    # Plain sentences would only slow the checks down.
+    dev = [row for row, rank in zip(dev, _ranks(dev, screen).max(axis=1), strict=True) if rank > 0.72]
+
+    start_heads(network, tokenizer, random.Random(0).choices(train, chances, k=7000))
+
+    def batches(epoch):
+        draw = np.random.default_rng(epoch)
+        # Systematic sampling takes each row by its chance, and as many rows in every epoch.
+        order = draw.permutation(len(train))
+        rows = order[np.searchsorted(np.cumsum(chances[order]), draw.random() + np.arange(size - 1))]
+        texts = [_varied(train[row], random.Random(f"{epoch} {place}")) for place, row in enumerate(rows)]
+        return _in_batches(list(zip(rows, _ids(tokenizer, texts), strict=True)), draw, count=size // 32)
+
+    def loss(batch):
+        rows = [row for row, _ in batch]
+        return _loss(network(*_padded([ids for _, ids in batch])), targets[rows], known[rows])
+
+    def check(step):
+        figures = _figures(_outputs(network, tokenizer, [row.passage.text for row in dev]), dev)
+        print(step, {name: round(value, 3) for name, value in figures.items()}, flush=True)
+        return Check(2 * figures["flags"] + figures["types"] + figures["sides"], details=figures)
+
+    run_training(network, batches, loss, check, Schedule(epochs, 2e-4, warmup_share=0.06), resume_file)
+    return network
+
+
+@torch.no_grad()
+def _outputs(function, tokenizer, texts):
+    ids = _ids(tokenizer, texts)
+    order = sorted(range(len(ids)), key=lambda row: len(ids[row]))
+    with mixed_precision(torch.device("cpu")):
+        parts = [
+            function(*_padded([ids[row] for row in order[at : at + 32]])) for at in range(0, len(order), 32)
+        ]
+    return torch.cat(parts).numpy()[np.argsort(order)]
+
+
+def _ranks(rows, screen):
+    """From 0 to 1: how much the screen takes each row for a flag, and for one of CUAD's types."""
+    logits = screen.logits([row.passage for row in rows])
+    cuad = next(head for head in reader_task().heads if head.name == "cuad_type")
+    likeness = logits[:, [screen.labels.index(label) for label in cuad.labels]].max(axis=1)
+    both = np.column_stack([logits[:, screen.labels.index(FLAG)], likeness])
+    return both.argsort(axis=0).argsort(axis=0) / len(rows)
+
+
+def _chances(rows, screen):
+    """How often each row is shown in an epoch. Plain sentences, most of any contract, teach least."""
+    chances = []
+    for row, (suspect, typical) in zip(rows, _ranks(rows, screen), strict=True):
+        if row.source == "terms":
+            chances.append(0.5 if row.is_flag else 0.4 * suspect**4)
+        elif row.source == "written" or row.is_flag:
+            chances.append(1.4 if row.source == "written" else 1.0)
+        else:
+            chances.append(
+                max(
+                    0.03 + 0.9 * suspect**3 if "verdict" in row.labels else 0.0,
+                    0.8 if row.labels["cuad_type"] else 0.02 + 0.7 * typical**8,
+                    0.5 * any(head in row.labels for head in ("everyday_type", "vague")),
+                    0.45 * ("harshness" in row.labels),
+                    0.8 * ("burdens" in row.labels),
+                )
+            )
+    return np.array(chances)
+
+
+def _varied(row, draw):
+    """Headings and context are often absent, and `predict` shows the names as they are."""
+    luck = draw.random()
+    if luck < 0.06:
+        return row.plain
+    if luck < 0.3 and "…" not in row.passage.text:
+        return row.passage.text.split(HEADING_END, 1)[-1]
+    if luck < 0.36 and row.source != "written":
+        return row.passage.text.split(AFTERTHOUGHT)[0]
+    return row.passage.text
+
+
+def _ids(tokenizer, texts):
+    """A long sentence keeps its start and its end."""
+    whole = (encoding.ids for encoding in tokenizer.encode_batch_fast(texts))
+    return [ids if len(ids) <= TOKENS else ids[: TOKENS - 50] + ids[-50:] for ids in whole]
+
+
+def _in_batches(items, draw, count):
+    """Of like length, so that little is padding, and of about equal work."""
+    items.sort(key=lambda item: len(item[1]) * draw.uniform(0.93, 1.07))
+    work = np.cumsum([len(ids) + 40 for _, ids in items])
+    ends = np.searchsorted(work, np.linspace(0, work[-1], count + 1), side="right")
+    return [items[ends[index] : ends[index + 1]] for index in draw.permutation(count)]
+
+
+def _padded(rows):
+    # Few distinct shapes keep the matrix library's cache of kernels warm.
+    ids = torch.zeros(len(rows), -(-max(map(len, rows)) // 4) * 4, dtype=torch.long)
+    for index, row in enumerate(rows):
+        ids[index, : len(row)] = torch.tensor(row)
+    return ids, (ids > 0).long()
+
+
+def _targets(rows):
+    task = reader_task()
+    targets, known = torch.zeros(len(rows), task.width), torch.zeros(len(rows), len(task.heads))
+    for position, (head, columns) in enumerate(task.spans()):
+        for index, row in enumerate(rows):
+            if (labels := row.labels.get(head.name)) is not None:
+                known[index, position] = 1
+                for label in labels if head.multi_label else (labels,):
+                    targets[index, columns.start + head.labels.index(label)] = 1
+        if head.name == "harshness":
+            # A grade one off is nearly right.
+            grades = torch.arange(len(head.labels))
+            targets[:, columns] = targets[:, columns] @ (-((grades - grades[:, None]) ** 2) / 1.5).softmax(1)
+    return targets, known
+
+
+def _flag_logit(verdicts):
+    return verdicts[:, :2].logsumexp(dim=1) - verdicts[:, 2]
+
+
+def _loss(scores, targets, known):
+    total = 0
+    for position, (head, columns) in enumerate(reader_task().spans()):
+        given, wanted = scores[:, columns], targets[:, columns]
+        if head.multi_label:
+            losses = functional.binary_cross_entropy_with_logits(given, wanted, reduction="none").sum(dim=1)
+        else:
+            losses = functional.cross_entropy(given, wanted, reduction="none")
+        losses = _LOSS_WEIGHTS[head.name] * losses
+        if head.name == "verdict":
+            # Flag or no flag is the steady part of a verdict.
+            flagged = 0.01 + 0.96 * (1 - wanted[:, 2])
+            losses += _FLAG_WEIGHT * functional.binary_cross_entropy_with_logits(
+                _flag_logit(given), flagged, reduction="none"
+            )
+        total += (losses * known[:, position]).mean()
+    return total
+
+
+def _figures(scores, rows):
+    """Average precision of flags and of CUAD's types, and the share of sides that are right."""
+    targets, known = _targets(rows)
+    of = {
+        head.name: (torch.from_numpy(scores[:, columns])[seen], targets[seen][:, columns])
+        for (head, columns), seen in zip(reader_task().spans(), known.T.bool(), strict=True)
+    }
+    (verdicts, flags), (types, true_types), (sides, true_sides) = (
+        of["verdict"],
+        of["cuad_type"],
+        of["burdens"],
+    )
+    named = true_sides[:, 2] == 0
+    return {
+        "flags": float(average_precision_score(1 - flags[:, 2], _flag_logit(verdicts))),
+        "types": float(average_precision_score(true_types.ravel(), types.ravel())),
+        "sides": float((sides[named, :2].argmax(1) == true_sides[named].argmax(1)).float().mean()),
+    }

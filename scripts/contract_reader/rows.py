@@ -1,0 +1,185 @@
+"""Training rows: real contracts' sentences, terms of service, and written sentences."""
+
+import csv
+import random
+import re
+import zlib
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cache
+
+from benchmarks.public_data import DATA
+from lexsmith.reviewing.contracts.contract import Party
+from lexsmith.reviewing.contracts.parties import find_parties, match_party, party_as_written
+from lexsmith.reviewing.contracts.reader.passages import AFTERTHOUGHT, Mentions, Passage, passages_of
+from scripts.contract_reader.labels import LABELS, clause_type, flagged_contracts, sentence_labels
+from scripts.cuad import Clause, coincide, labelled_sentences, read_contracts
+
+NAMES = (
+    *(("Supplier", "Customer"), ("the Provider", "the Client"), ("Vendor", "Buyer"), ("Landlord", "Tenant")),
+    *(("the Licensor", "the Licensee"), ("Company", "Contractor"), ("the Consultant", "the Company")),
+)
+_TOPICS_OF_TYPES = {
+    "governing_law": "governing_law",
+    "arbitration": "arbitration",
+    "jurisdiction": "jurisdiction",
+    "cap_on_liability": "liability",
+    "indemnity": "indemnity",
+    "termination_for_convenience": "termination",
+    "termination_for_cause": "termination",
+}
+# CLAUDETTE's other categories, such as a choice of law, are unfair to consumers but not by our guide.
+_TOPICS_OF_TERMS = {"ltd": "liability", "ter": "termination", "ch": "unilateral_change"}
+_WRITTEN = re.compile(r"([FVPC])(?: ([AB-]) (\w+\.\w+))?(?: \+([\w+]+))? \| (?:\[([^\]*]+)\] )?(.+)")
+_HELD_OUT = 8
+
+
+@dataclass
+class Row:
+    passage: Passage
+    plain: str
+    """With the parties' names and without context, as `predict` would see it."""
+    source: str
+    labels: dict[str, str | tuple[str, ...]] = field(default_factory=dict)
+    """By head. A head that is absent is unknown."""
+    group: str = ""
+
+    @property
+    def is_flag(self):
+        return self.labels.get("verdict", "fair") != "fair"
+
+
+def contract_rows(contract):
+    """A row for each sentence that is not a heading."""
+    document, flagged = contract.document, flagged_contracts().get(contract.name)
+    parties = find_parties(document)
+    for name in flagged.parties if flagged else ():
+        if not match_party(name, parties) and (missed := party_as_written(name, document)):
+            parties.append(missed)
+    rows = [
+        Row(passage, sentence.with_lead_in, "contracts", group=contract.name)
+        for passage, sentence in zip(passages_of(document, parties), document.sentences, strict=True)
+    ]
+
+    def labels_at(start, end):
+        span = Clause("", start, end)
+        return [row for row, each in zip(rows, document.sentences, strict=True) if coincide(span, each)]
+
+    for row, sentence in zip(rows, document.sentences, strict=True):
+        row.labels["cuad_type"] = tuple(sorted(map(clause_type, contract.categories(sentence))))
+        if flagged:
+            row.labels["verdict"] = "fair"
+    for start, end, types in sentence_labels("everyday_types.jsonl")[contract.name]:
+        for row in labels_at(start, end):
+            row.labels |= {"everyday_type": tuple(types), "topic": "none"}
+    for row in rows:
+        types = (*row.labels["cuad_type"], *row.labels.get("everyday_type", ()))
+        if topic := next((topic for name, topic in _TOPICS_OF_TYPES.items() if name in types), None):
+            row.labels["topic"] = topic
+    for start, end, harshness, form in sentence_labels("grades.jsonl")[contract.name]:
+        for row in labels_at(start, end):
+            row.labels |= {"harshness": str(harshness), "form": form}
+    for start, end, name, is_burdened in sentence_labels("sides.jsonl")[contract.name]:
+        for row in labels_at(start, end):
+            if row.passage.parties[:1] == (match_party(name, parties),):
+                row.labels["burdens"] = "first_named" if is_burdened else "other"
+    for flag in flagged.flags if flagged else ():
+        for row in labels_at(flag.start, flag.end):
+            row.labels |= {
+                "verdict": flag.verdict,
+                "topic": flag.topic,
+                "serious": "yes" if flag.serious else "no",
+            }
+            if flag.concern:
+                row.labels["concern"] = flag.concern
+            burdened = flag.burdens and match_party(flag.burdens, parties)
+            if row.passage.parties and (burdened or not flag.burdens):
+                row.labels["burdens"] = _side(burdened, row.passage)
+    return rows
+
+
+@cache
+def vagueness(part):
+    """By contract and sentence. These labels follow the paper's guide, which flags routine vagueness too."""
+    found = defaultdict(dict)
+    for contract, position, label in labelled_sentences(read_contracts(part), part):
+        if label.verdict == "fair" or label.topic == "vague_term":
+            found[contract.name][position] = "yes" if label.topic == "vague_term" else "no"
+    return found
+
+
+def cuad_rows(part):
+    contracts = read_contracts(part)
+    rows = {contract.name: contract_rows(contract) for contract in contracts}
+    for name, by_position in vagueness(part).items():
+        for position, vague in by_position.items():
+            rows[name][position].labels["vague"] = vague
+    return [
+        row
+        for contract in contracts
+        for row, sentence in zip(rows[contract.name], contract.document.sentences, strict=True)
+        if not sentence.is_heading
+    ]
+
+
+def terms_of_service_rows():
+    user = Party("you", ("you", "your", "User", "user"))
+    with (DATA / "terms_of_service" / "train.csv").open(encoding="utf-8", newline="") as file:
+        for record in csv.DictReader(file):
+            service = Party("we", ("we", "us", "our", record["doc"].replace("_", " ")))
+            passage = Mentions([service, user]).passage(record["text"])
+            topics = [
+                _TOPICS_OF_TERMS[name] for name in record["categories"].split(";") if name in _TOPICS_OF_TERMS
+            ]
+            if topics:
+                labels = {"verdict": "clearly_unfair", "topic": topics[0]}
+                labels |= {"burdens": _side(user, passage)} if passage.parties else {}
+                yield Row(passage, record["text"], "terms", labels, record["doc"])
+            elif record["label"] == "fair":
+                yield Row(passage, record["text"], "terms", {"verdict": "fair"}, record["doc"])
+
+
+@dataclass(frozen=True)
+class Written:
+    """A line of `written/*.txt`. The format is in that folder's README."""
+
+    code: str
+    burdens: str | None
+    concern: str | None
+    types: str | None
+    heading: str | None
+    text: str
+
+    def named(self, names):
+        text = self.text.replace("{A}", names[0]).replace("{B}", names[1])
+        return re.sub(r"(^|[.¶] )the ", r"\1The ", text)
+
+
+def written_lines(held_out):
+    """Lines stand in blocks of near twins. One block in eight is held out for the contract-level step."""
+    for file in sorted((LABELS / "written").glob("*.txt")):
+        for block in file.read_text(encoding="utf-8").strip().split("\n\n"):
+            if (zlib.crc32(block.encode()) % _HELD_OUT == 0) == held_out:
+                yield from (Written(*_WRITTEN.fullmatch(line).groups()) for line in block.splitlines())
+
+
+def written_rows():
+    draw = random.Random(0)
+    sides = {"A": Party("A", ("{A}", "we", "us", "our")), "B": Party("B", ("{B}", "you", "your"))}
+    mentions = Mentions(list(sides.values()))
+    for line in written_lines(held_out=False):
+        body, _, after = line.text.partition(AFTERTHOUGHT)
+        passage = mentions.passage(body, line.heading or "", after=after)
+        labels = {"verdict": {"C": "clearly_unfair", "P": "potentially_unfair"}.get(line.code, "fair")}
+        if line.concern:
+            labels |= {"topic": line.concern.split(".")[0], "concern": line.concern}
+            labels |= {"burdens": _side(sides.get(line.burdens), passage)} if passage.parties else {}
+        else:
+            labels["vague"] = "yes" if line.code == "V" else "no"
+        if line.types:
+            labels["everyday_type"] = tuple(name for name in line.types.split("+") if name != "none")
+        yield Row(passage, line.named(draw.choice(NAMES)).replace(AFTERTHOUGHT, " "), "written", labels)
+
+
+def _side(burdened, passage):
+    return "neither" if not burdened else "first_named" if burdened == passage.parties[0] else "other"

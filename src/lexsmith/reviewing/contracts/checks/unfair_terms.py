@@ -1,0 +1,67 @@
+"""Terms that are one-sided or open-ended, each with a reason and a question."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lexsmith.reviewing.contracts.concerns import concerns
+from lexsmith.reviewing.contracts.contract import Contract, Judgement
+from lexsmith.reviewing.contracts.findings import Finding
+
+_UNSURE_OF_SIDE = "It is not clear which side this burdens."
+
+
+def unfair_terms(contract: Contract) -> Iterator[Finding]:
+    """Flags for the same problem point to the strongest of them, by `repeats`."""
+    flagged = [index for index, judgement in enumerate(contract.judgements) if judgement.is_flag]
+    lists, problems = _lists(contract), dict[object, int]()
+    for index in sorted(flagged, key=lambda index: -(contract.judgements[index].suspicion or 0)):
+        flag = _flag(contract, index, contract.judgements[index])
+        sentence = contract.document.sentences[index]
+        # The same words again, or the same point in another item of one list.
+        keys = (sentence.with_lead_in.casefold(), (lists[index], flag.topic, flag.burdens))
+        first = next((problems[key] for key in keys if key in problems), None)
+        problems |= dict.fromkeys(keys, flag.start if first is None else first)
+        yield replace(flag, repeats=first)
+
+
+def minor_vagueness(contract: Contract) -> Iterator[Finding]:
+    for index, judgement in enumerate(contract.judgements):
+        if judgement.minor:
+            flag = _flag(contract, index, judgement)
+            yield replace(flag, verdict="potentially_unfair", minor=True)
+
+
+def _flag(contract: Contract, index: int, judgement: Judgement) -> Finding:
+    concern = concerns()[judgement.topic or "other"][judgement.concern]
+    burdens, favours = (party and party.name for party in (judgement.burdens, judgement.favours))
+    names = {"burdened": burdens or "the affected party", "favoured": favours or "the other party"}
+    reason = judgement.reason or _capitalised(concern.reason.format(**names))
+    if not burdens and judgement.topic != "vague_term":
+        reason = f"{reason} {_UNSURE_OF_SIDE}"
+    return Finding.on(
+        contract.document,
+        index,
+        verdict=judgement.verdict,
+        topic=judgement.topic,
+        concern=judgement.concern,
+        reason=reason,
+        question=judgement.question or concern.question.format(**names),
+        confidence=None if judgement.suspicion is None else round(judgement.suspicion, 4),
+        triggers=judgement.triggers,
+        burdens=burdens,
+        favours=favours,
+        serious=judgement.serious,
+        rationale=judgement.rationale,
+    )
+
+
+def _lists(contract: Contract) -> list[int]:
+    """For each sentence, the one that opens its list, or else itself."""
+    openers: list[int] = []
+    for index, sentence in enumerate(contract.document.sentences):
+        openers.append(openers[-1] if openers and (sentence.lead_in or sentence.is_heading) else index)
+    return openers
+
+
+def _capitalised(text: str) -> str:
+    return f"T{text[1:]}" if text.startswith("the ") else text

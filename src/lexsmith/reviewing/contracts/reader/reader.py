@@ -1,0 +1,191 @@
+"""From a document to a `Contract`, by the built-in model or a copy of it."""
+
+import json
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import groupby
+
+import numpy as np
+
+from lexsmith.core.document import Document
+from lexsmith.core.predictions import Classifier, Flags, Floats
+from lexsmith.reviewing.contracts.contract import Clause, Contract, Judgement, Party, Verdict
+from lexsmith.reviewing.contracts.reader.passages import passages_of
+from lexsmith.reviewing.contracts.reader.screen import FLAG, VAGUE, Screen
+from lexsmith.reviewing.contracts.reader.weighing import (
+    Evidence,
+    Weighing,
+    flag_features,
+    probability,
+    side_features,
+    sides_of,
+    type_features,
+)
+from lexsmith.runtime.model import BUILT_IN, SavedModel
+from lexsmith.runtime.names import nameless_fingerprints
+
+SCREEN = "screen.npz"
+WEIGHING = "weighing.json"
+CORRECTIONS = "corrections.json"
+"""In a corrected copy: a person's verdicts, by the fingerprint of the sentence."""
+
+_ALWAYS_ENCODED = 100
+"""Of a contract's sentences, however little the screen makes of them."""
+_SURE = 0.8
+_SURE_OF_SIDE = 0.6
+_SURE_OF_CONCERN = 0.5
+_SERIOUS_PER_PARTY = 5
+_TWIN = 0.4
+
+
+def holds_reader(model: Classifier) -> bool:
+    return isinstance(model, SavedModel) and WEIGHING in model.manifest.checksums
+
+
+@cache
+def built_in_reader() -> "ContractReader":
+    return ContractReader(SavedModel(BUILT_IN / "contracts"))
+
+
+class ContractReader:
+    def __init__(self, model: SavedModel) -> None:
+        self.model = model
+        self.screen = Screen.from_bytes(model.read(SCREEN))
+        self.weighing = Weighing.from_bytes(model.read(WEIGHING))
+        is_corrected = CORRECTIONS in model.manifest.checksums
+        self._corrections: dict[str, Verdict] = json.loads(model.read(CORRECTIONS)) if is_corrected else {}
+
+    def read(
+        self,
+        document: Document,
+        parties: Sequence[Party],
+        given: Mapping[int, Judgement] | None = None,
+        keep_sure: bool = False,
+    ) -> Contract:
+        """`given` holds another model's judgements by sentence. They stand, and what they lack is filled in.
+
+        With `keep_sure`, they cannot clear a flag that this reader is sure of.
+        """
+        given = {**(given or {}), **self._corrected(document)}
+        evidence = self.evidence(document, parties, [index for index in given if given[index].is_flag])
+        logits = self.weighing.flag.logits(flag_features(evidence))
+        suspicion = np.where(evidence.encoded, probability(logits), 0)
+        judgements = []
+        for index, is_term in enumerate(terms_of_document(document)):
+            own = self._judgement(evidence, index, float(suspicion[index])) if is_term else Judgement()
+            other = given.get(index, own)
+            judgements.append(own if keep_sure and suspicion[index] >= _SURE and not other.is_flag else other)
+        sides = probability(self.weighing.side.logits(side_features(evidence, suspicion)))
+        for index, each in enumerate(judgements):
+            if each.is_flag or each.minor:
+                judgements[index] = self._explained(each, evidence, index, float(sides[index]))
+        clauses = sorted(self._clauses(document, evidence), key=lambda clause: clause.start)
+        return Contract(document, parties, clauses, _with_few_serious(judgements))
+
+    def evidence(self, document: Document, parties: Sequence[Party], also: Collection[int] = ()) -> Evidence:
+        passages, is_term = passages_of(document, parties), terms_of_document(document)
+        screened = dict(zip(self.screen.labels, self.screen.logits(passages).T, strict=True))
+        margins = np.max([screened[label] - gate for label, gate in self.weighing.gates.items()], axis=0)
+        encoded = margins >= 0
+        encoded[[*np.argsort(-margins, kind="stable")[:_ALWAYS_ENCODED], *also]] = True
+        encoded &= is_term
+        answers = self.model.predict([passages[index].text for index in np.flatnonzero(encoded)])
+        heads = {}
+        for name, answer in answers.items():
+            probabilities = np.zeros((len(passages), len(answer.head.labels)))
+            probabilities[encoded] = np.nan_to_num(answer.probabilities)
+            heads[name] = dict(zip(answer.head.labels, probabilities.T, strict=True))
+        return Evidence(document.sentences, passages, parties, screened, heads, encoded)
+
+    def _corrected(self, document: Document) -> dict[int, Judgement]:
+        if not self._corrections:
+            return {}
+        marks = nameless_fingerprints([sentence.with_lead_in for sentence in document.sentences])
+        verdicts = (self._corrections.get(str(mark)) for mark in marks)
+        return {at: Judgement(each, float(each != "fair")) for at, each in enumerate(verdicts) if each}
+
+    def _judgement(self, evidence: Evidence, index: int, suspicion: float) -> Judgement:
+        verdicts, thresholds = evidence.heads["verdict"], self.weighing.thresholds
+        if suspicion < thresholds[FLAG]:
+            is_vague = evidence.heads["vague"]["yes"][index] >= thresholds[VAGUE]
+            has_twin = evidence.suspicion[index] > 0 and evidence.twins[index] >= _TWIN
+            return Judgement("fair", suspicion, minor=bool(is_vague), has_twin=bool(has_twin))
+        is_clear = verdicts["clearly_unfair"][index] > verdicts["potentially_unfair"][index]
+        is_serious = evidence.heads["serious"]["yes"][index] >= 0.5
+        return Judgement(
+            "clearly_unfair" if is_clear else "potentially_unfair", suspicion, serious=bool(is_serious)
+        )
+
+    def _explained(
+        self, judgement: Judgement, evidence: Evidence, index: int, first_named: float
+    ) -> Judgement:
+        given_topic = "vague_term" if judgement.minor else judgement.topic
+        topic, concern = _concern(evidence, index, given_topic)
+        first, other = sides_of(evidence.passages[index], evidence.parties)
+        burdens = judgement.burdens
+        is_mutual = topic == "vague_term" and evidence.heads["burdens"]["neither"][index] > 0.5
+        if not (burdens or is_mutual) and max(first_named, 1 - first_named) >= _SURE_OF_SIDE:
+            burdens = first if first_named > 0.5 else other
+        across = (party for party in (first, other, *evidence.parties) if party and party != burdens)
+        words = self.screen.telling_words(evidence.sentences[index].plain, VAGUE if judgement.minor else FLAG)
+        return replace(
+            judgement,
+            topic=topic,
+            concern=concern,
+            burdens=burdens,
+            favours=next(across, None) if burdens else None,
+            triggers=words,
+        )
+
+    def _clauses(self, document: Document, evidence: Evidence) -> Iterator[Clause]:
+        is_text = np.array([not sentence.is_heading for sentence in document.sentences])
+        for head in self.model.task.heads:
+            for label in head.labels if head.multi_label else ():
+                logits = self.weighing.types[label].logits(type_features(evidence, head.name, label))
+                yield from _runs(document, label, is_text * probability(logits), self.weighing.thresholds)
+
+
+def terms_of_document(document: Document) -> Flags:
+    """Which sentences can bind anyone: neither headings, nor options whose box is not ticked."""
+    is_term = np.array([not sentence.is_heading for sentence in document.sentences], dtype=bool)
+    starts = [sentence.start for sentence in document.sentences]
+    for paragraph in document.paragraphs:
+        text = document.text[paragraph.start : paragraph.end]
+        if text.lstrip().startswith("☐") and "☒" not in text:
+            is_term[slice(*np.searchsorted(starts, [paragraph.start, paragraph.end]))] = False
+    return is_term
+
+
+def _concern(evidence: Evidence, index: int, topic: str | None) -> tuple[str, str]:
+    """The likeliest topic unless one is given, and a concern within it if one stands out."""
+    by_topic: dict[str, dict[str, float]] = {}
+    for label, probabilities in evidence.heads["concern"].items():
+        own_topic, name = label.split(".")
+        by_topic.setdefault(own_topic, {})[name] = probabilities[index]
+    topics = evidence.heads["topic"]
+    topic = topic or max(by_topic, key=lambda each: sum(by_topic[each].values()) * topics[each][index] ** 0.5)
+    name = max(by_topic[topic], key=by_topic[topic].__getitem__)
+    return topic, name if by_topic[topic][name] >= _SURE_OF_CONCERN else "general"
+
+
+def _runs(
+    document: Document, label: str, chances: Floats, thresholds: Mapping[str, float]
+) -> Iterator[Clause]:
+    """Neighbouring sentences of one type, under one heading, are one clause."""
+    sentences = document.sentences
+    found = enumerate(np.flatnonzero(chances >= thresholds["clause"]).tolist())
+    for _, run in groupby(found, key=lambda entry: (entry[1] - entry[0], sentences[entry[1]].heading)):
+        indices = [index for _, index in run]
+        start, end = sentences[indices[0]].start, sentences[indices[-1]].end
+        yield Clause(label, document.text[start:end], start, end, round(float(chances[indices].max()), 4))
+
+
+def _with_few_serious(judgements: Sequence[Judgement]) -> list[Judgement]:
+    """A party has only so many points that it can press."""
+    kept, counts = list(judgements), dict[Party | None, int]()
+    serious = [index for index, each in enumerate(kept) if each.serious]
+    for index in sorted(serious, key=lambda index: -(kept[index].suspicion or 0)):
+        counts[kept[index].burdens] = count = counts.get(kept[index].burdens, 0) + 1
+        kept[index] = replace(kept[index], serious=count <= _SERIOUS_PER_PARTY)
+    return kept

@@ -1,0 +1,164 @@
+"""The review of one document: a reader makes a `Contract` of it, and each check adds its findings."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from lexsmith.core.document import Document
+from lexsmith.core.errors import InputError, did_you_mean
+from lexsmith.core.files import Source
+from lexsmith.core.language_model import LanguageModel
+from lexsmith.core.predictions import Classifier
+from lexsmith.documents.read import read_sources
+from lexsmith.language_models.prompting.opening import open_named
+from lexsmith.language_models.prompting.reference import ModelReference
+from lexsmith.reviewing.contracts.checks import Check
+from lexsmith.reviewing.contracts.checks.key_terms import fair_terms
+from lexsmith.reviewing.contracts.checks.not_judged import not_judged
+from lexsmith.reviewing.contracts.checks.unfair_terms import minor_vagueness, unfair_terms
+from lexsmith.reviewing.contracts.contract import Contract, Party
+from lexsmith.reviewing.contracts.findings import ContractReview, Effect, Finding
+from lexsmith.reviewing.contracts.large_reader import LargeReader
+from lexsmith.reviewing.contracts.parties import MAX_PARTIES, find_parties, match_party, party_as_written
+from lexsmith.reviewing.contracts.reader.reader import ContractReader, built_in_reader, holds_reader
+from lexsmith.reviewing.contracts.rewording import reworded
+from lexsmith.reviewing.contracts.sentence_models import SentenceModel
+
+_TITLE = re.compile(
+    r"(?i)(?<!entire )(?<!of )(?<!of the )(?<!this )\b(?:agreement|contract|addendum|terms of (?:service|use)"
+    r"|terms and conditions)$"
+)
+_COMMON_WORD = re.compile(r"(?i)\b(?:the|of|and|to|or|shall|may|will|must|this|any|with|you|not|by)\b")
+_LETTERS_TO_TELL = 150
+"""English has one of those words in every 25 letters or so, and other languages next to none."""
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    """A copy by pickle leaves its models behind, and opens them again on first use."""
+
+    model: ModelReference
+    party: str | None = None
+    minor: bool = False
+    explain_with: str | None = None
+
+    def __call__(self, source: Source, failures: list[str]) -> Iterator[ContractReview]:
+        for document in read_sources([source], failures):
+            if refusal := self.refusal(document):
+                failures.append(refusal)
+            else:
+                yield self.review(document, failures)
+
+    def refusal(self, document: Document) -> str | None:
+        if not isinstance(self.judge, ContractReader) or _is_english(document.text):
+            return None
+        return (
+            f"{document.file}: not reviewed, as it does not read as English prose. "
+            "Translate it, or choose a model for its language."
+        )
+
+    def review(self, document: Document, failures: list[str]) -> ContractReview:
+        document = _without_title(document)
+        parties = find_parties(document)
+        own = self.party and (match_party(self.party, parties) or party_as_written(self.party, document))
+        if own and own not in parties:
+            parties = [*parties[: MAX_PARTIES - 1], own]
+        contract = self.read(document, parties, failures)
+        findings = run_checks(contract, self.checks)
+        if self.party is not None:
+            findings = [replace(f, effect=_effect(f, own or None)) if f.is_flag else f for f in findings]
+        result = ContractReview(document, parties, findings, own or None, contract.clauses)
+        return reworded(result, self.explainer) if self.explainer else result
+
+    def read(self, document: Document, parties: Sequence[Party], failures: list[str]) -> Contract:
+        """Clause types always come from the built-in reader, as does whatever another model leaves unsaid."""
+        if isinstance(self.judge, ContractReader):
+            return self.judge.read(document, parties)
+        if isinstance(self.judge, SentenceModel):
+            return built_in_reader().read(document, parties, self.judge.judgements(document))
+        given = self.judge.judgements(document, parties, failures)
+        return built_in_reader().read(document, parties, given, keep_sure=_is_english(document.text))
+
+    @property
+    def checks(self) -> list[Check]:
+        return [unfair_terms, *([minor_vagueness] if self.minor else []), not_judged, fair_terms]
+
+    @cached_property
+    def judge(self) -> ContractReader | SentenceModel | LargeReader:
+        name = self.model.model
+        if self.reads_whole:
+            return LargeReader(open_named(str(name), self.model.base_url))
+        classifier: Any = self.model.classifier
+        if holds_reader(classifier):
+            return ContractReader(classifier)
+        return SentenceModel(classifier, "The model" if classifier is name else str(name))
+
+    @property
+    def reads_whole(self) -> bool:
+        """A task file describes labels for single sentences, so with one a server is asked about each."""
+        return str(self.model.model).startswith("openai:") and self.model.task is None
+
+    @cached_property
+    def explainer(self) -> LanguageModel | None:
+        return open_named(self.explain_with, self.model.base_url) if self.explain_with else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+
+def run_checks(contract: Contract, checks: Sequence[Check]) -> list[Finding]:
+    """A sentence keeps the finding of the first check that speaks of it. Those on the whole come last."""
+    on_sentences: dict[int, Finding] = {}
+    on_whole = []
+    for check in checks:
+        for finding in check(contract):
+            if finding.text:
+                on_sentences.setdefault(finding.start, finding)
+            else:
+                on_whole.append(finding)
+    return [on_sentences[start] for start in sorted(on_sentences)] + on_whole
+
+
+def review_document(
+    document: Document, model: Classifier, party: str | None = None, minor: bool = False
+) -> ContractReview:
+    """Review one document that is already in memory. The result's `party` is None if it has no such party."""
+    reviewer = Reviewer(ModelReference(model), party, minor)
+    if refusal := reviewer.refusal(document):
+        raise InputError(refusal)
+    return reviewer.review(document, [])
+
+
+def party_not_found(name: str, contract: ContractReview) -> str:
+    known = "; ".join(party.described for party in contract.parties) or "none"
+    aliases = [alias for party in contract.parties for alias in party.aliases]
+    return (
+        f'{contract.document.file}: no party is called "{name}". Parties found: {known}.'
+        f"{did_you_mean(name, aliases) or ' Give the name as the contract writes it.'}"
+    )
+
+
+def _without_title(document: Document) -> Document:
+    """The document's title, as a heading, does not help to find or to judge a clause."""
+    first = next((sentence.heading for sentence in document.sentences if sentence.heading), "")
+    if not _TITLE.search(first):
+        return document
+    sentences = (
+        replace(each, heading=None) if each.heading == first else each for each in document.sentences
+    )
+    return replace(document, sentences=tuple(sentences))
+
+
+def _effect(flag: Finding, party: Party | None) -> Effect:
+    if party and party.name in (flag.burdens, flag.favours):
+        return "burdens" if flag.burdens == party.name else "favours"
+    return "unclear"
+
+
+def _is_english(text: str) -> bool:
+    letters = sum(map(str.isalpha, text))
+    if letters < _LETTERS_TO_TELL and all(letter.isascii() for letter in text if letter.isalpha()):
+        return True
+    return len(_COMMON_WORD.findall(text)) >= letters / _LETTERS_TO_TELL
