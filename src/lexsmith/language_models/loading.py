@@ -28,6 +28,30 @@ def load_network(source: Source, adapter: Path | None = None) -> Network:
     return Network(module.to("cuda" if torch.cuda.is_available() else "cpu").eval(), tokenizer)
 
 
+def speed_up_products(network: Network) -> Network:
+    """For answering only, as no gradients flow. The arithmetic stays fp32.
+
+    On AMD processors, oneDNN multiplies matrices twice as fast as the MKL that torch uses by default.
+    """
+    if network.module.device.type == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX"):
+        for parent in list(network.module.modules()) if torch.backends.mkldnn.is_available() else ():
+            for name, child in parent.named_children():
+                if type(child) is torch.nn.Linear:
+                    setattr(parent, name, _OneDnnLinear(child))
+    return network
+
+
+class _OneDnnLinear(torch.nn.Module):
+    def __init__(self, linear: torch.nn.Linear) -> None:
+        super().__init__()
+        self.weight = linear.weight.detach().to_mkldnn()
+        self.bias = None if linear.bias is None else linear.bias.detach().to_mkldnn()
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        rows = inputs.reshape(-1, inputs.shape[-1]).to_mkldnn()
+        return torch.nn.functional.linear(rows, self.weight, self.bias).to_dense().view(*inputs.shape[:-1], -1)
+
+
 def load_whole(source: Source, kind: Any) -> tuple[Any, Any]:
     """With its tokenizer. Always in fp32: half precision moves log-odds by more than identities do."""
     options = loading_options(source.name, source.revision)

@@ -69,9 +69,9 @@ class InProcess:
 
     @cached_property
     def _network(self) -> "Network":
-        from lexsmith.language_models.loading import load_network
+        from lexsmith.language_models.loading import load_network, speed_up_products
 
-        return load_network(self._source, self._adapter)
+        return speed_up_products(load_network(self._source, self._adapter))
 
     def generate_each(
         self, prompts: Sequence[str], max_tokens: int, seed: int, schema: Mapping[str, Any] | None = None
