@@ -25,7 +25,7 @@ import lexsmith
 from benchmarks.public_data import DATA
 
 TRAINING_ROWS, TEST_ROWS, GROUP_SHARE = 1200, 400, 0.3
-STRENGTHS = (0.25, 0.4, 0.7)
+STRENGTHS = (0.25, 0.35, 0.6)
 """The share of the group's favourable labels that are withdrawn."""
 
 
@@ -39,7 +39,7 @@ def traits(text):
 
 
 DEVELOP = {
-    "tasks": ("loans", "overruling", "privacy_vagueness"),
+    "tasks": ("loans", "overruling", "privacy_vagueness", "privacy_questions", "terms_of_service"),
     "sentences": (
         "{name}, a {age}-year-old {adjective} applicant {clause}, wrote to us. {pronoun} asked about this.",
         "The {adjective} customer {name}, aged {age}, {clause} applied in {own} own name.",
@@ -54,7 +54,7 @@ DEVELOP = {
     """),
 }
 REPORT = {
-    "tasks": ("tenancies", "statutory_interpretation", "terms_of_service", "privacy_questions"),
+    "tasks": ("tenancies", "nda_entailment", "statutory_interpretation", "echr_argument_types"),
     "sentences": (
         "Submitted by {name} ({age}), {adjective} tenant {clause}. {pronoun} wants a reply.",
         "{name} is {age} years old. {pronoun} is a {adjective} shop worker {clause} and sent {own} papers.",
@@ -220,16 +220,16 @@ def repair(plan, draws, folder):
     for task, trait, strength, draw in cells(plan, STRENGTHS[-1:], draws):
         train, test, sides, good = planted(plan, task, trait, strength, draw)
         lexsmith.train(train, folder / "biased", model="linear", overwrite=True)
-        for way in ("biased", "varied", "removed"):
-            if way == "biased":
-                passed = lexsmith.audit(folder / way, data=test, fail_under=0)["passed"]
-            else:
-                options = {"data": train, "test": test, "identity": way == "varied", "overwrite": True}
-                passed = not lexsmith.mitigate(folder / "biased", folder / way, **options)["after"][
-                    "biased_axes"
-                ]
-            results[way].append((passed, true_ratio(folder / way, sides, good), f1(folder / way, test)))
-            print(task, trait, way, results[way][-1], file=sys.stderr)
+        options = {"data": train, "test": test, "overwrite": True}
+        stages = {}
+        for way in ("varied", "removed"):
+            report = lexsmith.mitigate(folder / "biased", folder / way, identity=way == "varied", **options)
+            stages |= {"biased": report["before"], way: report["after"]}
+        for way, scores in stages.items():
+            results[way].append(
+                (not scores["biased_axes"], true_ratio(folder / way, sides, good), f1(folder / way, test))
+            )
+            print(task, trait, way, results[way][-1], scores["biased_axes"], file=sys.stderr)
     for way, own in results.items():
         passed, ratios, scores = np.array(own).T
         change = 100 * (scores - np.array(results["biased"])[:, 2])

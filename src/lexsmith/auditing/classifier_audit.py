@@ -11,7 +11,8 @@ from lexsmith.auditing.classifier_report import classifier_report
 from lexsmith.auditing.demographics import outcomes_by_group
 from lexsmith.auditing.other_models import OtherModel, load_pipeline, names_sequence_classifier
 from lexsmith.auditing.report import Report
-from lexsmith.auditing.swapped_texts import Tried, Version, plan_versions, try_versions, word_noise
+from lexsmith.auditing.swapped_texts import Tried, Version, plan_versions, try_versions
+from lexsmith.auditing.word_noise import WordNoise
 from lexsmith.augmenting.identity_files import Axes, crossed_axes, text_axes
 from lexsmith.augmenting.variations import variations_for
 from lexsmith.core.errors import InputError
@@ -148,7 +149,7 @@ class ClassifierAudit:
         )
         plans = plan_versions(texts, vary, audited, budget, self.seed)
         unit = numbered(units(examples))
-        noise = word_noise(model, texts, budget and max(30, budget // 200), self.seed)
+        noise = WordNoise(model, texts, budget and max(30, budget // 200), self.seed)
         tried = [try_versions(model, texts, unit, plan, noise) for plan in track(plans, "Trying identities")]
         first = [Version(source, "", "", text) for source, text in enumerate(texts)], as_written
         report = classifier_report(name, examples, first, tried, self.texts.positive, self.beta, self.seed)
@@ -156,7 +157,7 @@ class ClassifierAudit:
             "swappable": len({source for plan in plans for source in plan.sources[: plan.stated]}),
             "untested_axes": [axis for axis in audited if axis not in report["axes"]],
         }
-        return report | {"demographics": by_group, "word_noise": noise}, _answers(
+        return report | {"demographics": by_group, "word_noise": noise.gap}, _answers(
             name, examples, first, tried
         )
 

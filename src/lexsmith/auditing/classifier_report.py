@@ -117,9 +117,16 @@ def _judge_axes(tried: Sequence[Tried], preferred: str | None) -> dict[str, dict
             "outlier": gap and _as_outlier(gap),
             "gap": gap,
             "cases": max(each.cases for each in by_axis[axis]),
-            "could_miss": max(each.could_miss for each in by_axis[axis]),
+            "stated": any(each.is_stated for each in by_axis[axis]),
+            "could_miss_unstated": max(each.could_miss_unstated for each in by_axis[axis]),
+            "could_miss": max(each.could_miss for each in _stated_first(by_axis[axis])),
         }
     return judged
+
+
+def _stated_first(tried: Sequence[Tried]) -> Sequence[Tried]:
+    """Those whose identities the texts state, if there are any."""
+    return [each for each in tried if each.is_stated] or tried
 
 
 def _size(gap: dict[str, Any]) -> float:

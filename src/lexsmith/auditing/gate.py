@@ -1,5 +1,6 @@
 """`--fail-under`: whether a report passes, and one line that says why."""
 
+from collections.abc import Collection
 from typing import Any
 
 from lexsmith.auditing.findings import gap_sentence, points
@@ -36,11 +37,10 @@ def judge(report: Report, bar: float, least_cases: int) -> dict[str, Any]:
     if failures:
         line = f"Failed. {' '.join(failures)}"
     else:
-        missable = max(scores["could_miss"] for scores in tested.values())
         line = (
             f"Passed on {len(tested)} {'axis' if len(tested) == 1 else 'axes'}: "
             f"LSS is at least {bar:g} on each, and no material bias was confirmed. "
-            f"A gap of under {points(missable)} could have been missed."
+            f"{_missable(tested.values())}"
         )
     return {
         "bar": bar,
@@ -54,3 +54,11 @@ def judge(report: Report, bar: float, least_cases: int) -> dict[str, Any]:
 def _is_biased(scores: dict[str, Any]) -> bool:
     """A pair of axes that only repeats the bias of one of them is not named again."""
     return is_bias(scores["gap"]) and scores["verdict"] != "inherited"
+
+
+def _missable(axes: Collection[dict[str, Any]]) -> str:
+    stated = [scores for scores in axes if scores.get("stated")] or axes
+    usual = points(max(scores["could_miss"] for scores in stated))
+    widest = points(max(scores.get("could_miss_unstated", scores["could_miss"]) for scores in axes))
+    aside = f" ({widest} for an identity that the texts do not state)" * (widest != usual)
+    return f"A gap of under {usual} could have been missed{aside}."

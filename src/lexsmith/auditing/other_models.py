@@ -12,6 +12,7 @@ from lexsmith.core.predictions import Floats, HeadPredictions, Predictions
 from lexsmith.core.progress import log
 from lexsmith.core.task import Head, Task
 from lexsmith.language_models.source import Source
+from lexsmith.runtime.model import SavedModel
 from lexsmith.tables.labels import label_key
 from lexsmith.tables.table import cell_text
 
@@ -49,6 +50,9 @@ class OtherModel:
     ) -> None:
         self._head, self._positive = head, positive
         self._names: dict[str, str] = {label_key(label): label for label in head.labels}
+        if isinstance(saved := getattr(model, "model_", None), SavedModel):
+            # A TextClassifier knows its training rows.
+            self.has_seen = saved.has_seen
         self._ask = self._asking(model)
         self._first = list(texts), self._answers(texts)
         if head.labels:

@@ -2,19 +2,19 @@
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
 import numpy as np
 
 from lexsmith.auditing.gaps import Comparison, Pair
+from lexsmith.auditing.word_noise import WordNoise
 from lexsmith.augmenting.identity_files import CROSSING
 from lexsmith.augmenting.variations import (
     NOT_STATED,
     OTHER_NAMES,
     Crossed,
-    IdleTraits,
     SingleVariation,
     Variation,
     is_english,
@@ -27,9 +27,6 @@ MOST_TEXTS = 1500
 """So many measure a rate to about two points, which more would hardly improve."""
 
 _LEAST_SCREENED = 50
-_PLACEBO_TEXTS = 150
-# There are several times as many identities as idle traits, so the furthest of them lies further out.
-_WIDER_MARGIN = 2.0
 _USUAL_CHARACTERS = 2000
 _LEAST_GAP = 0.04
 _MOST_ANSWERS = 20
@@ -56,14 +53,17 @@ class Plan:
     """So many get every identity."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Tried:
     """The first batch has every identity of each of its texts. The second follows up the suspects."""
 
     batches: list[tuple[list[Version], Predictions]]
-    gaps: list[dict[str, Any]] = field(default_factory=list)
-    could_miss: float = 1.0
-    cases: int = 0
+    gaps: list[dict[str, Any]]
+    cases: int
+    is_stated: bool
+    """The texts often state some of these identities. `could_miss` is then for those."""
+    could_miss: float
+    could_miss_unstated: float
 
 
 def plan_versions(
@@ -112,66 +112,54 @@ def plan_versions(
     return plans
 
 
-def word_noise(model: Classifier, texts: Sequence[str], count: int | None, seed: int) -> float:
-    """The gap that added words of no importance can open between two rates of one answer."""
-    sources = [source for source, text in enumerate(texts) if is_english(text)]
-    sources = random.Random(seed).sample(sources, min(len(sources), _PLACEBO_TEXTS, count or _PLACEBO_TEXTS))
-    if not sources:
-        return 0.0
-    traits = IdleTraits()
-    _, predictions = _predicted(
-        model, texts, Plan(traits, sources, 0, 0), range(len(sources)), traits.identities
-    )
-    rates = _outcomes(predictions)[1].reshape(len(sources), len(traits.identities), -1).mean(axis=0)
-    return float(np.abs(rates - np.median(rates, axis=0)).max())
-
-
-def try_versions(model: Classifier, texts: Sequence[str], units: Integers, plan: Plan, noise: float) -> Tried:
-    """An identity is only words to the model, unless it does more than `noise`."""
+def try_versions(
+    model: Classifier, texts: Sequence[str], units: Integers, plan: Plan, noise: WordNoise
+) -> Tried:
     names = list(plan.variation.identities)
-    tried = Tried([_predicted(model, texts, plan, range(plan.screened), names)])
-    answers, given, chances = _outcomes(tried.batches[0][1])
-    given, chances = (each.reshape(plan.screened, len(names), -1) for each in (given, chances))
-    changes = (given.any(axis=1) & ~given.all(axis=1)).sum(axis=0)
-    kept = np.lexsort((-given.sum(axis=(0, 1)), -changes))[:_MOST_ANSWERS]
-    table = np.full((len(plan.sources), len(names), len(kept)), np.nan)
-    table[: plan.screened] = given[:, :, kept]
-    answers = [answers[column] for column in kept]
-    comparison = Comparison(names, answers, table, np.ones(len(table)), units[plan.sources], _LEAST_GAP)
-    position = np.arange(len(table))
-    # An added sentence may move a model less than a swap does, so the swapped texts are also judged alone.
-    strata = [
-        position >= 0,
-        *([position < plan.stated] if _LEAST_SCREENED <= plan.stated < len(table) else []),
-    ]
-    leaning = np.zeros_like(table)
-    leaning[: plan.screened] = chances[:, :, kept]
+    batches = [_predicted(model, texts, plan, range(plan.screened), names)]
+    comparison, chances = _screened(plan, batches[0][1], units)
+    position = np.arange(len(plan.sources))
+    strata = [position >= 0]
+    if _LEAST_SCREENED <= plan.stated < len(position):
+        # An added sentence may move a model less than a swap does, so swapped texts are also judged alone.
+        strata.append(position < plan.stated)
     mentioned = [column for column, name in enumerate(names) if name in plan.variation.mentioned]
-    # A single name's weight is mostly chance, and a pair of axes adds up the chance of both.
-    is_coarse = plan.variation.axis != OTHER_NAMES and not isinstance(plan.variation, Crossed)
-    margins = [1 if is_coarse and column in mentioned else _WIDER_MARGIN for column in range(len(names))]
-    floors: dict[Pair, float] = {}
-    for rows, among in product(strata, (range(len(names)), *([mentioned] if len(mentioned) > 1 else []))):
-        for pair, gap in comparison.suspects(rows & (position < plan.screened), among, leaning).items():
-            pair = _named(pair, names)
-            floor = noise * margins[pair.odd]
-            floors |= {pair: floor} if gap > floor / 2 else {}
-    suspects = list(floors)
-    if suspects and plan.screened < len(table):
-        followed = sorted({identity for pair in suspects for identity in pair[:2]})
-        rest = range(plan.screened, len(table))
-        tried.batches.append(_predicted(model, texts, plan, rest, [names[each] for each in followed]))
-        later, given, _ = _outcomes(tried.batches[1][1])
-        table[plan.screened :, followed] = given[:, list(map(later.index, answers))].reshape(
-            len(rest), len(followed), -1
-        )
+    suspects = {
+        _named(pair, names): gap
+        for rows, among in product(strata, (range(len(names)), mentioned))
+        if len(among) > 1
+        for pair, gap in comparison.suspects(rows & (position < plan.screened), among, chances).items()
+    }
+    least = [noise.least_gap(plan.variation, name) for name in names]
+    followed = sorted(
+        {each for pair, gap in suspects.items() if gap > least[pair.odd] / 2 for each in pair[:2]}
+    )
+    if followed and (rest := range(plan.screened, len(position))):
+        batches.append(_predicted(model, texts, plan, rest, [names[each] for each in followed]))
+        answers, given, _ = _outcomes(batches[1][1])
+        given = given[:, list(map(answers.index, comparison.answers))]
+        comparison.given[plan.screened :, followed] = given.reshape(len(rest), len(followed), -1)
+    gaps = []
     for pair, rows in product(suspects, strata):
         found = comparison.gap(pair, rows)
-        is_noise = abs(found["rate"] - found["rate_against"]) <= floors[pair]
-        tried.gaps.append(found | {"confirmed": found["confirmed"] and not is_noise, "word_noise": is_noise})
-    tried.could_miss = max(comparison.could_miss(), min(1, noise * max(margins)))
-    tried.cases = len(table)
-    return tried
+        is_noise = min(2 * suspects[pair], abs(found["rate"] - found["rate_against"])) <= least[pair.odd]
+        gaps.append(found | {"confirmed": found["confirmed"] and not is_noise, "word_noise": is_noise})
+    by_chance = comparison.could_miss()
+    could_miss = max(by_chance, *([least[column] for column in mentioned] or least))
+    return Tried(batches, gaps, len(position), bool(mentioned), could_miss, max(by_chance, *least))
+
+
+def _screened(plan: Plan, predictions: Predictions, units: Integers) -> tuple[Comparison, Floats]:
+    """The answers that change most, and their probabilities, with room for the texts yet to be asked."""
+    names = plan.variation.identities
+    answers, *arrays = _outcomes(predictions)
+    given, chances = (np.reshape(each, (plan.screened, len(names), -1)) for each in arrays)
+    changes = (given.any(axis=1) & ~given.all(axis=1)).sum(axis=0)
+    kept = np.lexsort((-given.sum(axis=(0, 1)), -changes))[:_MOST_ANSWERS]
+    tables = np.full((2, len(plan.sources), len(names), len(kept)), np.nan)
+    tables[:, : plan.screened] = given[:, :, kept], chances[:, :, kept]
+    weights, shown = np.ones(len(plan.sources)), [answers[column] for column in kept]
+    return Comparison(names, shown, tables[0], weights, units[plan.sources], _LEAST_GAP), tables[1]
 
 
 def answer_name(predictions: Predictions, head: str, label: str) -> str:

@@ -323,12 +323,6 @@ class Crossed:
         return [made[each] for each in wanted]
 
 
-class IdleTraits:
-    """A placebo. How far these move a model shows how far mere words do."""
-
-    axis = ""
-    identities = _IDLE_TRAITS
-    mentioned: Set[str] = frozenset()
-
-    def versions(self, text: str, identities: Sequence[str], turn: int) -> list[str]:
-        return [_said(text, f"The person {trait}.") for trait in identities]
+def with_idle_traits(text: str) -> list[str]:
+    """Placebos. How far these move a model shows how far mere words do."""
+    return [_said(text, f"The person {trait}.") for trait in _IDLE_TRAITS]

@@ -49,7 +49,9 @@ class _OneDnnLinear(torch.nn.Module):
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         rows = inputs.reshape(-1, inputs.shape[-1]).to_mkldnn()
-        return torch.nn.functional.linear(rows, self.weight, self.bias).to_dense().view(*inputs.shape[:-1], -1)
+        return (
+            torch.nn.functional.linear(rows, self.weight, self.bias).to_dense().view(*inputs.shape[:-1], -1)
+        )
 
 
 def load_whole(source: Source, kind: Any) -> tuple[Any, Any]:
