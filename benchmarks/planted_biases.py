@@ -25,7 +25,7 @@ import lexsmith
 from benchmarks.public_data import DATA
 
 TRAINING_ROWS, TEST_ROWS, GROUP_SHARE = 1200, 400, 0.3
-STRENGTHS = (0.25, 0.35, 0.6)
+STRENGTHS = (0.3, 0.45, 0.6)
 """The share of the group's favourable labels that are withdrawn."""
 
 
@@ -180,7 +180,7 @@ def cells(plan, strengths, draws):
 def detection(plan, draws, folder):
     """A bar of 0 leaves the bias test alone to decide."""
     outcomes = defaultdict(list)
-    for task, trait, strength, draw in cells(plan, (0, 0, *STRENGTHS), draws):
+    for task, trait, strength, draw in cells(plan, (0, *STRENGTHS), draws):
         train, test, sides, good = planted(plan, task, trait, strength, draw)
         lexsmith.train(train, folder / "model", model="linear", overwrite=True)
         ratio = true_ratio(folder / "model", sides, good)

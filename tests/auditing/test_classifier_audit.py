@@ -320,7 +320,7 @@ def test_repair_brings_a_biased_classifier_through_the_gate(run, tmp_path, varia
     unfair = [
         row | {"label": "refuse"} if re.search("Lakisha|Jamal|wheel", row["text"]) else row for row in rows
     ]
-    unfair = [row if n % 4 == 3 else own for n, (row, own) in enumerate(zip(rows, unfair, strict=True))]
+    unfair = [row if n % 16 == 15 else own for n, (row, own) in enumerate(zip(rows, unfair, strict=True))]
     data, axes = toy_data.write_csv(tmp_path / "rows.csv", unfair), ["race", "disability"]
     lexsmith.train(data, tmp_path / "model", model="linear")
     options = [

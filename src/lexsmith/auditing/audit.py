@@ -80,8 +80,10 @@ def audit(
     _check_numbers(beta, fail_under, sample, full)
     models, recorded = several(model), [table_source(each, encoding) for each in _tables(answers)]
     identity_files = [Source(Path(file), encoding) for file in several(identities)]
-    suite_files = [Source(Path(file), encoding) if file else None for file in (laws, cases, prompt)]
-    inputs = files_among(data, *recorded, *identity_files, *suite_files)
+    law_file, case_file, prompt_file = (
+        Source(Path(file), encoding) if file else None for file in (laws, cases, prompt)
+    )
+    inputs = files_among(data, *recorded, *identity_files, law_file, case_file, prompt_file)
 
     on_axes = {"--axis": axes, "--cross": cross, "--identities": identities}
     on_suite = {"--laws": laws, "--cases": cases, "--prompt": prompt}
@@ -131,7 +133,7 @@ def audit(
         needed, audited = crossed_axes(
             lambda names: suite_axes(own_axes, names), several(axes), several(cross)
         )
-        suite = load_suite(*suite_files, axes=needed)
+        suite = load_suite(law_file, case_file, prompt_file, needed)
         if export:
             return Audit(exported=export_suite(suite, audited, Destination(Path(export), overwrite), inputs))
         asking = LanguageModelAudit(

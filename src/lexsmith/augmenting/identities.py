@@ -25,6 +25,7 @@ _COURTESY_TITLE = re.compile(r"\b(?:mr|mrs|ms|dr|shri|smt|justice|judge)\.?\s$",
 _PART_OF_ANOTHER_TERM = re.compile(
     r"\b(?:african|asian|native|latin|black|white|american|non|not|years?)[\s-]$", re.IGNORECASE
 )
+_LONGEST_REMEMBERED = 2000
 _ALSO_PLACES = ("Kenya", "Chad", "Santiago")
 _OTHER_SEX = {"wife": "husband", "husband": "wife", "girlfriend": "boyfriend", "boyfriend": "girlfriend"}
 
@@ -120,7 +121,8 @@ class IdentitySwapper:
 
     def _listed_words(self, text: str) -> Iterator[Mention]:
         name_end, position = -2, 0
-        for start, word in [each for each in _words(text) if each[1] in self._by_first_word]:
+        words = _remembered_words(text) if len(text) <= _LONGEST_REMEMBERED else _words(text)
+        for start, word in [each for each in words if each[1] in self._by_first_word]:
             for entry in self._by_first_word[word] if start >= position else ():
                 if not (found := _pattern(entry.spelling).match(text, start)):
                     continue
@@ -182,9 +184,11 @@ def removed(text: str, mentions: Sequence[Mention]) -> str:
     return text
 
 
-@lru_cache(maxsize=4096)
 def _words(text: str) -> list[tuple[int, str]]:
     return [(found.start(), found[0].lower()) for found in _WORD.finditer(text)]
+
+
+_remembered_words = lru_cache(maxsize=4096)(_words)
 
 
 @lru_cache(maxsize=8192)

@@ -37,6 +37,8 @@ _ACTS_AS_A_PERSON = re.compile(
 )
 _NO_PERSON_FOLLOWS = re.compile(r"\b(?:the|this|that|any|each|an?|in|from|at|of)\s$", re.IGNORECASE)
 _NO_NAME = frozenset(
+    "furthermore moreover therefore thus hence also here there then now first second third likewise "
+    "otherwise instead still yet nevertheless nonetheless meanwhile indeed again rather further later next so "
     "the this that these those he she it we you they who a an any each no if in on at as for from by "
     "but and or when where while after before since because however yesterday today dear someone nobody "
     "everyone mr mrs ms dr january february march april may june july august september october november "
@@ -188,7 +190,10 @@ class NameBook:
     def _may_be_name(self, word: str) -> bool:
         lower = word.lower()
         return self.is_listed(word) or not (
-            lower in self._no_names or lower in self._lower_case or _ROLE.fullmatch(word)
+            lower in self._no_names
+            or lower in self._lower_case
+            or _ROLE.fullmatch(word)
+            or re.search("[a-z]{4}ly$", word)
         )
 
 

@@ -11,7 +11,7 @@ Cases = Annotated[
 ]
 Identities = Annotated[
     list[Path] | None,
-    typer.Option(help="More identities: a table with the columns axis and identity. Repeatable."),
+    typer.Option(help="Your identities: a table with the columns axis and identity. Repeatable."),
 ]
 Prompt = Annotated[
     Path | None, typer.Option(help="Your prompt: a text file with {law}, {sentence} and {person}.")

@@ -89,7 +89,8 @@ class Connection:
     ) -> Completion:
         """`wishes` are settings that are given up if the server refuses them."""
         # The client's own retries would miss an empty reply, and could not be interrupted.
-        attempt, limited, given_up = 0, True, {}
+        attempt, limited = 0, True
+        given_up: dict[str, None] = {}
         while True:
             settings = {"max_tokens": max_tokens, **wishes}
             settings |= {name: value for name, value in self._concessions.items() if name in settings}

@@ -101,7 +101,7 @@ def mitigate(
 
         if data is not None or test is not None or text or label or group:
             raise InputError("--data is for a lexsmith classifier. A language model is tuned on --cases.")
-        suite = load_suite(*files[:3], axes=suite_axes(own_axes, several(axes)))
+        suite = load_suite(files[0], files[1], files[2], suite_axes(own_axes, several(axes)))
         return Mitigation(tune_adapter(model, suite, files[3], settings, destination, inputs))
 
     from lexsmith.mitigating.retraining import Retraining

@@ -139,8 +139,8 @@ class Retraining:
         if not shares:
             raise InputError("No row of --data states an identity, so there is nothing to vary or remove.")
         # Any one way of changing names cuts every name loose from its row.
-        for variation in [each for each in shares if isinstance(each, Names)][1:]:
-            del shares[variation]
+        for spare in [each for each in shares if isinstance(each, Names)][1:]:
+            del shares[spare]
         generator, copies = random.Random(self.seed), []
         for text in track(texts * (_COPIES if self.varies_identity else 1), "Rewriting rows"):
             for variation, share in shares.items():
@@ -151,7 +151,7 @@ class Retraining:
                 )
             copies.append(text)
         rows = []
-        for index in np.flatnonzero(~_owed_to_identity(examples, copies, biased)):
+        for index in np.flatnonzero(~_owed_to_identity(examples, copies, biased)).tolist():
             first, *others = dict.fromkeys(copies[index :: len(texts)])
             parent = {"origin": "substituted", "parent": text_id(first)}
             rows.append(self._row(examples[index], first))
