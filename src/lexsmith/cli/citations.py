@@ -7,6 +7,7 @@ import typer
 
 from lexsmith.cli.findings import report_findings
 from lexsmith.cli.options import AsJson, Encoding, Overwrite
+from lexsmith.cli.overrulings import Out
 
 
 def citations(
@@ -17,10 +18,7 @@ def citations(
     against: Annotated[
         Path, typer.Option(metavar="TABLE", help="What `overrulings --out` wrote: .csv, .xlsx or .json.")
     ],
-    out: Annotated[
-        Path | None,
-        typer.Option(help="Write a page (.html), a table (.xlsx, .csv), .json, or a commented copy (.docx)."),
-    ] = None,
+    out: Out = None,
     as_json: AsJson = False,
     overwrite: Overwrite = False,
     encoding: Encoding = None,

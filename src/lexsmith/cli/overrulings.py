@@ -8,16 +8,18 @@ import typer
 from lexsmith.cli.findings import report_findings
 from lexsmith.cli.options import AsJson, Encoding, Overwrite, Ray
 
+Out = Annotated[
+    Path | None,
+    typer.Option(help="Write a page (.html), a table (.xlsx, .csv), .json, or a commented copy (.docx)."),
+]
+
 
 def overrulings(
     opinions: Annotated[
         list[Path],
         typer.Argument(metavar="OPINION...", help="DOCX, PDF, HTML, Markdown or text files, or folders."),
     ],
-    out: Annotated[
-        Path | None,
-        typer.Option(help="Write a page (.html), a table (.xlsx, .csv), .json, or a commented copy (.docx)."),
-    ] = None,
+    out: Out = None,
     as_json: AsJson = False,
     overwrite: Overwrite = False,
     encoding: Encoding = None,
