@@ -16,6 +16,7 @@ from .predicting.outputs import PredictedRows as PredictedRows
 from .predicting.predict import predict as predict
 from .reviewing.contracts.contract import Clause as Clause
 from .reviewing.contracts.contract import Party as Party
+from .reviewing.contracts.deal.summary import Summary as Summary
 from .reviewing.contracts.findings import ContractReview as ContractReview
 from .reviewing.contracts.findings import Finding as Finding
 from .reviewing.contracts.findings import Review as Review

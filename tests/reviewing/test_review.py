@@ -151,9 +151,13 @@ def test_word_comments_go_on_the_flagged_sentences(tmp_path):
     before = source.read_bytes()
     review = lexsmith.review(source, model=MODEL, out=tmp_path / "commented.docx", internal=True)
     copy = docx.Document(tmp_path / "commented.docx")
-    (comment,) = copy.comments
+    summary, comment = copy.comments
+    assert summary.text.startswith("Summary")
     assert review.findings[0].question in comment.text and review.findings[0].reason in comment.text
-    between = "//w:r[preceding-sibling::w:commentRangeStart and following-sibling::w:commentRangeEnd]/w:t"
+    own = f"[@w:id={comment.comment_id}]"
+    between = (
+        f"//w:r[preceding-sibling::w:commentRangeStart{own} and following-sibling::w:commentRangeEnd{own}]"
+    )
     assert "".join(piece.text for piece in copy.element.xpath(between)) == ENDS
     assert source.read_bytes() == before
 

@@ -33,7 +33,8 @@ def review(
     out: Annotated[
         Path | None,
         typer.Option(
-            help="Write a page (.html), the questions (.xlsx, .csv), .json or a commented copy (.docx)."
+            help="Write a page (.html), a workbook (.xlsx), the questions (.csv), the deadlines (.ics), "
+            ".json or a commented copy (.docx)."
         ),
     ] = None,
     internal: Annotated[
@@ -47,7 +48,7 @@ def review(
     encoding: Encoding = None,
     ray: Ray = None,
 ) -> None:
-    """Flag unfair sentences in contracts, with questions to ask."""
+    """Sum up contracts and flag their unfair sentences, with questions to ask."""
     from lexsmith.reviewing.contracts.presenting import to_markup
     from lexsmith.reviewing.contracts.review import review as run
 

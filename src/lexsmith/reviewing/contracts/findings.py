@@ -1,13 +1,15 @@
 """The result of a contract review, as plain data."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, Self, get_args
 
 from lexsmith.core.document import Document
 from lexsmith.core.lazy import Lazy
 from lexsmith.core.results import Result
+from lexsmith.reviewing.contracts.checks.proofreading import Slip
 from lexsmith.reviewing.contracts.contract import VERDICTS, Clause, Party, Verdict
+from lexsmith.reviewing.contracts.deal.summary import Summary
 from lexsmith.reviewing.outputs.json_pieces import Sections, json_value
 
 KEY_TOPICS = ("governing_law", "jurisdiction", "arbitration", "liability")
@@ -87,6 +89,8 @@ class ContractReview(Result):
     party: Party | None = None
     """The one that the user named."""
     clauses: Sequence[Clause] = ()
+    summary: Summary = field(default_factory=Summary)
+    proofreading: Sequence[Slip] = ()
 
     def listed(self, all_sentences: bool = False) -> list[Finding]:
         """Flags, worst first and the named party's burdens before all; then key terms; then the rest."""
@@ -152,6 +156,8 @@ def _document_record(contract: ContractReview) -> dict[str, Any]:
         "sentences": len(contract.document.sentences),
         "parties": [asdict(party) for party in contract.parties],
         "party": contract.party.name if contract.party else None,
+        "summary": contract.summary.record(),
+        "proofreading": [slip.record() for slip in contract.proofreading],
         "clauses": [vars(clause) for clause in contract.clauses],
         "notices": list(contract.document.notices),
     }

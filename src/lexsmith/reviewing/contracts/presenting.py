@@ -6,10 +6,22 @@ from pathlib import Path
 from lexsmith.core.document import Sentence
 from lexsmith.core.files import Destination
 from lexsmith.reviewing.contracts.contract import Party
+from lexsmith.reviewing.contracts.deal.showing import glance, write_calendar
 from lexsmith.reviewing.contracts.findings import ContractReview, Finding, Review
 from lexsmith.reviewing.gathering import viewed
-from lexsmith.reviewing.outputs.files import write_findings
-from lexsmith.reviewing.outputs.markup import Kind, MarkedDocument, Markup, Note, place_of
+from lexsmith.reviewing.outputs.files import SUFFIXES, write_findings
+from lexsmith.reviewing.outputs.markup import (
+    Kind,
+    MarkedDocument,
+    Markup,
+    Note,
+    Overview,
+    Row,
+    place_of,
+    where_is,
+)
+
+FORMATS = (*SUFFIXES, ".ics")
 
 _KEY_TERM = Kind("Key term", "blue", plural="Key terms")
 _KINDS = {
@@ -56,7 +68,12 @@ def export(review: Review, out: str | Path, overwrite: bool = False, internal: b
 
     A Word copy holds only the questions that are fit to send, unless it is `internal`.
     """
-    write_findings(to_markup(review), review.sections(), Destination(Path(out), overwrite), internal=internal)
+    destination, markup = Destination(Path(out), overwrite), to_markup(review)
+    if destination.path.suffix.lower() == ".ics":
+        summaries = (contract.summary for contract in review.contracts)
+        write_calendar(zip(markup.names(), summaries, strict=True), destination)
+    else:
+        write_findings(markup, review.sections(), destination, internal=internal)
 
 
 def _marked(contract: ContractReview, all_sentences: bool) -> MarkedDocument:
@@ -66,7 +83,14 @@ def _marked(contract: ContractReview, all_sentences: bool) -> MarkedDocument:
     if contract.party:
         facts["Reviewed for"] = contract.party.name
     notes = [_note(each, sentences.get((each.start, each.end)), contract) for each in findings]
-    return MarkedDocument(contract.document, notes, facts)
+    return MarkedDocument(contract.document, notes, facts, [glance(contract.summary), _slips(contract)])
+
+
+def _slips(contract: ContractReview) -> Overview:
+    rows = [
+        Row([each.message, where_is(each.sentence)], each.sentence.start) for each in contract.proofreading
+    ]
+    return Overview("Proofreading", ["Slip", "Where"], rows)
 
 
 def _note(finding: Finding, sentence: Sentence | None, contract: ContractReview) -> Note:

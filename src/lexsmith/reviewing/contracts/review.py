@@ -14,7 +14,7 @@ from lexsmith.core.progress import log
 from lexsmith.documents.read import find_sources
 from lexsmith.language_models.prompting.reference import ModelReference
 from lexsmith.reviewing.contracts.findings import ContractReview, Finding, Review
-from lexsmith.reviewing.contracts.presenting import export
+from lexsmith.reviewing.contracts.presenting import FORMATS, export
 from lexsmith.reviewing.contracts.reviewer import Reviewer, party_not_found
 from lexsmith.reviewing.contracts.sentence_models import verdict_task
 from lexsmith.reviewing.gathering import gathered
@@ -50,7 +50,7 @@ def review(
     if ray:
         parts_folder(destination)
     elif destination:
-        check_destination(destination, sources)
+        check_destination(destination, sources, FORMATS)
     reference = ModelReference(model, task, base_url, encoding=encoding, default_task=verdict_task)
     reviewer = Reviewer(reference, party, minor, explain_with)
     # Opening the models here refuses a bad one before any file is read.

@@ -17,8 +17,10 @@ from lexsmith.language_models.prompting.reference import ModelReference
 from lexsmith.reviewing.contracts.checks import Check
 from lexsmith.reviewing.contracts.checks.key_terms import fair_terms
 from lexsmith.reviewing.contracts.checks.not_judged import not_judged
+from lexsmith.reviewing.contracts.checks.proofreading import proofread
 from lexsmith.reviewing.contracts.checks.unfair_terms import minor_vagueness, unfair_terms
 from lexsmith.reviewing.contracts.contract import Contract, Party
+from lexsmith.reviewing.contracts.deal.summary import summarise
 from lexsmith.reviewing.contracts.findings import ContractReview, Effect, Finding
 from lexsmith.reviewing.contracts.large_reader import LargeReader
 from lexsmith.reviewing.contracts.parties import MAX_PARTIES, find_parties, match_party, party_as_written
@@ -69,7 +71,10 @@ class Reviewer:
         findings = run_checks(contract, self.checks)
         if self.party is not None:
             findings = [replace(f, effect=_effect(f, own or None)) if f.is_flag else f for f in findings]
-        result = ContractReview(document, parties, findings, own or None, contract.clauses)
+        summary = summarise(document, parties, contract.clauses)
+        result = ContractReview(
+            document, parties, findings, own or None, contract.clauses, summary, proofread(document)
+        )
         return reworded(result, self.explainer) if self.explainer else result
 
     def read(self, document: Document, parties: Sequence[Party], failures: list[str]) -> Contract:

@@ -1,6 +1,6 @@
 """Findings in a file, whose extension picks the format."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,12 +13,12 @@ from lexsmith.reviewing.outputs.sheets import main_table, overview_tables
 SUFFIXES = (".html", ".xlsx", ".csv", ".json", ".docx")
 
 
-def check_destination(out: Destination, inputs: Iterable[Source]) -> None:
+def check_destination(out: Destination, inputs: Iterable[Source], suffixes: Sequence[str] = SUFFIXES) -> None:
     """Refuse `out` before the work starts."""
     files = [each.path for each in inputs]
     suffix = out.path.suffix.lower()
-    if suffix not in SUFFIXES:
-        raise InputError(f"{out}: the extension picks the format. Use {', '.join(SUFFIXES)}.")
+    if suffix not in suffixes:
+        raise InputError(f"{out}: the extension picks the format. Use {', '.join(suffixes)}.")
     if suffix == ".docx" and [file.suffix.lower() for file in files] != [".docx"]:
         raise InputError(
             f"{out}: Word comments go into a copy of one DOCX file. "
@@ -37,7 +37,7 @@ def write_findings(markup: Markup, sections: Sections, out: Destination, interna
     elif suffix == ".xlsx":
         from lexsmith.tables.writers import write_sheets
 
-        write_sheets({"Findings": main_table(markup), **overview_tables(markup)}, out)
+        write_sheets({**overview_tables(markup), "Findings": main_table(markup)}, out)
     elif suffix == ".csv":
         from lexsmith.tables.writers import write_parts
 

@@ -74,6 +74,8 @@ class Overview:
     rows: Sequence[Row]
     if_empty: str = ""
     """Said in place of a table without rows. If this is empty too, nothing is shown."""
+    as_one_row: Mapping[str, str] = field(default_factory=dict)
+    """If given, a spreadsheet has this row for the document, in place of `rows`."""
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,11 @@ class Markup:
         files = [marked.document.file for marked in self.documents]
         names = [Path(file).name for file in files]
         return names if len(set(names)) == len(names) else files
+
+
+def where_is(sentence: Sentence) -> str:
+    """Its place, or its first words where the document has no numbers, headings or pages."""
+    return place_of(sentence) or f"“{textwrap.shorten(sentence.plain, 30, placeholder='…')}”"
 
 
 def place_of(sentence: Sentence) -> str:

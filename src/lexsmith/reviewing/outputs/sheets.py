@@ -42,7 +42,12 @@ def overview_tables(markup: Markup) -> dict[str, Parts]:
         for name, marked in _named(markup):
             yield from (row for each in marked.overviews if each.title == title for row in _rows(name, each))
 
-    return {title: _in_parts(_header([], rows(title)), partial(rows, title), []) for title in titles}
+    def table(title: str, unread: Sequence[Mapping[str, str]]) -> Parts:
+        return _in_parts(_header([], chain(rows(title), unread)), partial(rows, title), unread)
+
+    # The first sheet must not look complete if it is not.
+    unread = [{NOT_READ: failure} for failure in markup.failures]
+    return {title: table(title, [] if position else unread) for position, title in enumerate(titles)}
 
 
 def _named(markup: Markup) -> Iterator[tuple[str, MarkedDocument]]:
@@ -65,6 +70,9 @@ def _rows_of_all_overviews(markup: Markup) -> Iterator[dict[str, Any]]:
 
 
 def _rows(file: str, overview: Overview) -> Iterator[dict[str, Any]]:
+    if overview.as_one_row:
+        yield {"File": file, **overview.as_one_row}
+        return
     for row in overview.rows:
         yield {"File": file, **dict(zip(overview.columns, row.cells, strict=True)), **row.details}
 

@@ -15,6 +15,7 @@ _INDENT = 3
 _FLAG_CHARACTERS = 420
 _MENTION_CHARACTERS = 200
 _GREY_NOTES = 5
+_OVERVIEW_ROWS = 40
 # A document must not be able to move the cursor or recolour the terminal.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -28,7 +29,8 @@ def print_markup(markup: Markup, console: Console, counts_only: bool = False) ->
         console.print(Text("\n").join(lines), soft_wrap=True)
         for overview in marked.overviews:
             _print_overview(overview, console, width)
-        lines = [_tally(marked, markup), Text()]
+        is_apart = any(overview.rows or overview.if_empty for overview in marked.overviews)
+        lines = [*[Text()] * is_apart, _tally(marked, markup), Text()]
         if not counts_only:
             lines += _notes(marked, markup, console, width)
         console.print(Text("\n").join(lines), soft_wrap=True)
@@ -41,11 +43,12 @@ def _print_overview(overview: Overview, console: Console, width: int) -> None:
     table = Table(box=None, pad_edge=False, header_style="dim")
     for column in overview.columns:
         table.add_column(_text(column), overflow="fold")
-    for row in overview.rows:
+    for row in overview.rows[:_OVERVIEW_ROWS]:
         table.add_row(*map(_text, row.cells))
     console.print(Text("\n") + _text(overview.title.upper(), "bold"))
     console.print(table if overview.rows else _text(overview.if_empty), width=width)
-    console.print()
+    if len(overview.rows) > _OVERVIEW_ROWS:
+        console.print(_text(f"… and {len(overview.rows) - _OVERVIEW_ROWS} more, which the HTML page lists."))
 
 
 def _notes(marked: MarkedDocument, markup: Markup, console: Console, width: int) -> list[Text]:

@@ -77,6 +77,7 @@ def check_fits_in_workbook(path: Path, height: int, width: int = 0) -> None:
 
 
 def write_workbook(sheets: Mapping[str, Iterable[Columns]], path: Path) -> None:
+    """It opens at its last sheet."""
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
@@ -99,6 +100,7 @@ def write_workbook(sheets: Mapping[str, Iterable[Columns]], path: Path) -> None:
             for values in zip(*columns.values(), strict=True):
                 row += 1
                 _write_row(sheet, row, values, style, path)
+        sheet.activate()
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, row, max(width - 1, 0))
     try:

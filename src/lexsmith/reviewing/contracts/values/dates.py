@@ -11,14 +11,14 @@ _MONTH = (
     r"\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])\.?"
 )
-_DAY = rf"(?:{ORDINAL}|\d{{1,2}}(?: ?t h)?)(?!\d)"
+_DAY = rf"(?:{ORDINAL}|\d{{1,2}}(?: ?(?:t h|s t|n d|r d))?)(?!\d)"
 _YEAR = r"(?:19|20|21)\d\d(?!\d)"
 _IN_FIGURES = (
     r"(?<![\d./-])(?P<first>\d{1,2})(?P<mark>[/.-])(?P<second>\d{1,2})(?P=mark)(?:(?:19|20)\d\d|"
     r"(?<=/)\d\d)(?![\d/])"
 )
 _DATE = re.compile(
-    rf"(?<![^\W_])(?P<day>{_DAY})[_.\]]{{0,20}}(?: ?day)?(?: of)?[ -]?_{{0,20}}"
+    rf"(?<![\d.])(?P<day>{_DAY})[_.\]]{{0,20}}(?: ?day)?(?: of)?,?[ -]?_{{0,20}}"
     rf"(?P<month>{_MONTH})[_ ,-]{{0,20}}(?:of |in the year )?(?P<year>{_YEAR})"
     rf"|(?P<month2>{_MONTH})[ _\[]{{0,20}}(?:the )?(?P<day2>{_DAY})[_ ,.\]]{{0,20}}(?:of )?(?P<year2>{_YEAR})"
     rf"|(?<![\d./-])(?P<iso>{_YEAR}[/.-]\d\d?[/.-]\d\d?)(?!\d)|{_IN_FIGURES}"
@@ -60,7 +60,9 @@ def _read(found: re.Match[str], day_first: bool | None) -> date | None:
         return None
     if found["first"]:
         first, second = int(found["first"]), int(found["second"])
-        if day_first is None and first != second and max(first, second) <= 12:
+        # Those who put the month first do not write dots, whatever the rest of the text does.
+        is_open = day_first is None or (found["mark"] == "." and not day_first)
+        if is_open and first != second and max(first, second) <= 12:
             return None
         spelling = found[0]
     elif found["iso"]:

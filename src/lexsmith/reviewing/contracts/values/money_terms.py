@@ -44,7 +44,7 @@ _FEES = re.compile(
 )
 _TIMES = re.compile(r"(?i)\)? ?(?:(?P<times>times|x|×)(?!\w)|%|per ?cent)")
 _YEARLY = re.compile(
-    r"(?i)\b(?:annual|(?:contract|calendar|preceding|previous|prior|that|the|any|each) year)\b"
+    r"(?i)\b(?:annual\w*|(?:contract|calendar|preceding|previous|prior|that|the|any|each) year)\b"
 )
 _CHOICE = re.compile(
     r"(?i)\b(?:(?P<greater>greater|higher|larger)|lesser|lower|less|smaller)(?: of|:)|whichever is "

@@ -14,7 +14,7 @@ SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
 _WORDS = dict(zip(_SMALL + _TENS, [*range(20), *range(20, 100, 10)], strict=True)) | {"hundred": 100} | SCALES
 _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
     thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""".split()
-ORDINAL = rf"(?:(?:twenty|thirty)[- ])?(?:{'|'.join(_ORDINALS)}|thirtieth)|\d{{1,2}} ?(?:st|nd|rd|th)"
+ORDINAL = rf"(?:(?:twenty|thirty)[- ])?(?:{'|'.join(_ORDINALS)}|thirtieth)|\d{{1,2}} ?(?:st|nd|rd|t ?h)"
 
 BLANK = r"\[[^\[\]]{0,40}\]|\{[^{}]{0,60}\}|_{2,80}|\*{1,80}|[●•█]{1,80}|\b(?-i:X{2,80})\b"
 """What stands where a value was redacted or never filled in."""

@@ -10,7 +10,8 @@ from lexsmith.reviewing.contracts.values.numbers import Found, find_numbers, pla
 
 _DAYS = {"hour": 1 / 24, "day": 1, "week": 7, "month": 365 / 12, "year": 365}
 _UNIT = re.compile(
-    r"\)?[ ~-]{0,3}(?:(?:(?P<business>business|working)|calendar|clear|consecutive|full|complete|further"
+    r"(?:\)| ?\([Il]\))?[ ~-]{0,3}(?:(?:(?P<business>business|working)|calendar|clear|consecutive|full"
+    r"|complete|further"
     r"|additional"
     r"|successive|contract|fiscal|agreement|lease|licen[cs]e|more)[ -]){0,2}"
     r"(?P<unit>hour|day|week|month|year)s?\b",

@@ -38,6 +38,7 @@ _SPELLINGS = {
     **dict.fromkeys(("Washington, D.C", "Washington D.C", "Washington DC"), "District of Columbia"),
     **{
         "Republic of China": "Taiwan",
+        "R.O.C": "Taiwan",
         "England & Wales": "England and Wales",
         "South African": "South Africa",
     },
@@ -51,7 +52,8 @@ _PLACE = re.compile(
 )
 
 _LAW_OF = re.compile(
-    r"\b(?:laws?|legislation)(?: \([^()]{0,200}\))?(?:,? (?:and|rules|regulations|decisions|statutes|courts"
+    r"\b(?:laws?|legislation)(?: \([^()]{0,200}\))?(?:,? (?:and|rules|regulations|judicial|decisions"
+    r"|statutes|courts"
     r"|then|in force"
     r"|in effect|applicable|prevailing)){0,4}(?: (?:of|in)\b|:)(?:,? and (?:\w+ ){1,4}?in,?)? (?:the )?"
     r"(?:(?:(?:federal |people.s )?republic|state|commonwealth|province|kingdom|canton|emirate"

@@ -1,0 +1,113 @@
+"""A contract's live sentences, each with what gives it sense, and the values that they are cited for."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from lexsmith.core.document import Document, Paragraph, Sentence
+from lexsmith.reviewing.contracts.contract import Clause
+
+Value = TypeVar("Value")
+
+_BOX = re.compile(r"\s*(?:(?P<ticked>[☒☑✓✔]|[(\[]\s*[xX✓✔]\s*[)\]])|☐|[(\[]\s+[)\]])")
+_GUIDANCE = re.compile(r"(?i)\s*\[(?:drafting note|note to draft|guidance|for example)")
+_LABELS = ("date", "term", "law", "period", "duration", "renewal", "terms", "cap")
+_LABEL_WORDS = 6
+_VALUE_WORDS = 12
+
+
+@dataclass(frozen=True)
+class Statement:
+    sentence: Sentence
+    text: str
+    """The sentence after its lead-in, or after its label on a cover page: "Governing Law: Delaware"."""
+    lower: str
+    types: frozenset[str]
+    """The clause types that the reader gave it."""
+
+    @property
+    def heading(self) -> str:
+        return (self.sentence.heading or "").lower()
+
+    def has(self, *words: str) -> bool:
+        """A quick test, before any pattern is tried."""
+        return any(word in self.lower for word in words)
+
+
+@dataclass(frozen=True)
+class Entry(Generic[Value]):
+    """A value of the summary, and the sentence that it rests on."""
+
+    value: Value
+    sentence: Sentence
+    note: str = ""
+    """How it was worked out, or what qualifies it."""
+
+
+class Cues:
+    """Wording that makes a sentence more or less likely to be the one that states a value."""
+
+    def __init__(self, clause_types: Sequence[str], heading: str, wording: dict[str, float], enough: float):
+        self._types, self._heading, self._enough = frozenset(clause_types), re.compile(heading), enough
+        self._wording = [(re.compile(pattern), weight) for pattern, weight in wording.items()]
+
+    def ranked(self, candidates: Iterable[Statement]) -> list[Statement]:
+        """Those that are likely enough, the likeliest first, and of equals the earliest."""
+        scored = [(score, each) for each in candidates if (score := self._score(each)) >= self._enough]
+        return [each for _, each in sorted(scored, key=lambda entry: -entry[0])]
+
+    def _score(self, statement: Statement) -> float:
+        wording = sum(weight for pattern, weight in self._wording if pattern.search(statement.lower))
+        return (
+            wording
+            + 1.5 * bool(self._types & statement.types)
+            + bool(self._heading.search(statement.heading))
+        )
+
+
+def statements_of(document: Document, clauses: Sequence[Clause] = ()) -> list[Statement]:
+    """Options that are not ticked and notes to the drafter are left out."""
+    starts = [sentence.start for sentence in document.sentences]
+    types: dict[int, set[str]] = {}
+    for clause in clauses:
+        for index in range(bisect_left(starts, clause.start), bisect_left(starts, clause.end)):
+            types.setdefault(index, set()).add(clause.type)
+    statements = []
+    for paragraph, label in _live_paragraphs(document):
+        for index in range(bisect_left(starts, paragraph.start), bisect_right(starts, paragraph.end - 1)):
+            sentence = document.sentences[index]
+            text = sentence.with_lead_in
+            if box := _BOX.match(text):
+                text = text[box.end() :].strip()
+            if own_label := label or _label_above(document.sentences, index):
+                text = f"{own_label.rstrip(':. ')}: {text}"
+            # A character whose lower case is longer would shift the offsets.
+            lower = text.replace("İ", "I").lower().replace("“", '"').replace("”", '"').replace("’", "'")
+            statements.append(Statement(sentence, text, lower, frozenset(types.get(index, ()))))
+    return statements
+
+
+def _live_paragraphs(document: Document) -> Iterator[tuple[Paragraph, str]]:
+    """Each with the label that begins its row, if it is in a table."""
+    row, label, cell, is_off = None, "", None, False
+    for paragraph in document.paragraphs:
+        opening = document.text[paragraph.start : min(paragraph.end, paragraph.start + 80)]
+        box = _BOX.match(opening)
+        # What follows an option in its cell belongs to it.
+        if box or not paragraph.cell or paragraph.cell != cell:
+            is_off = bool(box and not box["ticked"])
+        cell = paragraph.cell
+        if not cell or cell[0] != (row and row[0]) or not any(map(str.isalpha, label)):
+            row, label = cell, " ".join(opening.split())
+        if not (is_off or _GUIDANCE.match(opening)):
+            yield paragraph, label if cell != row and len(label.split()) <= _LABEL_WORDS else ""
+
+
+def _label_above(sentences: Sequence[Sentence], index: int) -> str:
+    sentence, above = sentences[index], sentences[index - 1]
+    if not index or sentence.lead_in or sentence.plain.count(" ") >= _VALUE_WORDS:
+        return ""
+    is_label = above.plain.endswith(":") or above.plain.lower().rstrip(".").rpartition(" ")[2] in _LABELS
+    return above.plain if is_label and above.plain.count(" ") < _LABEL_WORDS else ""
