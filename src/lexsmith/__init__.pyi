@@ -14,6 +14,9 @@ from .mitigating.job import Mitigation as Mitigation
 from .mitigating.job import mitigate as mitigate
 from .predicting.outputs import PredictedRows as PredictedRows
 from .predicting.predict import predict as predict
+from .reviewing.contracts.compare.changes import Change as Change
+from .reviewing.contracts.compare.changes import Comparison as Comparison
+from .reviewing.contracts.compare.compare import compare as compare
 from .reviewing.contracts.contract import Clause as Clause
 from .reviewing.contracts.contract import Party as Party
 from .reviewing.contracts.deal.summary import Summary as Summary

@@ -6,9 +6,8 @@ import pytest
 import lexsmith
 from lexsmith.cli.main import app
 
-COMMANDS = (
-    "train predict evaluate augment prepare review overrulings citations audit mitigate extract serve".split()
-)
+COMMANDS = """train predict evaluate augment prepare review compare overrulings citations audit
+    mitigate extract serve""".split()
 
 
 def test_the_version(run):

@@ -14,6 +14,7 @@ import typer
 from lexsmith.cli.audit import audit
 from lexsmith.cli.augment import augment
 from lexsmith.cli.citations import citations
+from lexsmith.cli.compare import compare
 from lexsmith.cli.evaluate import evaluate
 from lexsmith.cli.extract import extract
 from lexsmith.cli.mitigate import mitigate
@@ -42,6 +43,7 @@ for command in (
     augment,
     prepare,
     review,
+    compare,
     overrulings,
     citations,
     audit,

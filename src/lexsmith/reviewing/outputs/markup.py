@@ -10,6 +10,9 @@ from typing import Literal
 from lexsmith.core.document import Document, Sentence
 
 Tone = Literal["red", "amber", "blue", "grey", "plain"]
+Piece = tuple[str, Literal["same", "old", "new"]]
+
+_MARKS = {"same": "{}", "old": "[-{}-]", "new": "[+{}+]"}
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,8 @@ class Note:
     """For an item of a list: the words that introduce the list."""
     to_send: str = ""
     """What the other side may read of it. Only this goes into a Word copy that is not internal."""
+    redline: Sequence[Piece] = ()
+    """For a change: the words that stayed, went and came. They are shown in place of `text`."""
 
 
 @dataclass(frozen=True)
@@ -122,6 +127,11 @@ class Markup:
         files = [marked.document.file for marked in self.documents]
         names = [Path(file).name for file in files]
         return names if len(set(names)) == len(names) else files
+
+
+def with_marks(piece: Piece) -> str:
+    """For where there is no colour to show a change by."""
+    return _MARKS[piece[1]].format(piece[0])
 
 
 def where_is(sentence: Sentence) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any
 
-from lexsmith.reviewing.outputs.markup import MarkedDocument, Markup, Note, Overview
+from lexsmith.reviewing.outputs.markup import MarkedDocument, Markup, Note, Overview, with_marks
 
 NOT_READ = "Not read"
 
@@ -78,12 +78,13 @@ def _rows(file: str, overview: Overview) -> Iterator[dict[str, Any]]:
 
 
 def _note_row(file: str, note: Note) -> dict[str, Any]:
+    sentence = f"{note.lead_in} … {note.text}" if note.lead_in else note.text
     return {
         "File": file,
         "Place": note.place,
         "Finding": note.kind.label,
         **note.tags,
-        "Sentence": f"{note.lead_in} … {note.text}" if note.lead_in else note.text,
+        "Sentence": "".join(map(with_marks, note.redline)) or sentence,
         **note.remarks,
         "Confidence": None if note.confidence is None else round(note.confidence, 2),
     }

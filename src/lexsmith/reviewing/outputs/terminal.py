@@ -7,9 +7,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from lexsmith.reviewing.outputs.markup import MarkedDocument, Markup, Note, Overview, Tone
+from lexsmith.reviewing.outputs.markup import MarkedDocument, Markup, Note, Overview, Tone, with_marks
 
 _COLOURS: dict[Tone, str] = {"red": "red", "amber": "yellow", "blue": "cyan", "grey": "dim", "plain": "none"}
+_CHANGE_STYLES = {"same": "none", "old": "red", "new": "bold green"}
+_CONTEXT_WORDS = 12
 _WIDEST = 110
 _INDENT = 3
 _FLAG_CHARACTERS = 420
@@ -57,7 +59,9 @@ def _notes(marked: MarkedDocument, markup: Markup, console: Console, width: int)
     for note in flags:
         title = _text(note.kind.label.upper(), f"bold {_COLOURS[note.kind.tone]}")
         lines += _wrapped(Text(" · ").join([title, *_labels(note)]), console, width, indent=0)
-        if note.text:
+        if note.redline:
+            lines += _wrapped(_redline(note), console, width)
+        elif note.text:
             lines += _wrapped(_quotation(marked, note, _FLAG_CHARACTERS), console, width)
         for name, remark in note.remarks.items():
             lines += _wrapped(Text.assemble(_text(f"{name}: ", "bold"), _text(remark)), console, width)
@@ -111,6 +115,17 @@ def _quotation(marked: MarkedDocument, note: Note, limit: int) -> Text:
     return Text.assemble(
         "“", *(_text(piece, "bold underline" if on else "none") for piece, on in pieces), "”"
     )
+
+
+def _redline(note: Note) -> Text:
+    """Every word that differs, with some of those around it."""
+    text = Text()
+    for piece in note.redline:
+        words = with_marks(piece).split(" ")
+        if piece[1] == "same" and len(words) > 3 * _CONTEXT_WORDS:
+            words[_CONTEXT_WORDS:-_CONTEXT_WORDS] = ["…"]
+        text += _text(" ".join(words), _CHANGE_STYLES[piece[1]])
+    return text
 
 
 def _text(words: str, style: str = "none") -> Text:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import zip_longest
 from typing import Any, Literal
 
 from lexsmith.core.document import Document, Sentence
@@ -31,37 +31,47 @@ _OURS = re.compile(
     r"(?:agreement|contract))"
 )
 _ELSEWHERE = re.compile(
-    r"(?i)\W*(?:[(\[][^()\[\]]{0,80}[)\]]\W*)?(?:of|to|in|under|thereof|therein|thereto|et seq)\b"
+    r"(?i)(?:[\"”]? ?[(\[][^()\[\]]{0,80}[)\]])*[\"”]? (?:of|(?:to|in|under) (?:the|such|that|any|an?)\b"
+    r"(?! (?:extent|event|other))|there\w+|et seq)\b"
 )
 _ANOTHER_TEXT = re.compile(
-    r"(?<!this )(?<!This )(?<!THIS )(?<!the )(?<!The )\b(?:Agreement|AGREEMENT)\b"
-    r"|\b(?:Act|ACT|Code|CODE|Regulations?|Rules?|Laws?|Statutes?|Directive|Convention|Plan|Indenture|Lease"
-    r"|Tariff|GDPR|UCC"
-    r"|C\.?F\.?R|U\.?S\.?C|ERISA|FAR|DFARS|Terms|Form)\b"
+    r"(?<![Tt]his )(?<!THIS )(?<![Tt]he )\b(?:Agreement|AGREEMENT)\b|(?<![Tt]hese )\bTerms\b|\b"
+    r"(?:Act|ACT|Code|CODE|Regulations?"
+    r"|Rules?|Statutes?|Directive|Law(?=,)|Convention|Plan|Indenture|Lease|Tariff|GDPR|SCCs|UCC|C\.?F\.?R"
+    r"|U\.?S\.?C"
+    r"|ERISA|FAR|DFARS|Township)\b"
 )
+_LOST_BY_WORD = "Error! Reference source not found"
 _AMENDS = re.compile(r"(?i)\b(?:this (?:\w+ )?(?:amendment|addendum|side letter)|is hereby amended)\b")
 _ROMAN = {roman(number).upper(): number for number in range(1, 60)}
-_SOUND_REFERENCES = 0.6
-"""If fewer than this share of the references lead somewhere, the numbering was probably misread."""
+_FILING_LABEL = 100
+"""A contract that was filed may itself begin with "Exhibit 2"."""
+_SIGNATURE_BLOCK = 2000
+_FEW = 3
+_MISREAD = 0.3
+"""If more than a few references, and more than this share, lead nowhere, the numbering was probably lost."""
 
 _PLACEHOLDER = re.compile(
-    r"\[ ?(?:[●•]|_{2,80}|(?i:(?:insert|enter|specify|fill in)\b[^\[\]]{0,100}|tb[acd]|to be "
+    r"(?<![\"“])(?<!\d )\[ ?(?:[●•]|_{2,80}|(?i:(?:insert|enter|specify|fill in)\b[^\[\]]{0,100}|tb[acd]"
+    r"|to be "
     r"(?:agreed|confirmed|determined|inserted)"
     r"|(?:[\w/'’]+ ){0,3}(?:name|date|address|amount|number)|(?:name|date|number|amount) of [\w ]{1,30}"
     r"|#)) ?\]"
-    r"|\{\{? ?[a-z]\w{2,50} ?\}\}?|<(?i:insert )[^<>]{1,60}>|«\w{2,40}»|\bTB[CD]\b"
+    r"|\{\{? ?[a-z]\w{2,50} ?\}\}?|<(?i:insert )[^<>]{1,60}>|«\w{2,40}»"
 )
 _LINE = re.compile(r"(?:(?<=[a-z,] )|(?<=[$£€])|(?<=[$£€] )|(?<=\b20))_{3,80}(?=,? ?[a-z(%]|, \d|[.,] ?$)")
-_SIGNATURES = re.compile(r"(?im)\bin witness where|^\W*(?:by|signed|signature)\s*:")
+_SIGNATURES = re.compile(r"(?im)\bin witness where|^\W*(?:(?:by|signed|signature)\s*:|signed by\b)")
+_TO_SIGN = re.compile(r"(?i)\bsign|\bby:|\bname:|\btitle:|^\W*(?:\[[^\[\]]*\]\W*)+$")
 _FORM = re.compile(r"(?i)\b(?:forms?|template|sample|specimen|example)\b")
 
+_MAY_REPEAT = re.compile(r"\( ?\D{0,4}\d|\d \([a-z]{3}")
 _REPEATED = re.compile(
     r"(?i)(?: (?:(?:u\.?s\.? )?dollars|pounds|euros?|per ?cent|days|months|years))? ?\( ?(?:US ?)?[$£€]?"
 )
 _CLOSED = re.compile(r" ?%? ?\)")
 _PART_OF_MORE = re.compile(
-    r"(?i)(?:\d|ty|point|of|and|half|quarter|h[a-z]{3,4}ed|sand|lion|\b"
-    r"(?:year|phase|part|tier|schedule))[ ,-]*$"
+    r"(?i)(?:\d|\b(?:fourty|ninty|point|half(?: of)?|quarter(?: of)?|tenths? of|hund\w+|thous\w+|year|phase"
+    r"|part|tier))[ ,-]+(?:and )?$"
 )
 
 
@@ -78,147 +88,144 @@ class Slip:
 
 def proofread(document: Document) -> list[Slip]:
     """In reading order. Words that were recognised from a picture are not relied on."""
-    live = [each.sentence for each in statements_of(document) if each.sentence.page not in document.ocr_pages]
-    attachments = [each for each in _ATTACHMENT_HEADING.finditer(document.text) if each.start() > 300]
-    found = [_blanks(document, live, attachments), _disagreements(live)]
+    sentences = (statement.sentence for statement in statements_of(document))
+    live = [sentence for sentence in sentences if sentence.page not in document.ocr_pages]
+    slips = [*_blanks(document, live), *_disagreements(live)]
+    slips += [
+        Slip("reference", "A reference has lost its clause.", s) for s in live if _LOST_BY_WORD in s.plain
+    ]
     # An amendment refers to another text, and a part that was not read may hold what is referred to.
     if not (document.unread or document.ocr_pages or _AMENDS.search(document.text, 0, 3000)):
-        found += [_missing_clauses(document, live), _missing_attachments(document, live, attachments)]
-    return sorted(chain(*found), key=lambda slip: slip.sentence.start)
+        slips += [*_missing_clauses(document, live), *_missing_attachments(document, live)]
+    return sorted(slips, key=lambda slip: slip.sentence.start)
 
 
-def _missing_clauses(document: Document, sentences: Sequence[Sentence]) -> Iterator[Slip]:
-    cited = {
+def _missing_clauses(document: Document, sentences: Sequence[Sentence]) -> list[Slip]:
+    clauses = {
         each.clause for each in document.sentences if each.clause and not re.match(_ATTACHMENT, each.clause)
     }
-    numbered = {_levels(found[0]) for clause in cited if (found := _CLAUSE_NUMBER.search(clause))}
+    numbered = set(map(_number_of, clauses)) - {()}
+    if len(numbered) < _FEW:
+        return []
     # A number that the reader took for a word still shows that its clause exists.
     unreferenced = _CLAUSE_NAMED.sub(_unless_a_heading, document.text)
-    seen = numbered | {_levels(each) for each in _ANY_NUMBER.findall(unreferenced)}
-    seen |= {tuple(map(int, re.findall(r"\d+", clause))) for clause in cited}
-    existing = {levels[:depth] for levels in seen for depth in range(1, len(levels) + 1)}
-    depths = {len(levels) for levels in numbered}
-    references = [
-        each for sentence in sentences for each in _references(sentence) if len(_levels(each[1])) in depths
-    ]
-    missing = {
-        number: (word, sentence)
-        for word, number, sentence in references[::-1]
-        if _levels(number) not in existing
-    }
-    distinct = {number for _, number, _ in references}
-    if len(numbered) >= 3 and (len(missing) <= 2 or 1 - len(missing) / len(distinct) >= _SOUND_REFERENCES):
-        for number, (word, sentence) in missing.items():
-            yield Slip(
-                "reference", f"Refers to {word} {number}, but there is no such {word.lower()}.", sentence
-            )
+    seen = numbered | set(map(_levels, _ANY_NUMBER.findall(unreferenced)))
+    seen |= {tuple(map(int, re.findall(r"\d+", clause))) for clause in clauses}
+    existing = {(1,)} | {levels[:depth] for levels in seen for depth in range(1, len(levels) + 1)}
+    deepest = max(map(len, numbered))
+    references = [(*each, sentence) for sentence in sentences for each in _references(sentence)]
+    own_words = {word.casefold() for word, number, _ in references if _levels(number) in existing}
+    missing: dict[str, Slip] = {}
+    for word, number, sentence in references:
+        levels = _levels(number)
+        # "Clause 13", in a contract that has sections, is another text's.
+        is_foreign = len(levels) == 1 and own_words and word.casefold() not in own_words
+        # Where only 4 is numbered, "4.2" may count its paragraphs.
+        if levels[:deepest] not in existing and not is_foreign:
+            message = f"Refers to {word} {number}, but there is no such {word.lower()}."
+            missing.setdefault(number, Slip("reference", message, sentence))
+    referred = {number for _, number, _ in references}
+    return list(missing.values()) if len(missing) <= max(_FEW, _MISREAD * len(referred)) else []
 
 
 def _unless_a_heading(reference: re.Match[str]) -> str:
     before = reference.string[max(0, reference.start() - 40) : reference.start()]
-    is_in_prose = re.search(
-        r"(?:[a-z,(]|\b(?:IN|OF|TO|UNDER|AND|OR|THIS))\s*$", before
-    ) and not before.endswith("\n\n")
-    return "" if is_in_prose else f"\n{reference['list']}"
+    is_in_prose = re.search(r"(?:[a-z,(]|\b(?:IN|OF|TO|UNDER|AND|OR|THIS))\s*$", before)
+    return "" if is_in_prose and "\n\n" not in before[-2:] + reference[0] else f"\n{reference['list']}"
 
 
-def _references(sentence: Sentence) -> Iterator[tuple[str, str, Sentence]]:
+def _references(sentence: Sentence) -> Iterator[tuple[str, str]]:
     """Those to the contract's own clauses, each as its word and its number."""
     text = sentence.plain
     for found in _CLAUSE_NAMED.finditer(text):
         end = found.start("list") + len(re.sub(r",? (?:\w+ )?$", "", found["list"]))
-        if _OURS.match(text, end) or not (
-            _ELSEWHERE.match(text, end) or _ANOTHER_TEXT.search(text) or _ATTACHMENT_NAMED.search(text)
-        ):
-            word = "Section" if "§" in found["word"] else found["word"].removesuffix("s").removesuffix("S")
-            numbers = _CLAUSE_NUMBER.findall(found["list"])
+        numbers = _CLAUSE_NUMBER.findall(found["list"])
+        is_in_attachment = _ATTACHMENT_NAMED.search(text, max(0, found.start() - 30), end + 30)
+        # "This Section 4.8" in a clause that is read as 4 shows that a number was lost.
+        is_lost = text[: found.start()].lower().endswith("this ") and (
+            len(_number_of(sentence.clause or "")) != max(2, len(_levels(numbers[0])))
+        )
+        if _is_ours(text, found.start(), end) and not (is_in_attachment or is_lost):
+            word = "Section" if "§" in found["word"] else found["word"].rstrip("sS")
             # In "Section 4 and 30 days", the second number is no clause.
-            for number in (each for each in numbers if each == numbers[0] or "." in each):
-                if _levels(number)[0] < 100:
-                    yield word, number, sentence
+            own = [numbers[0], *(number for number in numbers[1:] if "." in number)]
+            yield from ((word, number) for number in own if _levels(number)[0] < 100)
+
+
+def _is_ours(text: str, start: int, end: int) -> bool:
+    elsewhere = _ELSEWHERE.match(text, end) or _ANOTHER_TEXT.search(text, max(0, start - 200), end + 100)
+    return bool(_OURS.match(text, end) or not elsewhere)
+
+
+def _number_of(clause: str) -> tuple[int, ...]:
+    found = _CLAUSE_NUMBER.search(clause)
+    return _levels(found[0]) if found else ()
 
 
 def _levels(number: str) -> tuple[int, ...]:
-    levels = tuple(
-        _ROMAN.get(part, 0) if part.isalpha() else int(part) for part in re.findall(r"\w+", number)
-    )
+    parts = re.findall(r"\w+", number)
+    levels = tuple(_ROMAN.get(part, 0) if part.isalpha() else int(part) for part in parts)
     return levels[:-1] if len(levels) > 1 and not levels[-1] else levels
 
 
-def _missing_attachments(
-    document: Document, sentences: Sequence[Sentence], headings: Sequence[re.Match[str]]
-) -> Iterator[Slip]:
-    """Where none of a kind is attached, they are taken to be files of their own."""
+def _missing_attachments(document: Document, sentences: Sequence[Sentence]) -> list[Slip]:
+    """Where none of a kind is attached, or many are not, they are taken to be files of their own."""
+    headings = [each for each in _ATTACHMENT_HEADING.finditer(document.text) if each.start() > _FILING_LABEL]
     kinds = {heading[1].casefold() for heading in headings}
-    attached = {
-        (found[1].casefold(), _ROMAN.get(found[2]) or found[2])
-        for found in chain(headings, _ATTACHMENT_NAMED.finditer(document.text))
-        if found.re is _ATTACHMENT_HEADING
+    if not kinds:
+        return []
+    attached = set(map(_attachment, headings)) | {
+        _attachment(found)
+        for found in _ATTACHMENT_NAMED.finditer(document.text)
+        if found[1].isupper()
         or not re.search(r"[a-z,(]\s?$", document.text[max(0, found.start() - 2) : found.start()])
     }
-    attached |= {(kind, str(label)) for kind, label in attached}
-    for sentence in sentences if kinds else ():
+    missing: dict[tuple[str, str], Slip] = {}
+    for sentence in sentences:
         for found in _ATTACHMENT_NAMED.finditer(sentence.plain):
-            kind, label = found[1].casefold(), str(_ROMAN.get(found[2], found[2]))
-            is_ours = _OURS.match(sentence.plain, found.end()) or not (
-                _ELSEWHERE.match(sentence.plain, found.end()) or _ANOTHER_TEXT.search(sentence.plain)
-            )
-            if kind in kinds and (kind, label) not in attached and is_ours and not sentence.plain.isupper():
-                attached.add((kind, label))
-                yield Slip("reference", f"Refers to {found[1]} {found[2]}, which is not attached.", sentence)
+            name = _attachment(found)
+            if name[0] in kinds and name not in attached and _is_ours(sentence.plain, *found.span()):
+                message = f"Refers to {found[1]} {found[2]}, which is not attached."
+                missing.setdefault(name, Slip("reference", message, sentence))
+    return list(missing.values()) if len(missing) <= min(_FEW, len(attached)) else []
 
 
-def _blanks(
-    document: Document, sentences: Sequence[Sentence], attachments: Sequence[re.Match[str]]
-) -> Iterator[Slip]:
-    """Lines to sign on are meant to be blank, and so are the forms that a contract attaches."""
+def _attachment(found: re.Match[str]) -> tuple[str, str]:
+    return found[1].casefold(), str(_ROMAN.get(found[2], found[2]))
+
+
+def _blanks(document: Document, sentences: Sequence[Sentence]) -> list[Slip]:
+    """Lines to sign on are meant to be blank, and so are the forms that follow them."""
     signatures = _SIGNATURES.search(document.text)
     body_ends = signatures.start() if signatures else len(document.text)
-    forms = (
-        each.start()
-        for each in attachments
-        if each.start() > body_ends and _FORM.search(document.text, each.end(), each.end() + 150)
-    )
-    forms_begin = next(forms, len(document.text))
-    for sentence in sentences:
-        text = sentence.plain
-        found = _PLACEHOLDER.search(text) if sentence.start < forms_begin else None
-        if (
-            not found
-            and "___" in text
-            and sentence.end <= body_ends
-            and len(re.findall("[a-z]{2,}", text)) > 3
-        ):
-            found = _LINE.search(text)
-        if found:
-            before = " ".join(text[: found.start()].split(" ")[-4:])
-            yield Slip(
-                "blank", f"A blank is not filled in: “{before}{re.sub('_{4,}', '____', found[0])}”.", sentence
-            )
+    headings = _ATTACHMENT_HEADING.finditer(document.text, body_ends)
+    # A form says that it is one, or has lines of its own to sign on.
+    forms = (each.start() for each in headings if _FORM.search(document.text, each.end(), each.end() + 150))
+    is_signed_again = _SIGNATURES.search(document.text, body_ends + _SIGNATURE_BLOCK)
+    forms_begin = body_ends if is_signed_again else next(forms, len(document.text))
+    slips = []
+    for sentence in (each for each in sentences if each.start < forms_begin):
+        text, is_in_body = sentence.plain, sentence.end <= body_ends
+        is_prose = "___" in text and len(re.findall(r"\b[a-z]{2,}", text)) > 3
+        found = _PLACEHOLDER.search(text) if is_in_body or not _TO_SIGN.search(text) else None
+        if found := found or (is_prose and is_in_body and _LINE.search(text)):
+            quoted = " ".join(text[: found.start()].split(" ")[-4:]) + re.sub("_{4,}", "____", found[0])
+            slips.append(Slip("blank", f"A blank is not filled in: “{quoted}”.", sentence))
+    in_body = [slip for slip in slips if slip.sentence.start < body_ends]
+    return slips if len(slips) - len(in_body) <= max(_FEW - 1, len(in_body)) else in_body
 
 
 def _disagreements(sentences: Sequence[Sentence]) -> Iterator[Slip]:
-    for sentence in sentences:
-        text = sentence.plain
-        numbers = find_numbers(text) if re.search(r"\( ?\D{0,4}\d|\d \([a-z]{3}", text) else []
-        for number, following in zip(numbers, [*numbers[1:], None], strict=False):
+    for sentence in (each for each in sentences if _MAY_REPEAT.search(each.plain)):
+        text, numbers = sentence.plain, find_numbers(sentence.plain)
+        for number, following in zip_longest(numbers, numbers[1:]):
             words, figures, end = number.in_words, number.in_figures, number.end
             if figures is None and following and _REPEATED.fullmatch(text, end, following.start):
                 closed = _CLOSED.match(text, following.end)
                 figures, end = (following.in_figures, closed.end()) if closed else (None, end)
-            if (
-                words is None
-                or figures is None
-                or words == figures
-                or (1900 < figures < 2100 and words < 100)
-            ):
+            if None in (words, figures) or words == figures:
                 continue
-            if not _PART_OF_MORE.search(text[max(0, number.start - 12) : number.start]) or (
-                text.endswith(" of ", 0, number.start) and words > 1
-            ):
-                quoted, values = text[number.start : end], map(plain_number, (words, figures))
-                yield Slip(
-                    "figures",
-                    "The words say {} and the figures {}".format(*values) + f": “{quoted}”.",
-                    sentence,
-                )
+            is_year = 1900 < figures < 2100 and words < 100
+            if not (is_year or _PART_OF_MORE.search(text[max(0, number.start - 20) : number.start])):
+                message = f"The words say {plain_number(words)} and the figures {plain_number(figures)}"
+                yield Slip("figures", f"{message}: “{text[number.start : end]}”.", sentence)

@@ -21,7 +21,7 @@ BLANK = r"\[[^\[\]]{0,40}\]|\{[^{}]{0,60}\}|_{2,80}|\*{1,80}|[●•█]{1,80}|\
 _WORD = rf"(?:{'|'.join(sorted(_WORDS, key=len, reverse=True))})\b"
 _FIGURES = r"\d{1,3}(?:,\d{3}){1,5}(?:\.\d{1,6})?|\d{1,3}(?:\.\d{3}){2,5}|\d{1,15}(?:\.\d{1,6})?"
 _NUMBER = re.compile(
-    rf"\b(?P<words>{_WORD}(?:(?:,? |- ?)(?:and )?{_WORD}){{0,20}})"
+    rf"\b(?P<words>{_WORD}(?:(?:,? |- ?)(?:and[ -])?{_WORD}){{0,20}})"
     rf"|(?<![\d.])\[?(?P<figures>{_FIGURES})(?!\d)\]?|{BLANK}",
     re.IGNORECASE,
 )
