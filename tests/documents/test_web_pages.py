@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from lexsmith.documents.read import read_document
-from lexsmith.documents.web_pages import read_html
+from lexsmith.documents.web.read import read_html
 
 
 @pytest.fixture

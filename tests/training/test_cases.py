@@ -15,8 +15,7 @@ from lexsmith.core.task import Head, Task
 from lexsmith.evaluation.calibration import fit_agreement
 from lexsmith.learners import linear, neural, validation
 from lexsmith.runtime import tokenising
-from lexsmith.tables.columns import LabelledColumns
-from lexsmith.tables.examples import Truth
+from lexsmith.tables.examples import LabelledColumns, Truth
 from lexsmith.tables.tables import read_table
 from lexsmith.training.reading import Inputs, read_labelled
 

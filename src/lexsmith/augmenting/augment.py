@@ -18,8 +18,7 @@ from lexsmith.core.results import Result
 from lexsmith.core.task import Example, Head, Origin, Task
 from lexsmith.language_models.prompting.opening import Model
 from lexsmith.tables.checks import keep_usable
-from lexsmith.tables.columns import LabelledColumns, as_list, head_settings
-from lexsmith.tables.examples import read_examples
+from lexsmith.tables.examples import LabelledColumns, as_list, head_settings, read_examples
 from lexsmith.tables.labels import UNKNOWN, HeadSettings, infer_head, label_key, read_cells
 from lexsmith.tables.table import Table, cell_text, records
 from lexsmith.tables.tables import TableLike, files_among, read_table, table_source

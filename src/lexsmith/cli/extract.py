@@ -10,6 +10,7 @@ from typer import Option
 from lexsmith.cli.options import Encoding, Overwrite
 from lexsmith.core.errors import UnreadFilesError
 from lexsmith.core.progress import log
+from lexsmith.core.results import counted
 
 
 def extract(
@@ -40,6 +41,6 @@ def extract(
     if out is None:
         sys.stdout.writelines(json_line(record) + "\n" for record in records)
     elif records:
-        log.info("Wrote %s record%s to %s", f"{len(records):,}", "s" * (len(records) > 1), out)
+        log.info("Wrote %s to %s", counted(len(records), "record"), out)
     if unread:
         raise unread

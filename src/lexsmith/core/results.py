@@ -71,6 +71,11 @@ class Result:
         return {name: [_listed(row.get(name)) for row in rows] for name in names}
 
 
+def counted(count: int, noun: str) -> str:
+    """`1 row`, or `2,000 rows`."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def _listed(value: Any) -> Any:
     return list(value) if isinstance(value, tuple) else value
 

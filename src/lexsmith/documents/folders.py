@@ -20,6 +20,7 @@ OUTPUT_MARK = b"lexsmith"
 """The ZIP comment of a DOCX file that we wrote. Word drops it, so a copy that comes back is read."""
 # The pages of version 0.2 name no generator, and are known by their first colour.
 _OWN_PAGE = re.compile(rb'<meta name="generator" content="lexsmith|\n:root \{ --ink: #1c2430; --muted')
+_BYTES_PEEKED = 2048
 
 
 def in_folder(folder: Path) -> list[Path]:
@@ -46,12 +47,12 @@ def _is_document(path: Path) -> bool:
     return suffix in DOCUMENT_SUFFIXES or _peek(path).startswith(b"%PDF-")
 
 
-def _peek(path: Path, from_end: bool = False, size: int = 2048) -> bytes:
+def _peek(path: Path, from_end: bool = False) -> bytes:
     try:
         if not path.is_file():
             return b""
         with path.open("rb") as file:
-            file.seek(max(0, path.stat().st_size - size) if from_end else 0)
-            return file.read(size)
+            file.seek(max(0, path.stat().st_size - _BYTES_PEEKED) if from_end else 0)
+            return file.read(_BYTES_PEEKED)
     except OSError:
         return b""

@@ -126,12 +126,12 @@ def _read_format(raw: bytes, source: Source) -> Reading:
             f"{name}: has NUL characters, so it is not text. Save it as {_FORMATS}, or pass --encoding."
         )
     if suffix in HTML_SUFFIXES:
-        from lexsmith.documents.web_pages import read_html
+        from lexsmith.documents.web.read import read_html
 
         return read_html(text, folder=source.path.parent)
     limits.check_length(name, len(text))
     if suffix in MARKDOWN_SUFFIXES:
-        from lexsmith.documents.web_pages import read_markdown
+        from lexsmith.documents.web.read import read_markdown
 
         return read_markdown(text)
     return read_text(text)

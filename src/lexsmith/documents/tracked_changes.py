@@ -15,8 +15,15 @@ from lexsmith.documents.word.anchors import Anchors
 from lexsmith.documents.word.body import Body
 from lexsmith.documents.word.change_writer import Change, ChangeWriter, UnsafeEditError, smallest_changes
 from lexsmith.documents.word.comment_parts import CommentWriter, remove_our_comments
-from lexsmith.documents.word.package import Package
-from lexsmith.documents.word.rejecting import reject_changes
+from lexsmith.documents.word.package import Element, Package, child, qualified, tag
+
+_OPPOSITES = {
+    "ins": "del", "del": "ins", "moveTo": "moveFrom", "moveFrom": "moveTo", "cellIns": "cellDel",
+    "cellDel": "cellIns", "delText": "t", "delInstrText": "instrText",
+}  # fmt: skip
+_FORMATTING = ("rPrChange", "pPrChange", "tblPrChange", "sectPrChange")
+# A record of earlier formatting leaves these out, since they are tracked by themselves.
+_KEPT = frozenset({*_OPPOSITES, "rPr", "sectPr", "headerReference", "footerReference"})
 
 
 @dataclass(frozen=True)
@@ -104,7 +111,7 @@ def write_tracked_changes(
 def read_before_changes(path: Path) -> Document | None:
     """A DOCX file with every tracked change rejected, or None if it has none."""
     package = Package(read_bytes(path), str(path))
-    if not reject_changes(package):
+    if not _reject_changes(package):
         return None
     reading = Body(package).reading
     limits.check_length(str(path), len(reading.text))
@@ -120,3 +127,29 @@ def _as_a_request(edit: Edit | NewParagraph) -> str:
     else:
         request = f"Proposed {'wording' if edit.end > edit.start else 'addition'}: “{edit.text.strip()}”"
     return f"{edit.comment}\n{request}".strip()
+
+
+def _reject_changes(package: Package) -> bool:
+    """Turn each change into its opposite, so that the reader, which accepts all, undoes them.
+
+    Returns whether there were any. The package is then only fit to be read.
+    """
+    definitions = [package.related(package.main, kind) for kind in ("styles", "numbering")]
+    names = [f"{{*}}{name}" for name in (*_OPPOSITES, *_FORMATTING)]
+    roots = [*package.stories(), *(package.xml(part) for part in definitions if part)]
+    changes = [change for root in roots for change in root.iter(*names)]
+    for change in changes:
+        name, holder = tag(change), change.getparent()
+        if name in _FORMATTING:
+            _restore(holder, child(change, name.removesuffix("Change")))
+        elif name == "ins" and tag(holder) == "numPr":
+            holder.clear()
+        else:
+            change.tag = qualified(change, _OPPOSITES[name])
+    return bool(changes)
+
+
+def _restore(properties: Element | None, earlier: Element | None) -> None:
+    if properties is not None and earlier is not None:
+        kept = [setting for setting in properties if tag(setting) in _KEPT]
+        properties[:] = kept + [setting for setting in earlier if tag(setting) not in _KEPT]

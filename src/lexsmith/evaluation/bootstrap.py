@@ -10,7 +10,7 @@ from lexsmith.core.predictions import Flags, Floats
 from lexsmith.evaluation.metrics import Counts
 from lexsmith.tables.splits import numbered
 
-RESAMPLES = 1000
+_RESAMPLES = 1000
 
 _CELLS_AT_ONCE = 4_000_000
 
@@ -33,10 +33,10 @@ def estimate(samples: Floats) -> Estimate:
 class Bootstrap:
     """Every call draws the same resamples, so differences between two models' statistics are paired."""
 
-    def __init__(self, groups: Sequence[Hashable], resamples: int = RESAMPLES, seed: int = 0) -> None:
+    def __init__(self, groups: Sequence[Hashable], seed: int = 0) -> None:
         group_of = numbered(groups)
         self._members = sparse.csr_array((np.ones(len(groups)), (group_of, np.arange(len(groups)))))
-        self._resamples, self._seed = resamples, seed
+        self._seed = seed
 
     def sums(self, values: Flags | Floats) -> Floats:
         """Column sums of rows by columns: first of the data as it is, then of each resample."""
@@ -45,8 +45,8 @@ class Bootstrap:
         random = np.random.default_rng(self._seed)
         sums = [by_group.sum(0, keepdims=True)]
         at_once = max(1, _CELLS_AT_ONCE // groups)
-        for start in range(0, self._resamples, at_once):
-            draws = random.integers(groups, size=(min(at_once, self._resamples - start), groups))
+        for start in range(0, _RESAMPLES, at_once):
+            draws = random.integers(groups, size=(min(at_once, _RESAMPLES - start), groups))
             times = np.array([np.bincount(draw, minlength=groups) for draw in draws], dtype=float)
             sums.append(times @ by_group)
         return np.concatenate(sums)

@@ -18,8 +18,7 @@ from lexsmith.language_models.prompting.opening import Model, is_prompted, open_
 from lexsmith.runtime.base_rates import BaseRate
 from lexsmith.runtime.model import SavedModel
 from lexsmith.tables.checks import keep_usable, label_counts, name_rows, refuse_unknown_labels
-from lexsmith.tables.columns import LabelledColumns, as_list
-from lexsmith.tables.examples import read_examples
+from lexsmith.tables.examples import LabelledColumns, as_list, read_examples
 from lexsmith.tables.labels import HeadSettings, infer_head
 from lexsmith.tables.table import Table
 from lexsmith.tables.tables import TableLike, files_among, table_source

@@ -22,6 +22,7 @@ from lexsmith.evaluation.report import (
     ModelReport,
     Report,
 )
+from lexsmith.runtime.tokenising import well_formed
 from lexsmith.tables.examples import truth_of
 from lexsmith.tables.splits import units
 
@@ -161,7 +162,7 @@ def _compare(head: str, model: str, other: str, lead: Floats) -> Comparison:
 
 
 def _shortened(text: str) -> str:
-    text = text.encode(errors="replace").decode()
+    text = well_formed(text)
     return text if len(text) <= _QUOTED_CHARACTERS else text[:_QUOTED_CHARACTERS] + "…"
 
 

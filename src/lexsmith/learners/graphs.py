@@ -9,7 +9,7 @@ import numpy as np
 from onnx import ModelProto, NodeProto, TensorProto, compose, helper, numpy_helper
 
 from lexsmith.core.predictions import Floats, Integers
-from lexsmith.runtime.shared_weights import INPUT_PREFIX, BaseWeights
+from lexsmith.runtime.network import INPUT_PREFIX, BaseWeights
 
 OPSET = 18
 PALETTE_SIZE = 16

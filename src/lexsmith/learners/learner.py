@@ -15,8 +15,7 @@ from lexsmith.core.progress import track
 from lexsmith.core.task import Example, Origin, Task
 from lexsmith.learners.processes import gathered, own_share
 from lexsmith.runtime.manifest import ADAPTER, NETWORK, TOKENIZER
-from lexsmith.runtime.network import Network
-from lexsmith.runtime.shared_weights import BaseWeights
+from lexsmith.runtime.network import BaseWeights, Network
 from lexsmith.runtime.tokens import Reader, Windows, score_texts
 from lexsmith.tables.examples import truth_of
 

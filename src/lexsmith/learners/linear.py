@@ -18,7 +18,7 @@ from lexsmith.core.progress import track
 from lexsmith.core.task import Task
 from lexsmith.learners.learner import Fitted, Rows, rarity
 from lexsmith.learners.vocabulary import FEWEST_TEXTS_IF_DOUBTFUL, Learnable
-from lexsmith.runtime.shared_weights import BaseWeights
+from lexsmith.runtime.network import BaseWeights
 from lexsmith.runtime.tokens import Reader, Windows, ngram_keys
 
 if TYPE_CHECKING:

@@ -22,7 +22,7 @@ from lexsmith.learners.integer_products import integer_products
 from lexsmith.learners.learner import Fitted, Rows, Targets, rarity
 from lexsmith.learners.loop import Check, Schedule, best_device, run_training
 from lexsmith.learners.tracing import round_to_half, traced_graph
-from lexsmith.runtime.shared_weights import BaseWeights
+from lexsmith.runtime.network import BaseWeights
 from lexsmith.runtime.tokens import Reader, Windows, deciding_windows
 from lexsmith.tables.fingerprints import fingerprints
 

@@ -15,7 +15,7 @@ from lexsmith.learners.graphs import (
     with_weights_transposed,
     without_base_weights,
 )
-from lexsmith.runtime.shared_weights import BaseWeights
+from lexsmith.runtime.network import BaseWeights
 from lexsmith.runtime.tokens import Reader
 
 _PALETTE_SAMPLE = 50_000

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from lexsmith.core.predictions import Classifier, Flags, HeadPredictions, Predictions
-from lexsmith.core.results import Result
+from lexsmith.core.results import Result, counted
 from lexsmith.runtime.passages import weighty_passages
 from lexsmith.tables.table import Columns, records
 
@@ -46,7 +46,7 @@ class Predicted:
 
 class _Records(Result, Sequence[Record]):
     def _headline(self) -> str:
-        return f"{len(self):,} row{'s' * (len(self) != 1)}"
+        return counted(len(self), "row")
 
     def _rows(self) -> Iterator[Record]:
         """With a column for each head and each probability. Several labels stay a list."""

@@ -27,8 +27,7 @@ from lexsmith.runtime.manifest import (
     zipped_folder,
 )
 from lexsmith.runtime.names import nameless_fingerprints
-from lexsmith.runtime.network import Network
-from lexsmith.runtime.shared_weights import BaseWeights, base_weights
+from lexsmith.runtime.network import BaseWeights, Network, base_weights
 from lexsmith.runtime.tokens import Reader, score_texts
 from lexsmith.tables.fingerprints import fingerprints
 

@@ -9,8 +9,8 @@ from difflib import get_close_matches
 from lexsmith.core.errors import InputError, did_you_mean
 from lexsmith.core.progress import track
 from lexsmith.core.task import Example, Head, Task
-from lexsmith.tables.cases import CHARGE
 from lexsmith.tables.fingerprints import fingerprint
+from lexsmith.tables.implied_columns import CHARGE
 from lexsmith.tables.labels import UNKNOWN
 
 MAX_LABELS = 2000

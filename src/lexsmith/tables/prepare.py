@@ -11,11 +11,10 @@ from lexsmith.core.errors import InputError
 from lexsmith.core.files import Destination
 from lexsmith.core.results import Result
 from lexsmith.core.task import Example, Head
-from lexsmith.tables.cases import CHARGE
 from lexsmith.tables.checks import keep_usable, label_counts, names_own_label
-from lexsmith.tables.columns import LabelledColumns, head_settings
-from lexsmith.tables.examples import read_examples
+from lexsmith.tables.examples import LabelledColumns, head_settings, read_examples
 from lexsmith.tables.fingerprints import fingerprint
+from lexsmith.tables.implied_columns import CHARGE
 from lexsmith.tables.labels import infer_head
 from lexsmith.tables.splits import fold_examples
 from lexsmith.tables.table import Table

@@ -8,8 +8,7 @@ from typing import Any
 
 from lexsmith.core.errors import InputError
 from lexsmith.core.progress import track
-from lexsmith.tables.cases import with_case_columns
-from lexsmith.tables.label_studio import with_task_columns
+from lexsmith.tables.implied_columns import with_case_columns, with_task_columns
 from lexsmith.tables.table import Table
 
 NumberedRows = Iterable[tuple[int, Sequence[Any]]]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lexsmith.core.decoding import decode
 from lexsmith.core.errors import InputError
+from lexsmith.core.files import Source
 from lexsmith.tables.labels import HeadSettings
 
 _HEAD_KEYS = {"multi_label": bool, "positive": str, "descriptions": dict}
@@ -32,10 +32,8 @@ class TaskFile:
 
 
 def read_task_file(path: Path) -> TaskFile:
-    if not path.is_file():
-        raise InputError(f"{path}: no such file.")
     try:
-        content = tomllib.loads(decode(path.read_bytes(), str(path)))
+        content = tomllib.loads(Source(path).text())
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: not valid TOML ({error}).") from error
     _check(content, {"heads": dict, "prompt": dict}, path, "the file")

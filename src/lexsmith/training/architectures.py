@@ -11,7 +11,7 @@ from lexsmith.learners.learner import Learner
 from lexsmith.learners.linear import MAX_NGRAMS, LinearLearner, bytes_per_ngram
 from lexsmith.learners.vocabulary import Learnable, sample, student_reader, word_reader
 from lexsmith.runtime.names import Names
-from lexsmith.runtime.shared_weights import base_weights
+from lexsmith.runtime.network import base_weights
 from lexsmith.runtime.tokens import Reader
 from lexsmith.tables.languages import is_chinese
 from lexsmith.training.settings import HYBRIDS, STUDENTS, Settings

@@ -19,7 +19,7 @@ from lexsmith.core.errors import InputError, require_train_extra
 from lexsmith.core.files import Destination
 from lexsmith.core.predictions import Flags, Floats
 from lexsmith.runtime.model import SavedModel
-from lexsmith.tables.columns import LABEL, LabelledColumns
+from lexsmith.tables.examples import LABEL, LabelledColumns
 from lexsmith.tables.labels import HeadSettings, read_cells
 from lexsmith.tables.table import cell_text
 from lexsmith.tables.tables import TableLike

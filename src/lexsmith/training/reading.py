@@ -8,8 +8,7 @@ from lexsmith.core.errors import InputError
 from lexsmith.core.progress import log
 from lexsmith.core.task import Example, Task
 from lexsmith.tables.checks import check_dev_data, check_training_data, label_counts, refuse_unknown_labels
-from lexsmith.tables.columns import LabelledColumns
-from lexsmith.tables.examples import read_examples
+from lexsmith.tables.examples import LabelledColumns, read_examples
 from lexsmith.tables.fingerprints import fingerprint
 from lexsmith.tables.labels import described_head, infer_head, label_key
 from lexsmith.tables.splits import unrelated_to

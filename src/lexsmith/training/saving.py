@@ -22,7 +22,7 @@ from lexsmith.learners.candidates import Candidate
 from lexsmith.runtime.manifest import BASELINE, FINGERPRINTS, Manifest, write_manifest
 from lexsmith.runtime.model import REPORT, REPORT_PAGE, SavedModel
 from lexsmith.runtime.names import nameless_fingerprints
-from lexsmith.runtime.shared_weights import base_weights
+from lexsmith.runtime.network import base_weights
 from lexsmith.tables.checks import label_counts
 from lexsmith.tables.examples import Truth
 from lexsmith.training.reading import TrainingData

@@ -100,12 +100,11 @@ class Selection:
     def _augmented(self, judge: Candidate) -> Validation:
         from lexsmith.augmenting.making import make_examples
         from lexsmith.augmenting.options import Options
-        from lexsmith.augmenting.terms import read_terms
 
         settings = self.architectures.settings
         options = Options(
             variants=_VARIANTS,
-            protect=read_terms(settings.protect, None),
+            protect=settings.protect,
             generator=settings.generator,
             base_url=settings.base_url,
         )

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from lexsmith.augmenting.options import checked_methods
+from lexsmith.augmenting.terms import read_terms
 from lexsmith.core.errors import InputError, did_you_mean
 from lexsmith.language_models.prompting.opening import is_prompted
 from lexsmith.learners.processes import process_count
 from lexsmith.runtime.tokenising import SCRIPTS
-from lexsmith.tables.columns import as_list
+from lexsmith.tables.examples import as_list
 
 HYBRIDS = ("hybrid", "deep-hybrid", "small-hybrid")
 LINEAR_FITS = ("auto", "linear", "tfidf", *HYBRIDS)
@@ -48,8 +49,8 @@ class Settings:
         own = {each.name: options[each.name] for each in fields(cls) if each.name in options}
         if _is_language_model(own.get("teacher")):
             own["language_model"] = own.pop("teacher")
-        own.update(augment=as_list(own["augment"]), protect=as_list(own["protect"]))
-        return cls(**own)
+        terms = read_terms(as_list(own["protect"]), options.get("encoding"))
+        return cls(**own | {"augment": as_list(own["augment"]), "protect": terms})
 
     def __post_init__(self) -> None:
         checked_methods(self.augment)

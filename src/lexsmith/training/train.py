@@ -15,7 +15,7 @@ from lexsmith.learners.candidates import Candidate
 from lexsmith.learners.processes import on_main
 from lexsmith.learners.validation import plan_validation
 from lexsmith.runtime.manifest import MANIFEST, checksum
-from lexsmith.tables.columns import LabelledColumns, head_settings
+from lexsmith.tables.examples import LabelledColumns, head_settings
 from lexsmith.tables.tables import TableLike, files_among, table_source
 from lexsmith.tables.task_file import PromptSettings, read_task_file
 from lexsmith.tables.texts import Paths, text_inputs

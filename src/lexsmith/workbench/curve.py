@@ -53,10 +53,8 @@ def learning_curve(
             finds_several = (truth & chosen).any(axis=0).sum() > 1
     points = [Point(size, estimate(samples)) for size, samples in scores.items()]
     halfway = scores.get(len(train) // 2)
-    if halfway is None or len(set_aside) < _FEWEST_TO_TELL:
-        return Curve(points, len(set_aside))
     # A model that always gives one answer has a flat curve, but has not begun to learn.
-    if not finds_several:
+    if halfway is None or len(set_aside) < _FEWEST_TO_TELL or not finds_several:
         return Curve(points, len(set_aside))
     gain = scores[len(train)] - halfway
     if gain[0] > (error := gain[1:].std()):

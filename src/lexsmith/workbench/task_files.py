@@ -1,6 +1,5 @@
 """From an uploaded table or document to a task's rows."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -16,8 +15,6 @@ from lexsmith.workbench.uploads import Upload
 LONGEST_TEXT = 100_000
 MAX_FILE_ROWS = 1_000_000
 
-# `write_table` puts an apostrophe before what a spreadsheet would run.
-_SPREADSHEET_GUARD = re.compile(r"^'(?=[-=+@\t\r])")
 _LABEL_COLUMNS = (
     HEAD,
     "labels",
@@ -197,4 +194,4 @@ def _typed(table: Table, column: str) -> list[Any]:
 
 
 def _as_typed(cell: str) -> str:
-    return well_formed(_SPREADSHEET_GUARD.sub("", cell)).strip()
+    return well_formed(cell).strip()

@@ -77,7 +77,7 @@ class Attachments:
             return self._read_word(inner) if self._read_word else None
         if b"{\\rtf" in raw[:10] or suffix not in ("htm", "html", "xhtml", "mht", "mhtml", "txt", "dat"):
             return None
-        from lexsmith.documents.web_pages import read_html
+        from lexsmith.documents.web.read import read_html
 
         limits.check_size(part, "the file", len(raw), limits.TEXT_FILE_BYTES)
         encoding = None

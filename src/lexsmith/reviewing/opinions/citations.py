@@ -9,14 +9,14 @@ from typing import Any
 from lexsmith.batch.mapping import map_inputs
 from lexsmith.core.document import Document, Sentence
 from lexsmith.core.files import Destination, Source
-from lexsmith.core.results import Result
+from lexsmith.core.results import Result, counted
 from lexsmith.documents.read import find_sources, read_sources
 from lexsmith.reviewing.gathering import gathered
 from lexsmith.reviewing.opinions.authorities import Authority, Case, Mention, find_mentions
 from lexsmith.reviewing.opinions.known import Entry, KnownOverrulings, MatchedBy
 from lexsmith.reviewing.opinions.presenting import IN_PART, place_in_opinion
 from lexsmith.reviewing.opinions.prose import Prose
-from lexsmith.reviewing.opinions.results import Overrulings, as_record, counted
+from lexsmith.reviewing.opinions.results import Overrulings, as_record
 from lexsmith.reviewing.outputs.files import check_destination, write_findings
 from lexsmith.reviewing.outputs.markup import Kind, MarkedDocument, Markup, Note, Overview, Row
 from lexsmith.tables.tables import TableLike, files_among, table_source

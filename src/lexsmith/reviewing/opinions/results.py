@@ -6,7 +6,7 @@ from typing import Any
 
 from lexsmith.core.document import Document, Sentence
 from lexsmith.core.lazy import Lazy
-from lexsmith.core.results import Result
+from lexsmith.core.results import Result, counted
 from lexsmith.reviewing.gathering import viewed
 from lexsmith.reviewing.opinions.authorities import Case
 from lexsmith.reviewing.opinions.voices import Voice
@@ -131,7 +131,3 @@ def as_record(found: Any) -> dict[str, Any]:
         return {name: list(value) if isinstance(value, tuple) else value for name, value in pairs}
 
     return asdict(found, dict_factory=listed)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,6 +1,7 @@
-"""Criminal cases in the record formats of CAIL2018 and TWLJP."""
+"""Columns that a format implies: those of CAIL2018 and TWLJP cases, and of Label Studio's JSON export."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -53,3 +54,34 @@ def _each(values: Any, name: Callable[[Any], str]) -> list[str] | None:
     if values is None:
         return None
     return list(dict.fromkeys(filter(None, map(name, values if isinstance(values, list) else [values]))))
+
+
+def with_task_columns(table: Table) -> Table:
+    """If the rows are Label Studio's tasks, each field of their data and each set of choices is a column."""
+    if not {"data", "annotations"} <= table.columns.keys():
+        return table
+    tasks = [
+        (data if isinstance(data, dict) else {}) | _choices(annotations)
+        for data, annotations in zip(table.columns["data"], table.columns["annotations"], strict=True)
+    ]
+    names = dict.fromkeys(name for task in tasks for name in task)
+    return replace(table, derived={name: [task.get(name) for task in tasks] for name in names})
+
+
+def _choices(annotations: Any) -> dict[str, Any]:
+    """Where annotators differ, the commoner answer counts. On a tie, the label is unknown."""
+    votes: dict[str, Counter[tuple[str, ...]]] = {}
+    for annotation in _records(annotations):
+        for result in () if annotation.get("was_cancelled") else _records(annotation.get("result")):
+            value = result.get("value")
+            if isinstance(value, dict) and isinstance(value.get("choices"), list):
+                answer = tuple(sorted(map(cell_text, value["choices"])))
+                votes.setdefault(str(result.get("from_name")), Counter())[answer] += 1
+    ranked = {name: [*counts.most_common(2), ((), 0)] for name, counts in votes.items()}
+    return {
+        name: {"choices": list(top[0][0])} if top[0][1] > top[1][1] else None for name, top in ranked.items()
+    }
+
+
+def _records(value: Any) -> list[dict[str, Any]]:
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
