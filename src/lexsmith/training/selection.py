@@ -183,11 +183,11 @@ def smallest_within_noise(candidates: Sequence[Candidate]) -> Candidate:
         max(g, key=lambda c: c.merit) for g in (candidates, small, students or small)
     )
     if not students or beyond_noise(best_small.expected_f1 - student.expected_f1):
-        return best if beyond_noise(best.expected_f1 - best_small.expected_f1, 1) else best_small
+        return best if beyond_noise(best.expected_f1 - best_small.expected_f1, 0.5) else best_small
     return best if beyond_noise(best.macro_f1 - student.macro_f1) else student
 
 
-def beyond_noise(lead: Floats, standard_errors: int = 2) -> bool:
+def beyond_noise(lead: Floats, standard_errors: float = 2) -> bool:
     return bool(lead[0] > standard_errors * lead[1:].std())
 
 
