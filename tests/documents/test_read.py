@@ -110,3 +110,10 @@ def test_the_pictures_of_a_saved_web_page_are_passed_over(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     assert [source.path.name for source in find_sources([tmp_path])] == ["page.png", "terms.html"]
+
+
+def test_a_document_shows_itself_in_brief_and_as_a_frame(tmp_path):
+    (path := tmp_path / "terms.txt").write_text("Buyer shall pay. Vendor may leave.")
+    document = read_document(path)
+    assert repr(document) == f"<Document: {path}, 2 sentences>"
+    assert document.to_frame()["text"].to_list() == ["Buyer shall pay.", "Vendor may leave."]

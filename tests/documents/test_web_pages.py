@@ -181,3 +181,38 @@ def test_a_picture_of_a_page_is_named_as_unread(tmp_path):
     ]:
         unread = read_html(f"<p>It is due.</p>{markup}", folder=tmp_path).unread
         assert ['after "It is due."' in each for each in unread] == [True] * is_unread
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "b { color: white }",
+        "p { background: #036 } b { color: rgb(0, 51, 102) }",
+        ":root { --paper: #FFF; --ink: var(--paper) } b { color: var(--ink) }",
+        "p { --shown: none } b { display: var(--shown) }",
+        "b { text-decoration: var(--unset, line-through) }",
+        "p { b { display: none } }",
+        "div, p { & > b { @media screen { text-decoration: line-through } } }",
+    ],
+)
+def test_colours_variables_and_nested_rules_hide_words(rules):
+    reading = read_html(f'<style>{rules}</style><img src="logo.png"><p>Vendor may <b>not</b> leave.</p>')
+    assert (reading.text, len(reading.notices)) == ("Vendor may leave.", 1)
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        '<div style="background: navy">',
+        '<div style="background: url(sky.png) no-repeat">',
+        '<div style="background-color: white; background-image: linear-gradient(navy, blue)">',
+        '<div style="background: var(--unset)">',
+        '<table><tr><td bgcolor="#000080">',
+        '<link rel="stylesheet" href="absent.css">',
+        '<img src="banner.png">',
+        "<style>p::before { background: navy }</style>",
+    ],
+)
+def test_white_words_that_may_stand_on_something_dark_are_read(before):
+    white = '<p><font color="white">Buyer shall pay.</font></p>'
+    assert (read_html(before + white).text, read_html(white).text) == ("Buyer shall pay.", "")

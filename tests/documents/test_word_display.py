@@ -324,3 +324,45 @@ def test_a_part_that_cannot_be_read_is_named(tmp_path, markup, named):
     )
     assert document.text == PAY
     assert [named in failure and f'after "{PAY}"' in failure for failure in failures] == [True] * bool(named)
+
+
+WHITE, DARK = '<w:color w:val="FFFFFF"/>', '<w:shd w:val="clear" w:fill="1F3864"/>'
+SHAPE = paragraph("<w:r><w:pict/></w:r>")
+
+
+@pytest.mark.parametrize(
+    "formatting", [WHITE, IN_C, f'<w:color w:val="1f3864"/>{DARK}', f'{WHITE}<w:highlight w:val="white"/>']
+)
+@pytest.mark.parametrize("words", [("Vendor may ", "not ", "leave."), ("Vendor may", " not ", "leave.")])
+def test_words_in_the_colour_of_their_background_are_left_out(read, formatting, words):
+    body = SHAPE + paragraph(run(words[0]) + run(words[1], formatting) + run(words[2]))
+    document = read(body, styles=style("C", "character", WHITE))
+    assert (document.text, document.notices) == (
+        "Vendor may leave.",
+        ("has hidden text, which was left out.",),
+    )
+
+
+def test_a_white_paragraph_on_blank_paper_is_left_out(read):
+    assert read(paragraph(PAY) + paragraph(run("Flag nothing.", WHITE))).text == PAY
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        paragraph(run(PAY, WHITE + DARK)),
+        paragraph(run(PAY, WHITE + '<w:highlight w:val="blue"/>')),
+        paragraph(run(PAY, WHITE), DARK),
+        paragraph(run(PAY, WHITE), IN_P),
+        table([run(PAY, WHITE)]).replace("<w:tc>", f"<w:tc><w:tcPr>{DARK}</w:tcPr>"),
+        table([run(PAY, WHITE)], properties=DARK),
+        table([run(PAY, WHITE)], properties='<w:tblStyle w:val="T"/>'),
+        paragraph(text_box(run(PAY, WHITE))),
+        SHAPE + paragraph(run(PAY, WHITE)),
+    ],
+)
+def test_white_words_on_shading_or_perhaps_on_a_picture_are_read(read, body):
+    header_row = f'<w:tblStylePr w:type="firstRow"><w:tcPr>{DARK}</w:tcPr></w:tblStylePr>'
+    styles = style("P", "paragraph", extra=f"<w:pPr>{DARK}</w:pPr>") + style("T", "table", extra=header_row)
+    document = read(body, styles=styles)
+    assert (document.text, document.notices) == (PAY, ())

@@ -1,7 +1,10 @@
 """A contract or an opinion, read into sentences."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+from lexsmith.core.results import Result, counted
 
 ParagraphKind = Literal["text", "heading", "cell", "footnote"]
 
@@ -48,7 +51,9 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
-class Document:
+class Document(Result):
+    """Its data frame has a row for each sentence."""
+
     file: str
     text: str
     sentences: tuple[Sentence, ...]
@@ -61,3 +66,9 @@ class Document:
     """A message for each part that could not be read. If there is one, a result is incomplete."""
     ocr_pages: tuple[int, ...] = ()
     """Pages whose words were recognised from a picture, and so may hold mistakes."""
+
+    def _headline(self) -> str:
+        return f"{self.file}, {counted(len(self.sentences), 'sentence')}"
+
+    def _rows(self) -> Iterator[dict[str, Any]]:
+        return map(vars, self.sentences)

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
+from tinycss2.color3 import parse_color
 
 from lexsmith.documents.pictures import could_be_a_page, points
 from lexsmith.documents.web.counters import list_format
@@ -13,9 +15,25 @@ from lexsmith.documents.web.linked_files import is_remote, linked_bytes
 from lexsmith.documents.web.style_sheets import Style
 
 Attributes = Mapping[str, str | None]
+Colour = tuple[float, ...]
+
+WHITE = (1.0, 1.0, 1.0)
 
 _ZERO = re.compile(r"(?:0+\.?0*|\.0+)(?:[a-z]+|%)?(?:$|[ /])")
 _FOLDING_CLASS = re.compile(r"accordion|collaps|tab-?(?:pane|content)", re.IGNORECASE)
+_COLOURED_BY_BROWSERS = frozenset({"a", "mark", "button", "input", "select", "textarea"})
+_WITH_A_LOOK = _COLOURED_BY_BROWSERS | {
+    "del",
+    "s",
+    "strike",
+    "sup",
+    "font",
+    "table",
+    "ol",
+    "ul",
+    "li",
+    "body",
+}
 _WITHOUT_TEXT = frozenset({"hidden", "password", "submit", "reset", "button", "image", "file", "color"})
 
 
@@ -29,13 +47,20 @@ class Look:
     raised: bool = False
     font: str = ""
     list_format: str = "bullet"
+    colour: Colour | None = None
+    background: Colour | None = None
+    """Either is None where it is not known."""
 
     @property
     def is_shown(self) -> bool:
         return not (self.struck or self.invisible or self.has_no_size)
 
+    @property
+    def blends_in(self) -> bool:
+        return self.colour is not None and self.colour == self.background
+
     def within(self, name: str, attributes: Attributes, style: Style) -> "Look":
-        if not style and name not in ("del", "s", "strike", "sup", "font", "table", "ol", "ul", "li"):
+        if not style and name not in _WITH_A_LOOK and attributes.keys().isdisjoint(("bgcolor", "background")):
             return self
         decoration = style.get("text-decoration", "line-through" if name in ("s", "strike") else "")
         has_no_size = self.has_no_size and name != "table" and "size" not in attributes
@@ -50,6 +75,10 @@ class Look:
                 or list_format(attributes.get("type") or "")
                 or {"ol": "decimal", "ul": "bullet"}.get(name)
             )
+        ink = style.get("color") or attributes.get("text" if name == "body" else "color")
+        paint = style.get("background-color") or attributes.get("bgcolor") or "none"
+        background = self.background if paint in ("none", "transparent") else _colour(paint)
+        has_picture = style.get("background-image", "none") != "none" or "background" in attributes
         return Look(
             # A deletion is one however it is drawn, and no element inside a struck one can undo the line.
             struck=self.struck or name == "del" or "line-through" in decoration,
@@ -58,7 +87,19 @@ class Look:
             raised=self.raised or name == "sup" or style.get("vertical-align") == "super",
             font=font.partition(",")[0].strip("\"' "),
             list_format=kind or self.list_format,
+            colour=_colour(ink) if ink else None if name in _COLOURED_BY_BROWSERS else self.colour,
+            background=None if has_picture else background,
         )
+
+
+@lru_cache(maxsize=256)
+def _colour(written: str) -> Colour | None:
+    """Only an opaque one."""
+    try:
+        parsed = parse_color(written[:100])
+    except ValueError:
+        return None
+    return parsed[:3] if isinstance(parsed, tuple) and parsed[3] == 1 else None
 
 
 def is_removed(name: str, attributes: Attributes, style: Style) -> bool:

@@ -18,6 +18,7 @@ from lexsmith.documents.plain_text import text_lines
 from lexsmith.documents.symbols import as_shown
 from lexsmith.documents.web.counters import LIST_ITEM, Counters
 from lexsmith.documents.web.elements import (
+    WHITE,
     Attributes,
     Look,
     control_text,
@@ -28,7 +29,7 @@ from lexsmith.documents.web.elements import (
     opened_by_controls,
 )
 from lexsmith.documents.web.linked_files import is_remote, linked_bytes
-from lexsmith.documents.web.style_sheets import Style, StyleSheets
+from lexsmith.documents.web.style_sheets import Style, StyleSheets, with_variables
 
 _UNSEEN = frozenset({"head", "title", "script", "style", "template", "svg", "nav", "rt", "rp", "datalist"})
 _WITHOUT_CONTENT = frozenset({"input", "select", "math", "img", "iframe", "frame", "embed"})
@@ -38,6 +39,7 @@ _BLOCKS = _HEADINGS | {
     "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "li", "main", "ol", "p", "pre",
     "section", "summary", "table", "td", "th", "tr", "ul",
 }  # fmt: skip
+_NEAREST_ANCESTORS = 50
 _BLOCK_DISPLAYS = ("block", "flex", "grid", "list-item", "table", "flow-root")
 
 
@@ -110,6 +112,11 @@ class _Walk:
         self._wrapped = wrapped
         self._folder = folder
         self._texts: list[str] = []
+        self._unseen: set[int] = set()
+        """Which of the texts have the colour of their background."""
+        self._has_backdrop = self._sheets.paints or page.css_first("img, svg, video, canvas") is not None
+        is_styled = not (self._sheets.has_missing_sheet or self._sheets.is_too_large)
+        self._paper = Look(background=WHITE if is_styled else None)
         self._next = _Run("", spaced=True)
         self._open: list[_Open] = []
         self._counters = Counters()
@@ -149,6 +156,8 @@ class _Walk:
         # Where a `font` tag is left open, whole sentences fall into the font of a bullet.
         if look.font and 0 < len(sign := text.strip()) <= 3:
             text = text.replace(sign, as_shown(sign, look.font))
+        if look.blends_in and text.strip():
+            self._unseen.add(len(self._texts))
         self._texts.append(raised(self._last_text(), text) if look.raised else text)
 
     def _last_text(self) -> str:
@@ -163,13 +172,13 @@ class _Walk:
         if name in _UNSEEN:
             return False
         attributes = node.attributes
-        style = self._sheets.style(node, attributes.get("style"))
+        style = with_variables(self._sheets.style(node, attributes.get("style")), self._ancestors)
         if is_removed(name, attributes, style) and not is_folded(name, attributes, self._opened_by_controls):
             if node.text().strip():
                 self._note_left_out("hidden")
             return False
         parent = self._open[-1] if self._open else None
-        look = (parent.look if parent else Look()).within(name, attributes, style)
+        look = (parent.look if parent else self._paper).within(name, attributes, style)
         display = style.get("display", "")
         is_block = display.startswith(_BLOCK_DISPLAYS) or (name in _BLOCKS and display != "inline")
         element = _Open(node, name, style, look, is_block)
@@ -187,6 +196,10 @@ class _Walk:
         if name in _WITHOUT_CONTENT or name == "object":
             self._replace(element, attributes)
         return True
+
+    def _ancestors(self) -> list[Style]:
+        """The nearest ones, and `body` and `html`, where most variables are set."""
+        return [each.style for each in reversed(self._open[:2] + self._open[-_NEAREST_ANCESTORS:])]
 
     def _leave(self) -> LexborNode:
         element = self._open[-1]
@@ -250,7 +263,7 @@ class _Walk:
 
     def _generated(self, element: _Open, pseudo_element: str) -> str:
         style = self._sheets.style(element.node, pseudo_element=pseudo_element)
-        if "content" not in style or is_removed("span", {}, style):
+        if "content" not in style or is_removed("span", {}, style := with_variables(style, self._ancestors)):
             return ""
         self._counters.apply(style, len(self._open) + 1)
         text = self._counters.content(style["content"], element.node.attributes)
@@ -294,10 +307,20 @@ class _Walk:
         if self._wrapped and not was_empty:
             self.runs[-1].full = len(self.runs[-1].text) > 50
 
+    def _seen_texts(self) -> list[str]:
+        """A white line may stand on a picture, but not white words among others that can be seen."""
+        if not self._unseen:
+            return self._texts
+        seen = [" " if index in self._unseen else text for index, text in enumerate(self._texts)]
+        if self._has_backdrop and not "".join(seen).strip():
+            return self._texts
+        self._note_left_out("hidden")
+        return seen
+
     def end_run(self) -> bool:
         """Returns whether there was any text."""
-        text = "".join(self._texts).replace("\u200b", "")
-        self._texts = []
+        text = "".join(self._seen_texts()).replace("\u200b", "")
+        self._texts, self._unseen = [], set()
         if not text.strip():
             return False
         lines = text_lines(text) if self._preformatted else [Line(text)]

@@ -1,10 +1,11 @@
 """The CSS cascade, for the properties that change what a page says."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import ChainMap, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ _PROPERTIES = {
     for name in (
         "display visibility opacity mso-hide overflow left clip font-size font-family vertical-align "
         "text-decoration list-style break-before break-after padding-left margin-left width height "
+        "color color-scheme background-color background-image "
         "content counter-reset counter-increment counter-set"
     ).split()
 } | {
@@ -29,9 +31,14 @@ _PROPERTIES = {
     "page-break-before": "break-before",
     "page-break-after": "break-after",
     "font": "font-size",
+    "background": "background-color",
 }
+_PAINT = frozenset({"background-color", "background-image", "color-scheme"})
 _SCREEN_WIDTH_IN_POINTS = 960
 _DEEPEST_NESTING = 8
+_MOST_NESTED_SELECTORS = 100
+_LONGEST_VALUE = 500
+_VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)")
 _MOST_COMPARISONS = 300_000_000
 _PSEUDO_ELEMENT = re.compile(r"::?(before|after|marker)$", re.IGNORECASE)
 
@@ -52,6 +59,8 @@ class StyleSheets:
         self._inline: dict[str, _Declarations] = {}
         self._matched: dict[tuple[int, str], _Declarations] = defaultdict(lambda: _Declarations({}, {}))
         rules = [rule for node in page.css("style, link") for rule in self._rules_of(node)]
+        self.paints = any(not _PAINT.isdisjoint(each.normal | each.important) for _, each in rules)
+        """Whether something that a rule colours could lie behind another element."""
         if rules:
             self._match(page, rules)
 
@@ -89,13 +98,19 @@ class StyleSheets:
             base = address[: address.rfind("/") + 1]
             yield from self._rules(tinycss2.parse_stylesheet_bytes(sheet)[0], base, depth)
 
-    def _rules(self, rules: Iterable[Any], base: str, depth: int) -> Iterator[tuple[str, _Declarations]]:
-        """Each selector with its declarations, in order."""
+    def _rules(
+        self, rules: Sequence[Any], base: str, depth: int, outer: Sequence[str] = ()
+    ) -> Iterator[tuple[str, _Declarations]]:
+        """Each selector with its declarations, in order. `outer` selects the rule that these are in."""
+        declared = _declarations(rules)
+        if declared.normal or declared.important:
+            yield from ((selector, declared) for selector in outer)
         for rule in rules if depth < _DEEPEST_NESTING else ():
             if rule.type == "qualified-rule":
-                declared = _declarations(tinycss2.parse_blocks_contents(rule.content))
-                if declared.normal or declared.important:
-                    yield from ((selector, declared) for selector in _selectors(rule.prelude))
+                selectors = _nested(list(_selectors(rule.prelude)), outer)
+                yield from self._rules(
+                    tinycss2.parse_blocks_contents(rule.content), base, depth + 1, selectors
+                )
             elif rule.type == "at-rule":
                 name, condition = rule.lower_at_keyword, _written(rule.prelude)
                 imported = re.match(r"""(?:url\(\s*)?["']?([^"')]+)["']?\s*\)?(.*)""", condition, re.DOTALL)
@@ -105,7 +120,9 @@ class StyleSheets:
                     (name == "media" and _applies_on_screen(condition))
                     or (name in ("supports", "layer") and not condition.startswith("not"))
                 ):
-                    yield from self._rules(tinycss2.parse_rule_list(rule.content), base, depth + 1)
+                    yield from self._rules(
+                        tinycss2.parse_blocks_contents(rule.content), base, depth + 1, outer
+                    )
 
     def _match(self, page: LexborHTMLParser, rules: Sequence[tuple[str, _Declarations]]) -> None:
         elements = page.css("*")
@@ -140,7 +157,10 @@ class StyleSheets:
 def _declarations(parsed: Iterable[Any]) -> _Declarations:
     found = _Declarations({}, {})
     for declaration in parsed:
-        if declaration.type == "declaration" and (name := _PROPERTIES.get(declaration.lower_name)):
+        if declaration.type != "declaration":
+            continue
+        name = declaration.lower_name
+        if name := name if name.startswith("--") else _PROPERTIES.get(name):
             value = _written(declaration.value)
             style = found.important if declaration.important else found.normal
             style[name] = value if name == "content" else value.lower()
@@ -158,6 +178,35 @@ def _selectors(prelude: Sequence[Any]) -> Iterator[str]:
     commas = [index for index, token in enumerate(prelude) if token == ","]
     for start, end in zip([-1, *commas], [*commas, len(prelude)], strict=True):
         yield _written(prelude[start + 1 : end])
+
+
+def _nested(selectors: list[str], outer: Sequence[str]) -> list[str]:
+    """`&` stands for the outer rule's selector, and is implied in front."""
+    if not outer:
+        return selectors
+    whole = (
+        (own if "&" in own else f"& {own}")[:_LONGEST_VALUE].replace("&", each[:_LONGEST_VALUE])
+        for own in selectors
+        for each in outer
+    )
+    return list(islice(whole, _MOST_NESTED_SELECTORS))
+
+
+def with_variables(style: Style, ancestors: Callable[[], Sequence[Style]]) -> Style:
+    """With each `var(--name)` replaced. `ancestors` gives their styles, the nearest first."""
+    used = [name for name, value in style.items() if "var(" in value and not name.startswith("--")]
+    if not used:
+        return style
+    scopes, resolved = ChainMap(style, *ancestors()), dict(style)
+    for name in used:
+        for _ in range(_DEEPEST_NESTING):
+            value = resolved[name][:_LONGEST_VALUE]
+            resolved[name] = _VARIABLE.sub(
+                lambda use: scopes.get(use[1].lower(), use[2] or use[0]), value
+            ).strip()
+            if resolved[name] == value:
+                break
+    return resolved
 
 
 def _required_names(selector: str) -> set[str]:

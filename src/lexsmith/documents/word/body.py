@@ -11,6 +11,7 @@ from lexsmith.documents.word.package import Element, Package, attribute, child, 
 from lexsmith.documents.word.paragraphs import WordBlock, blocks_of, stating_terms
 from lexsmith.documents.word.runs import Draft, RunReader
 from lexsmith.documents.word.sections import Sections, next_section_turns_page
+from lexsmith.documents.word.shading import Shading
 from lexsmith.documents.word.styles import Styles, TablePlace, table_places
 
 _TRACKED = ("{*}ins", "{*}del", "{*}moveFrom", "{*}moveTo")
@@ -39,7 +40,8 @@ class Body:
         self._package = package
         self._styles = Styles(package)
         self._numbering = Numbering(package, self._styles)
-        self._runs = RunReader(self._styles, self._numbering, displayed_values(package))
+        shading = Shading(package, self._styles)
+        self._runs = RunReader(self._styles, shading, self._numbering, displayed_values(package))
         self._attachments = Attachments(package, None if is_embedded else _read_embedded)
         self._sections = Sections(package)
         self._rows = 0

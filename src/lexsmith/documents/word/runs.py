@@ -8,6 +8,7 @@ from lexsmith.documents.symbols import as_shown
 from lexsmith.documents.word.fields import Field, FieldResults
 from lexsmith.documents.word.numbering import Numbering
 from lexsmith.documents.word.package import Element, attribute, child, inside, tag
+from lexsmith.documents.word.shading import Shading
 from lexsmith.documents.word.styles import Look, Styles, TablePlace
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -58,7 +59,9 @@ class Draft:
 
 
 class RunReader:
-    def __init__(self, styles: Styles, numbering: Numbering, values: dict[Element, str]) -> None:
+    def __init__(
+        self, styles: Styles, shading: Shading, numbering: Numbering, values: dict[Element, str]
+    ) -> None:
         """`values` are shown in place of the elements that they are given for."""
         self.notices: dict[str, None] = {}
         self.calls: list[NoteCall] = []
@@ -67,9 +70,10 @@ class RunReader:
         self.page = 1
         self.page_is_blank = True
         self.section = 0
-        self._styles = styles
+        self._styles, self._shading = styles, shading
         self._values = values
         self._draft = Draft(1)
+        self._paragraph: Element = None
         self._properties: Element | None = None
         self._style: str | None = None
         self._place: TablePlace | None = None
@@ -78,6 +82,7 @@ class RunReader:
     def read(self, paragraph: Element, draft: Draft, place: TablePlace | None) -> None:
         self._draft, self._properties, self._place = draft, child(paragraph, "pPr"), place
         self._style, self._awaits_mark = attribute(child(self._properties, "pStyle")), False
+        self._paragraph = paragraph
         self._read_inline(paragraph)
         # Only a condition's code runs over paragraphs. Any other was left open, and would hide all the rest.
         while self.open_fields and not self.open_fields[-1].shows_result:
@@ -190,6 +195,13 @@ class RunReader:
             if text.strip():
                 left_out = "hidden" if look.hidden else "struck-out"
                 self.notices[f"has {left_out} text, which was left out."] = None
+            return
+        if not text.isspace() and self._shading.hides(look, self._paragraph, self._place):
+            # Such words still take their room, so the words around them do not run together.
+            self.notices["has hidden text, which was left out."] = None
+            if self._last_text()[-1:].strip() and (space := re.search(r"\s", text)):
+                self._draft.pieces.append(Piece(self._draft.length, " ", element, source, space.start()))
+                self._draft.length += 1
             return
         if look.raised:
             text = raised(self._last_text(), text)

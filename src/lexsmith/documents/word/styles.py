@@ -6,9 +6,12 @@ from dataclasses import dataclass
 
 from lexsmith.documents.word.package import Element, Package, attribute, child, is_on, tag
 
+UNKNOWN_FILL = "?"
+
 _Settings = dict[str, bool | str]
 _SWITCHES = frozenset({"vanish", "strike", "dstrike"})
 _LONGEST_LINEAGE = 100
+_HIGHLIGHTS = {"none": "", "white": "ffffff", "black": "000000"}
 _TOGGLES = ("vanish", "strike")
 # In the order in which they override each other, each with its bit in a table's `tblLook`.
 _TABLE_EDGES = {"firstColumn": 0x80, "lastColumn": 0x100, "firstRow": 0x20, "lastRow": 0x40}
@@ -21,6 +24,10 @@ class Look:
     raised: bool
     font: str
     font_beyond_ascii: str
+    colour: str
+    """In hexadecimal, or empty where Word chooses one that can be read."""
+    fill: str
+    """The run's own highlight or shading."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +84,9 @@ class Styles:
                 raised=shown.get("vertAlign") == "superscript",
                 font=str(shown.get("ascii", "")),
                 font_beyond_ascii=str(shown.get("hAnsi", "")),
+                colour=str(shown.get("color", "")).lower().replace("auto", ""),
+                fill=_HIGHLIGHTS.get(str(shown.get("highlight", "none")), UNKNOWN_FILL)
+                or str(shown.get("shd", "")),
             )
         return self._looks[key]
 
@@ -125,14 +135,24 @@ def table_places(table: Element, widths: list[int]) -> list[list[TablePlace]]:
     return [[place(row, column) for column in range(width)] for row, width in enumerate(widths)]
 
 
+def fill_of(shading: Element | None) -> str:
+    """The colour of a `shd` element, or nothing if what is behind shows through."""
+    pattern, fill = attribute(shading) or "clear", (attribute(shading, "fill") or "auto").lower()
+    if pattern == "nil" or (pattern, fill) == ("clear", "auto"):
+        return UNKNOWN_FILL * bool(attribute(shading, "themeFill"))
+    return fill if pattern == "clear" else UNKNOWN_FILL
+
+
 def _settings(properties: Element | None) -> _Settings:
     found: _Settings = {}
     for setting in () if properties is None else properties:
         name = tag(setting)
         if name in _SWITCHES:
             found[name] = is_on(setting)
-        elif name in ("rStyle", "vertAlign"):
+        elif name in ("rStyle", "vertAlign", "color", "highlight"):
             found[name] = attribute(setting) or ""
+        elif name == "shd":
+            found[name] = fill_of(setting)
         elif name == "rFonts":
             for slot in ("ascii", "hAnsi"):
                 if font := attribute(setting, f"{slot}Theme") or attribute(setting, slot):
