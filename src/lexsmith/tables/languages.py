@@ -1,4 +1,4 @@
-"""Tell Chinese from text in an alphabet, since each has its own default models."""
+"""Which language a text is in, as far as the choice of a model depends on it."""
 
 import re
 from collections.abc import Sequence
@@ -6,8 +6,18 @@ from collections.abc import Sequence
 HAN = "\u3400-\u9fff"
 
 _HAN_CHARACTER = re.compile(f"[{HAN}]")
+_COMMON_WORD = re.compile(r"(?i)\b(?:the|of|and|to|or|shall|may|will|must|this|any|with|you|not|by)\b")
+_LETTERS_TO_TELL = 150
+"""English has one of those words in every 25 letters or so, and other languages next to none."""
 
 
 def is_chinese(texts: Sequence[str]) -> bool:
     sample = "".join(text[:200] for text in texts[:: 1 + len(texts) // 500])
     return len(_HAN_CHARACTER.findall(sample)) > 0.2 * len(sample)
+
+
+def is_english(text: str) -> bool:
+    letters = sum(map(str.isalpha, text))
+    if letters < _LETTERS_TO_TELL and all(letter.isascii() for letter in text if letter.isalpha()):
+        return True
+    return len(_COMMON_WORD.findall(text)) >= letters / _LETTERS_TO_TELL
