@@ -15,6 +15,8 @@ nav:
       - tutorials/audit-a-classifier.md
   - How-to guides:
       - review.md
+      - summary.md
+      - compare.md
       - overrulings.md
       - training.md
       - augment.md

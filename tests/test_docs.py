@@ -46,6 +46,8 @@ def users_files(tmp_path, monkeypatch):
     for line in Path("examples/services_agreement.md").read_text(encoding="utf-8").splitlines():
         agreement.add_paragraph(line.lstrip("# "))
     agreement.save("agreement.docx")
+    agreement.add_paragraph("7.9 Vendor shall bear all costs.")
+    agreement.save("returned.docx")
     for folder, file in (("contracts", "agreement.docx"), ("opinions", "examples/opinion.txt")):
         Path(folder).mkdir()
         shutil.copy(file, folder)

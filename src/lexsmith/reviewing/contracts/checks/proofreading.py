@@ -14,7 +14,7 @@ from lexsmith.reviewing.contracts.values.numbers import find_numbers, plain_numb
 _ATTACHMENT = r"(?i:exhibit|schedule|annex|appendix|attachment)"
 _LABEL = r"(?:[IVX]{1,4}|[A-Z]|\d{1,2})(?![\w-]|\.\w)"
 _ATTACHMENT_HEADING = re.compile(
-    rf"(?m)^\W*({_ATTACHMENT})\s+[\"“]?({_LABEL})[\"”]?(?![^\S\n]*[a-z,]|\.[^\S\n]+\w+ [a-z])"
+    rf"(?m)^[^\w\n]{{0,200}}({_ATTACHMENT})\s+[\"“]?({_LABEL})[\"”]?(?![^\S\n]*[a-z,]|\.[^\S\n]+\w+ [a-z])"
 )
 _ATTACHMENT_NAMED = re.compile(rf"\b({_ATTACHMENT})\s+[\"“]?({_LABEL})")
 _CLAUSE_NAMED = re.compile(
@@ -41,7 +41,7 @@ _ANOTHER_TEXT = re.compile(
     r"|U\.?S\.?C"
     r"|ERISA|FAR|DFARS|Township)\b"
 )
-_LOST_BY_WORD = "Error! Reference source not found"
+_LOST_BY_WORD = "Reference source not found"
 _AMENDS = re.compile(r"(?i)\b(?:this (?:\w+ )?(?:amendment|addendum|side letter)|is hereby amended)\b")
 _ROMAN = {roman(number).upper(): number for number in range(1, 60)}
 _FILING_LABEL = 100
@@ -60,7 +60,9 @@ _PLACEHOLDER = re.compile(
     r"|\{\{? ?[a-z]\w{2,50} ?\}\}?|<(?i:insert )[^<>]{1,60}>|«\w{2,40}»"
 )
 _LINE = re.compile(r"(?:(?<=[a-z,] )|(?<=[$£€])|(?<=[$£€] )|(?<=\b20))_{3,80}(?=,? ?[a-z(%]|, \d|[.,] ?$)")
-_SIGNATURES = re.compile(r"(?im)\bin witness where|^\W*(?:(?:by|signed|signature)\s*:|signed by\b)")
+_SIGNATURES = re.compile(
+    r"(?im)\bin witness where|^[^\w\n]{0,200}(?:(?:by|signed|signature)\s*:|signed by\b)"
+)
 _TO_SIGN = re.compile(r"(?i)\bsign|\bby:|\bname:|\btitle:|^\W*(?:\[[^\[\]]*\]\W*)+$")
 _FORM = re.compile(r"(?i)\b(?:forms?|template|sample|specimen|example)\b")
 
@@ -120,6 +122,7 @@ def _missing_clauses(document: Document, sentences: Sequence[Sentence]) -> list[
         levels = _levels(number)
         # "Clause 13", in a contract that has sections, is another text's.
         is_foreign = len(levels) == 1 and own_words and word.casefold() not in own_words
+        is_foreign = is_foreign and "this agreement" not in sentence.plain.lower()
         # Where only 4 is numbered, "4.2" may count its paragraphs.
         if levels[:deepest] not in existing and not is_foreign:
             message = f"Refers to {word} {number}, but there is no such {word.lower()}."
@@ -131,6 +134,8 @@ def _missing_clauses(document: Document, sentences: Sequence[Sentence]) -> list[
 def _unless_a_heading(reference: re.Match[str]) -> str:
     before = reference.string[max(0, reference.start() - 40) : reference.start()]
     is_in_prose = re.search(r"(?:[a-z,(]|\b(?:IN|OF|TO|UNDER|AND|OR|THIS))\s*$", before)
+    if re.match(r" [a-z]{2}", reference.string[reference.end() : reference.end() + 3]):
+        return ""
     return "" if is_in_prose and "\n\n" not in before[-2:] + reference[0] else f"\n{reference['list']}"
 
 
@@ -142,7 +147,7 @@ def _references(sentence: Sentence) -> Iterator[tuple[str, str]]:
         numbers = _CLAUSE_NUMBER.findall(found["list"])
         is_in_attachment = _ATTACHMENT_NAMED.search(text, max(0, found.start() - 30), end + 30)
         # "This Section 4.8" in a clause that is read as 4 shows that a number was lost.
-        is_lost = text[: found.start()].lower().endswith("this ") and (
+        is_lost = text.endswith(("this ", "This "), 0, found.start()) and (
             len(_number_of(sentence.clause or "")) != max(2, len(_levels(numbers[0])))
         )
         if _is_ours(text, found.start(), end) and not (is_in_attachment or is_lost):

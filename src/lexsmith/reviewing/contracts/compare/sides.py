@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from lexsmith.reviewing.contracts.deal.statements import Entry, Statement, Value, statements_of
-from lexsmith.reviewing.contracts.deal.terms import EITHER_PARTY, Right, termination_rights
+from lexsmith.reviewing.contracts.deal.termination import EITHER_PARTY, Right, termination_rights
 from lexsmith.reviewing.contracts.findings import ContractReview, Finding
 from lexsmith.reviewing.contracts.reader.passages import Mentions
 from lexsmith.reviewing.contracts.values.money_terms import Cap, liability_cap, payment_period

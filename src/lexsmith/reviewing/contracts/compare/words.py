@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 
 from rapidfuzz.distance import Indel, Levenshtein
@@ -58,6 +58,7 @@ class Version:
     def __init__(self, document: Document) -> None:
         self.document, self.sentences = document, document.sentences
         self.words = [tuple(words_of(sentence.plain)) for sentence in self.sentences]
+        self.passed_over = cache(self._passed_over)
         self.is_laid_out = any(sentence.page for sentence in self.sentences[:1])
         """Its spaces, hyphens and capitals come from a page, and so prove nothing."""
 
@@ -67,7 +68,7 @@ class Version:
     def joined(self, indices: Sequence[int]) -> list[str]:
         return list(chain.from_iterable(self.words[index] for index in indices))
 
-    def passed_over(self, first: int, last: int) -> Counter[str]:
+    def _passed_over(self, first: int, last: int) -> Counter[str]:
         """The words around these sentences that are no part of any: numbers, bullets and footers."""
         start = self.sentences[first - 1].end if first > 0 else 0
         end = self.sentences[last + 1].start if last + 1 < len(self.sentences) else len(self.document.text)

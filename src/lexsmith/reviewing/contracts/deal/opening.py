@@ -60,7 +60,7 @@ _SIGNATURES = ("in witness", "/s/", "signature", "signed", "by:", "name:", "titl
 _NAME = r"(?:[a-z-]+ ){0,3}date"
 _NAMED_AFTER = re.compile(rf"\((?:[^()\"]{{0,60}}[\"'] ?|the )(?:the )?({_NAME})[,. ]*[\"']? ?\)")
 _NAMED_BEFORE = re.compile(
-    rf"(?:^(?:the )?|\"|\bthe |; |\b(?=(?:effective|expiration|expiry) date:))({_NAME})\"?(?: "
+    rf"(?:^(?:the )?|\"|\bthe |[;:] |\b(?=(?:effective|expiration|expiry) date:))({_NAME})\"?(?: "
     r"(?:of|for) this \w+| hereof)?(?: \([^()]*\))?"
     r"(?: ?[:–-]| (?:shall mean|means|is|shall be|will be)\b|(?<=\") |(?= \d| \w+ \d))"
 )
@@ -81,8 +81,12 @@ _BEGINS = re.compile(
 _ON_AN_EVENT = re.compile(
     r" (?:(?:on|as of|from) the (?:date|day) (?:of|that|when|(?:up)?on which)|when|upon) \w"
 )
+_NEXT_PART = re.compile(r"\b(?:and|until|through|unless|to)\b(?! year)|;|$")
+_TO_SIGN = re.compile(r"(?:signature|by|signed by|signed for [^:]*) ?:")
 _THIS_CONTRACT = re.compile(rf"\b(?:this|the) (?:[\w-]+ ){{0,4}}{_KIND}|\bterm\b")
-_STARTS = ("effective date", "commencement date", "start date", "order date")
+_AS_AGREED = ("effective date", "agreement date", "execution date")
+"""These mean the date of the contract, unless it defines them."""
+STARTS = ("commencement date", "start date", "subscription start date", "service start date", "order date")
 
 
 def title_of(statements: Sequence[Statement]) -> Entry[str] | None:
@@ -135,20 +139,14 @@ class Dates:
             self._named[name] = None  # Ends a circle of definitions.
             meanings = (self._defined(*each) for each in self._definitions.get(name, [])[:5])
             self._named[name] = next(filter(None, meanings), None)
-            if name not in self._definitions and name in (
-                "effective date",
-                "agreement date",
-                "execution date",
-            ):
+            if name not in self._definitions and name in _AS_AGREED:
                 self._named[name] = self.agreed
         return self._named[name]
 
     def beginning(self, statement: Statement) -> Found[Entry[date]] | None:
         """In "begins on 1 March 2024" and the like."""
         for begins in _BEGINS.finditer(statement.lower):
-            reach = re.compile(r"\b(?:and|until|through|unless|to)\b(?! year)|;|$").search(
-                statement.lower, begins.end()
-            )
+            reach = _NEXT_PART.search(statement.lower, begins.end())
             if reach and (
                 found := self.meant(statement, begins.end(), min(reach.start(), begins.end() + 120))
             ):
@@ -207,7 +205,7 @@ class Dates:
         for statement in [*filter(None, [term]), *sayings[:3]]:
             if found := self.beginning(statement):
                 return found.value
-        for name in _STARTS:
+        for name in STARTS:
             if name in self._definitions:
                 return self.named(name)
         return self.agreed and Entry(self.agreed.value, self.agreed.sentence, "no other start is given")
@@ -230,7 +228,11 @@ class Dates:
         room = 60
         for statement in takewhile(lambda each: each.sentence.start < _OPENING_CHARACTERS, self._statements):
             recitals = _RECITALS.search(statement.lower)
-            if room <= 0 or (recitals and not recitals.start() and statement.sentence.plain.count(" ") > 5):
+            if (
+                room <= 0
+                or _TO_SIGN.match(statement.lower)
+                or (recitals and not recitals.start() and statement.sentence.plain.count(" ") > 5)
+            ):
                 break
             opening.append(statement)
             # A table of contents takes up no room.

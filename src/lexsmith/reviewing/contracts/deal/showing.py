@@ -10,10 +10,10 @@ from typing import Any
 from lexsmith.core.files import Destination
 from lexsmith.core.printable import printable
 from lexsmith.core.progress import log
+from lexsmith.reviewing.contracts.deal.renewal import Renewal
 from lexsmith.reviewing.contracts.deal.statements import Entry
 from lexsmith.reviewing.contracts.deal.summary import Summary
-from lexsmith.reviewing.contracts.deal.term import Renewal
-from lexsmith.reviewing.contracts.deal.terms import Right
+from lexsmith.reviewing.contracts.deal.termination import Right
 from lexsmith.reviewing.contracts.values.dates import in_words
 from lexsmith.reviewing.contracts.values.periods import Period
 from lexsmith.reviewing.outputs.markup import Overview, Row, where_is

@@ -16,6 +16,8 @@ _GUIDANCE = re.compile(r"(?i)\s*\[(?:drafting note|note to draft|guidance|for ex
 _LABELS = ("date", "term", "law", "period", "duration", "renewal", "terms", "cap")
 _LABEL_WORDS = 6
 _VALUE_WORDS = 12
+_LONGEST = 3000
+"""Characters of a sentence that are read, so that text without full stops takes no longer."""
 
 
 @dataclass(frozen=True)
@@ -24,12 +26,14 @@ class Statement:
     text: str
     """The sentence after its lead-in, or after its label on a cover page: "Governing Law: Delaware"."""
     lower: str
+    heading: str
+    """In lower case."""
     types: frozenset[str]
     """The clause types that the reader gave it."""
 
-    @property
-    def heading(self) -> str:
-        return (self.sentence.heading or "").lower()
+    def before(self, offset: int) -> str:
+        """The few words that lead up to `offset`, in lower case."""
+        return self.lower[max(0, offset - 50) : offset]
 
     def has(self, *words: str) -> bool:
         """A quick test, before any pattern is tried."""
@@ -83,9 +87,13 @@ def statements_of(document: Document, clauses: Sequence[Clause] = ()) -> list[St
                 text = text[box.end() :].strip()
             if own_label := label or _label_above(document.sentences, index):
                 text = f"{own_label.rstrip(':. ')}: {text}"
+            text = text[:_LONGEST]
             # A character whose lower case is longer would shift the offsets.
             lower = text.replace("İ", "I").lower().replace("“", '"').replace("”", '"').replace("’", "'")
-            statements.append(Statement(sentence, text, lower, frozenset(types.get(index, ()))))
+            first = document.sentences[bisect_left(starts, paragraph.start)].plain
+            # A paragraph without a number may still open with a title: "Term."
+            heading = f"{sentence.heading or ''} {first if first.count(' ') < 3 else ''}".lower()
+            statements.append(Statement(sentence, text, lower, heading, frozenset(types.get(index, ()))))
     return statements
 
 

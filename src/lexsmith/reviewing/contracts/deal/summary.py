@@ -8,9 +8,11 @@ from typing import Any
 from lexsmith.core.document import Document
 from lexsmith.reviewing.contracts.contract import Clause, Party
 from lexsmith.reviewing.contracts.deal.opening import Dates, title_of
+from lexsmith.reviewing.contracts.deal.provisions import cap_of, law_of, payment_of
+from lexsmith.reviewing.contracts.deal.renewal import Renewal, renewal
 from lexsmith.reviewing.contracts.deal.statements import Entry, Statement, statements_of
-from lexsmith.reviewing.contracts.deal.term import Length, Renewal, first_term, renewal, term_statement
-from lexsmith.reviewing.contracts.deal.terms import Right, cap_of, law_of, payment_of, termination_rights
+from lexsmith.reviewing.contracts.deal.term import Length, first_term, term_statement
+from lexsmith.reviewing.contracts.deal.termination import Right, termination_rights
 from lexsmith.reviewing.contracts.values.dates import in_words
 from lexsmith.reviewing.contracts.values.money_terms import Cap
 from lexsmith.reviewing.contracts.values.periods import Period

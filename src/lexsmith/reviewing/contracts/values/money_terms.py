@@ -31,7 +31,8 @@ _ON_RECEIPT = re.compile(
 _LIABILITY = re.compile(r"(?i)\b(?:liab(?:le|ility|ilities)|damages|recovery|cap)\b")
 _LIMIT = re.compile(
     r"(?i)\b(?:exceeds?|limited(?:,? [^.;]{0,200}?)?? to|capped at|in excess of|(?:more|greater) than"
-    r"|(?:maximum|total|aggregate|entire) (?:\w+ ){0,2}liability\b[^.;]{0,300}?\b(?:is|be)"
+    r"|(?:maximum|total|aggregate|entire) (?:\w+ ){0,2}liability\b(?:(?!exceed|limited to)[^.;]){0,400}?\b"
+    r"(?:is|be)\b"
     r"(?! limited| capped| liable)"
     r"|cap(?: amount)?[\"”]?(?::| means| is| of)|liability(?: limit)?:)"
 )

@@ -1,0 +1,98 @@
+"""Who may end a contract: at will, or for the other side's breach."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lexsmith.reviewing.contracts.contract import Party
+from lexsmith.reviewing.contracts.deal.notices import notice_period
+from lexsmith.reviewing.contracts.deal.statements import Entry, Statement
+from lexsmith.reviewing.contracts.values.periods import Period, find_periods
+
+EITHER_PARTY = "either party"
+
+_NOT_AT_WILL = re.compile(r"^(?:if\b|in the event)|\bneither|\bno party|\bif\b.*\b(?:any|no) reason")
+_MAY_END = re.compile(
+    r"\b(?:may|can|(?:right|entitled|option|free) to)(?! not\b)(?:,[^.;]{0,120}?,| [^.;]{0,60}?)?? "
+    r"(?:terminate|cancel|end(?= th| it\b))\b"
+    r"(?:[^.;]{0,60}?\b(?:this|the) (?:[\w-]+ ){0,2}(?:agreement|contract|lease|term|order form"
+    r"|amendment)\b|(?= it\b| for | (?:up)?on |:))"
+    r"|\b(?:agreement|contract|lease|it)\b[^.;]{0,60}?\b(?P<passive>(?:may|can) (?:\w+ )?be (?:\w+ )?"
+    r"(?:terminated|cancell?ed)|terminable|cancell?able)"
+)
+_NO_REASON = re.compile(r"convenience|without (?:any )?(?:cause|reason)|\b(?:any|no) reason|\bat will\b")
+_FAULT = re.compile(r"breach|default|\bfor cause|\bfail(?:s|ure)|insolven|bankrupt|violat")
+_CURE = re.compile(r"cur(?:e|ing)|remed|correct|rectif|continu")
+_CONDITION = re.compile(
+    r"\b(?:if|in the event|in case|should|where|when|following|occurrence|pursuant to|in accordance with"
+    r"|as provided|as set forth"
+    r"|such|mutual|then|change (?:of|in) control|force majeure|only|as follows|result)\b|:$"
+)
+_MEANS = re.compile(r"(?:\(\w\) )?(?:the )?(?:giving|written|notice|mutual|provid|agreement)")
+_EITHER = re.compile(r"\b(?:either|each|any|both|a|one|non-\w+|other)(?: of the)? part(?:y|ies)\b|\beither\b")
+
+
+@dataclass(frozen=True)
+class Right:
+    """To end the contract."""
+
+    party: str
+    """A party's name, or `either party`."""
+    notice: Period | None
+    """For a right that rests on a breach, this may be the time to cure it."""
+
+
+def termination_rights(
+    statements: Sequence[Statement], parties: Sequence[Party]
+) -> tuple[list[Entry[Right]], list[Entry[Right]]]:
+    """Those that need no reason, and those for a breach. One of each is given for a party."""
+    at_will: dict[str, Entry[Right]] = {}
+    for_cause: dict[str, Entry[Right]] = {}
+    for statement in (each for each in statements if each.has("termina", "cancel", " end ")):
+        may_end = _MAY_END.search(statement.lower)
+        party = may_end and not statement.sentence.is_lead_in and _holder(statement, may_end, parties)
+        if not party:
+            continue
+        notice = notice_period(statement)
+        if _is_at_will(statement, has_notice=bool(notice)):
+            at_will.setdefault(party, Entry(Right(party, notice and notice.value), statement.sentence))
+        elif statement.has("breach", "default", "for cause"):
+            period = _time_to_cure(statement) or (notice and notice.value)
+            if party not in for_cause or (period and not for_cause[party].value.notice):
+                for_cause[party] = Entry(Right(party, period), statement.sentence)
+    return list(at_will.values()), list(for_cause.values())
+
+
+def _is_at_will(statement: Statement, has_notice: bool) -> bool:
+    """It says that no reason is needed, or it asks for nothing but notice."""
+    words = statement.lower
+    has_grounds = (
+        _CONDITION.search(words) or _FAULT.search(words) or statement.has("renew", "end of", "expir")
+    )
+    is_plain = (has_notice or "at any time" in words) and not has_grounds
+    return bool(is_plain or _NO_REASON.search(words)) and not _NOT_AT_WILL.search(words)
+
+
+def _time_to_cure(statement: Statement) -> Period | None:
+    for period in find_periods(statement.text):
+        if _CURE.search(statement.lower, max(0, period.start - 90), period.end + 90):
+            return period.value
+    return None
+
+
+def _holder(statement: Statement, may_end: re.Match[str], parties: Sequence[Party]) -> str | None:
+    """The subject of "may terminate", or whoever follows "terminated by"."""
+    if may_end["passive"]:
+        agents = re.findall(r"\bby (?=(.{1,50}))", statement.lower[may_end.end() :])
+        agent = next((each for each in agents if not _MEANS.match(each)), "")
+        words = re.split(r"\b(?:if|upon|on|in|at|for|with|by|to|giving)\b", agent)[0]
+    else:
+        words = re.split(r"[,;:] (?=\w)|\bthen\b", statement.lower[: may_end.start()][-70:])[-1]
+    named = [
+        party.name
+        for party in parties
+        if any(re.search(rf"(?<!\w){re.escape(alias.lower())}(?![\w'])", words) for alias in party.aliases)
+    ]
+    if len(named) == 1:
+        return named[0]
+    return EITHER_PARTY if _EITHER.search(words) or (named and " or " in words) else None

@@ -1,0 +1,187 @@
+from datetime import date
+
+import icalendar
+import openpyxl
+import pytest
+from document_files import paragraph, write_docx
+
+import lexsmith
+from lexsmith.core.files import Destination
+from lexsmith.documents.read import document_from_text, read_document
+from lexsmith.reviewing.contracts.deal.showing import write_calendar
+from lexsmith.reviewing.contracts.deal.summary import summarise
+from lexsmith.reviewing.contracts.parties import find_parties
+
+CONTRACT = """MASTER SERVICES AGREEMENT
+
+This Master Services Agreement is made on 12 February 2024 between Quill Ltd ("Supplier") and Marram plc ("Customer").
+
+1. Definitions. "Effective Date" means 1 March 2024.
+
+2. Term. This Agreement begins on the Effective Date and continues for three (3) years. It then renews automatically for successive one-year terms, unless either party gives notice at least ninety (90) days before the end of the current term.
+
+3. Payment. Customer shall pay each invoice within forty-five (45) days of receipt.
+
+4. Liability. Supplier's total liability shall not exceed the fees paid in the twelve months before the claim.
+
+5. Termination. Customer may terminate this Agreement for convenience on 60 days' written notice. Either party may terminate this Agreement if the other fails to cure a material breach within 30 days.
+
+6. Law. This Agreement is governed by the laws of England and Wales.
+"""  # noqa: E501
+OPENING = (
+    'This Agreement is made on March 1, 2024 (the "Effective Date") between Quill Inc. and Marram LLC.\n\n'
+)
+
+
+def summary_of(text):
+    document = document_from_text(text)
+    return summarise(document, find_parties(document))
+
+
+def values_of(summary):
+    return {name: entry["value"] for name, entry in summary.record().items() if entry}
+
+
+def test_every_value_is_normalised_and_cites_its_sentence():
+    summary = summary_of(CONTRACT)
+    values = values_of(summary)
+    rights = [values.pop(f"termination_for_{ground}") for ground in ("convenience", "cause")]
+    assert sorted(values.pop("parties")) == ["Marram plc", "Quill Ltd"]
+    assert values == {
+        "title": "MASTER SERVICES AGREEMENT",
+        "agreement_date": "2024-02-12",
+        "effective_date": "2024-03-01",
+        "term": "P3Y",
+        "expiration_date": "2027-03-01",
+        "renewal_term": "P1Y",
+        "renewal_notice": "P90D",
+        "notice_deadline": "2026-12-01",
+        "payment_period": "P45D",
+        "liability_cap": "the fees of 12 months",
+        "governing_law": "England and Wales",
+    }
+    assert [(each["party"], each["notice"]) for (each,) in rights] == [
+        ("Customer", "P60D"),
+        ("either party", "P30D"),
+    ]
+    assert all(CONTRACT[each["start"] : each["end"]] == each["text"] for each in summary.record().values())
+
+
+@pytest.mark.parametrize(
+    ("clause", "expected"),
+    [
+        ("This Agreement shall remain in effect until June 30, 2026.", {"expiration_date": "2026-06-30"}),
+        (
+            "This Agreement expires on the fifth anniversary of the Effective Date.",
+            {"expiration_date": "2029-03-01"},
+        ),
+        (
+            "The term of this Agreement is two years from the Launch Date.",
+            {"term": "P2Y", "expiration_date": None},
+        ),
+        ("The term of this Agreement is [***] years.", {"term": None, "expiration_date": None}),
+        ("This Agreement continues until terminated.", {"term": "indefinite", "expiration_date": None}),
+        ("These duties survive for five years after termination of this Agreement.", {"term": None}),
+        ("The term of this Agreement is one year. It shall not renew automatically.", {"renewal_term": None}),
+        (
+            "The initial term is 24 months. This Agreement will automatically renew for periods of the same "
+            "length unless notice is given not more than six months nor "
+            "less than three months before expiry.",
+            {"renewal_term": "P24M", "renewal_notice": "P3M", "notice_deadline": "2025-12-01"},
+        ),
+        (
+            '"Initial Term" means 36 months from the Effective Date.\n\n"Renewal Term" means 12 months.\n\n'
+            "This Agreement shall automatically extend for a Renewal "
+            "Term, unless a party gives written notice "
+            "not later than 60 days before the end of the Initial Term.",
+            {"expiration_date": "2027-03-01", "renewal_term": "P12M", "renewal_notice": "P60D"},
+        ),
+        (
+            "This agreement shall commence on the Effective Date and "
+            "shall continue, unless terminated earlier "
+            "in accordance with clause 12, for an initial period of two years (Initial Term) and thereafter "
+            "for successive periods of 12 months, unless either party gives to the other not less than three "
+            "months' written notice to terminate.",
+            {"expiration_date": "2026-03-01", "renewal_term": "P12M", "renewal_notice": "P3M"},
+        ),
+        (
+            "Subscriptions last for one year. Your subscription will "
+            "renew for another year unless you tell us "
+            "at least 30 days before it ends.",
+            {"renewal_term": "P1Y", "renewal_notice": "P30D"},
+        ),
+        ("Quill is organised under the laws of Delaware.", {"governing_law": None}),
+        ("Delaware law governs this Agreement.", {"governing_law": "Delaware"}),
+        (
+            "Neither party may terminate this Agreement for convenience.",
+            {"termination_for_convenience": None},
+        ),
+    ],
+)
+def test_what_a_clause_gives(clause, expected):
+    values = values_of(summary_of(OPENING + clause))
+    assert {name: values.get(name) for name in expected} == expected
+
+
+def test_an_ambiguous_date_is_null_until_the_contract_shows_its_convention():
+    text = "This Agreement is dated 01/02/2024."
+    assert summary_of(text).agreement_date is None
+    assert summary_of(f"{text} Delivery is due on 25/03/2024.").agreement_date.value == date(2024, 2, 1)
+
+
+def test_the_last_signature_dates_a_contract_that_says_so():
+    text = (
+        'This Agreement takes effect on the date of the last signature below (the "Effective Date").\n\n'
+        "Signature: A. Quill\n\nDate: 3 May 2024\n\nSignature: B. Marram\n\nDate: 7 May 2024"
+    )
+    assert summary_of(text).effective_date.value == date(2024, 5, 7)
+
+
+def test_a_cover_page_is_read_by_its_labels_and_ticked_boxes(tmp_path):
+    rows = [
+        (["Effective Date"], ["( ) Date of last signature", "( x ) January 15, 2025"]),
+        (["Subscription Period"], ["2 years"]),
+        (["Auto-renewal"], ["( x ) Non-Renewal Notice Date: At least 45 days before the end of the period"]),
+        (["Payment Terms"], ["Net 30"]),
+        (["General Cap Amount"], ["☐ $5,000", "☒ 2x the Fees paid in the 12 month period before the claim"]),
+        (["Governing Law"], ["Delaware"]),
+    ]
+    cells = ("".join(f"<w:tc>{''.join(map(paragraph, cell))}</w:tc>" for cell in row) for row in rows)
+    body = paragraph("Order Form") + f"<w:tbl>{''.join(f'<w:tr>{row}</w:tr>' for row in cells)}</w:tbl>"
+    assert values_of(summarise(read_document(write_docx(tmp_path / "order.docx", body)))) == {
+        "title": "Order Form",
+        "agreement_date": "2025-01-15",
+        "effective_date": "2025-01-15",
+        "term": "P2Y",
+        "expiration_date": "2027-01-15",
+        "renewal_notice": "P45D",
+        "notice_deadline": "2026-12-01",
+        "payment_period": "P30D",
+        "liability_cap": "2 × the fees of 12 months",
+        "governing_law": "Delaware",
+    }
+
+
+def test_a_folder_gives_a_row_for_each_contract_and_a_calendar(tmp_path):
+    folder = tmp_path / "contracts"
+    folder.mkdir()
+    (folder / "a.txt").write_text(CONTRACT)
+    (folder / "b.txt").write_text(OPENING + "This Agreement is governed by the laws of Ohio.")
+    review = lexsmith.review(folder, out=tmp_path / "deals.xlsx")
+    header, *rows = openpyxl.load_workbook(tmp_path / "deals.xlsx").worksheets[0].values
+    assert [(row[0], row[header.index("Ends")]) for row in rows] == [("a.txt", "2027-03-01"), ("b.txt", None)]
+    assert review.to_json()["documents"][1]["summary"]["governing_law"]["value"] == "Ohio"
+    lexsmith.review(folder, out=tmp_path / "dates.ics")
+    events = icalendar.Calendar.from_ical((tmp_path / "dates.ics").read_bytes()).events
+    assert {event.start for event in events} >= {date(2027, 3, 1), date(2026, 12, 1)}
+
+
+def test_the_calendar_has_the_next_deadline_once_the_first_has_passed(tmp_path):
+    name = "a;b,\nEND:VEVENT.txt"
+    write_calendar(
+        [(name, summary_of(CONTRACT))], Destination(tmp_path / "dates.ics"), today=date(2028, 6, 1)
+    )
+    events = icalendar.Calendar.from_ical((tmp_path / "dates.ics").read_bytes()).events
+    assert [event.start for event in events[2:]] == [date(2029, 3, 1), date(2028, 12, 1)]
+    assert len({event["uid"] for event in events}) == 4
+    assert events[1]["summary"] == "Last day for notice: a;b, END:VEVENT.txt"
