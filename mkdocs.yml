@@ -17,6 +17,8 @@ nav:
       - review.md
       - summary.md
       - compare.md
+      - playbooks.md
+      - redline.md
       - overrulings.md
       - training.md
       - augment.md

@@ -1,9 +1,12 @@
 """Word's markup for the less common parts of a document, and packages that hold them."""
 
+import re
 import zipfile
 
 from document_files import paragraph, run
+from lxml import etree
 
+W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006"
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 _TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml"
@@ -136,3 +139,51 @@ def tracked(kind, content, number=1):
     if kind == "del":
         content = content.replace("<w:t ", "<w:delText ").replace("</w:t>", "</w:delText>")
     return f'<w:{kind} w:id="{number}" w:author="Buyer" w:date="2026-01-05T09:00:00Z">{content}</w:{kind}>'
+
+
+def name(element):
+    return etree.QName(element).localname
+
+
+def is_ours(element):
+    return element is not None and element.get(f"{W}author") == "lexsmith"
+
+
+def with_ours_rejected(path):
+    """Each character with its formatting and all that encloses it, worked out apart from the product."""
+
+    def described(element):
+        ignored = (f"{W}id", "{http://www.w3.org/XML/1998/namespace}space")
+        return name(element), sorted(item for item in element.items() if item[0] not in ignored)
+
+    def formatting(properties):
+        if properties is None:
+            return []
+        if is_ours(earlier := properties.find(f"{W}pPrChange")):
+            properties[:] = [*earlier[0], *(each for each in properties if name(each) in ("rPr", "sectPr"))]
+        settings = [each for each in properties.iterdescendants() if not is_ours(each)]
+        return [described(each) for each in settings if name(each) != "rPr"]
+
+    def walk(element, around):
+        kind = name(element)
+        if kind in ("rPr", "pPr") or kind.startswith("comment") or (kind == "ins" and is_ours(element)):
+            return
+        if kind in ("t", "delText", "instrText", "delInstrText"):
+            yield from ((sign, "nstr" in kind, around) for sign in element.text or "")
+            return
+        if kind == "r":
+            around = [*around, formatting(element.find(f"{W}rPr"))]
+        elif kind != "p" and not is_ours(element):
+            around = [*around, described(element)]
+            if not len(element):
+                yield around
+        for inner in element:
+            yield from walk(inner, around)
+        if kind == "p" and not is_ours(element.find(f"{W}pPr/{W}rPr/{W}ins")):
+            yield "¶", formatting(element.find(f"{W}pPr")), around
+        elif kind == "p":
+            assert next(element.itersiblings(f"{W}p", f"{W}tbl")).tag == f"{W}p"
+
+    with zipfile.ZipFile(path) as archive:
+        parts = sorted(part for part in archive.namelist() if re.match(r"word/(document|foot|head)", part))
+        return [list(walk(etree.fromstring(archive.read(part)), [])) for part in parts]

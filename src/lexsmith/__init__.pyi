@@ -23,6 +23,8 @@ from .reviewing.contracts.deal.summary import Summary as Summary
 from .reviewing.contracts.findings import ContractReview as ContractReview
 from .reviewing.contracts.findings import Finding as Finding
 from .reviewing.contracts.findings import Review as Review
+from .reviewing.contracts.negotiating.points import Point as Point
+from .reviewing.contracts.playbooks.rules import RuleCheck as RuleCheck
 from .reviewing.contracts.review import review as review
 from .reviewing.opinions.authorities import Case as Case
 from .reviewing.opinions.citations import Citations as Citations

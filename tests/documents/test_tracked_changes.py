@@ -7,16 +7,20 @@ import pytest
 from document_files import paragraph, run
 from lxml import etree
 from word_markup import (
+    W,
     control,
     definition,
     field,
     in_list,
     instance,
+    is_ours,
     level,
+    name,
     section,
     table,
     text_box,
     tracked,
+    with_ours_rejected,
     write_package,
 )
 
@@ -25,59 +29,10 @@ from lexsmith.documents.comments import Comment
 from lexsmith.documents.read import read_document
 from lexsmith.documents.tracked_changes import Edit, NewParagraph, read_before_changes, write_tracked_changes
 
-W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 NUMBERING = definition(1, level(0, "decimal", "%1.")) + instance(1, 1)
 BOLD = "<w:b/>"
 MADE_BOLD = f'{BOLD}<w:rPrChange w:id="0" w:author="Buyer"><w:rPr/></w:rPrChange>'
 INSERTED_MARK = '<w:rPr><w:ins w:id="0" w:author="Buyer"/></w:rPr>'
-
-
-def name(element):
-    return etree.QName(element).localname
-
-
-def is_ours(element):
-    return element is not None and element.get(f"{W}author") == "lexsmith"
-
-
-def with_ours_rejected(path):
-    """Each character with its formatting and all that encloses it, worked out apart from the product."""
-
-    def described(element):
-        ignored = (f"{W}id", "{http://www.w3.org/XML/1998/namespace}space")
-        return name(element), sorted(item for item in element.items() if item[0] not in ignored)
-
-    def formatting(properties):
-        if properties is None:
-            return []
-        if is_ours(earlier := properties.find(f"{W}pPrChange")):
-            properties[:] = [*earlier[0], *(each for each in properties if name(each) in ("rPr", "sectPr"))]
-        settings = [each for each in properties.iterdescendants() if not is_ours(each)]
-        return [described(each) for each in settings if name(each) != "rPr"]
-
-    def walk(element, around):
-        kind = name(element)
-        if kind in ("rPr", "pPr") or kind.startswith("comment") or (kind == "ins" and is_ours(element)):
-            return
-        if kind in ("t", "delText", "instrText", "delInstrText"):
-            yield from ((sign, "nstr" in kind, around) for sign in element.text or "")
-            return
-        if kind == "r":
-            around = [*around, formatting(element.find(f"{W}rPr"))]
-        elif kind != "p" and not is_ours(element):
-            around = [*around, described(element)]
-            if not len(element):
-                yield around
-        for inner in element:
-            yield from walk(inner, around)
-        if kind == "p" and not is_ours(element.find(f"{W}pPr/{W}rPr/{W}ins")):
-            yield "¶", formatting(element.find(f"{W}pPr")), around
-        elif kind == "p":
-            assert next(element.itersiblings(f"{W}p", f"{W}tbl")).tag == f"{W}p"
-
-    with zipfile.ZipFile(path) as archive:
-        parts = sorted(part for part in archive.namelist() if re.match(r"word/(document|foot|head)", part))
-        return [list(walk(etree.fromstring(archive.read(part)), [])) for part in parts]
 
 
 def body_of(path):

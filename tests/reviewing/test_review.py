@@ -151,7 +151,7 @@ def test_word_comments_go_on_the_flagged_sentences(tmp_path):
     before = source.read_bytes()
     review = lexsmith.review(source, model=MODEL, out=tmp_path / "commented.docx", internal=True)
     copy = docx.Document(tmp_path / "commented.docx")
-    summary, comment = copy.comments
+    summary, _points, comment = copy.comments
     assert summary.text.startswith("Summary")
     assert review.findings[0].question in comment.text and review.findings[0].reason in comment.text
     own = f"[@w:id={comment.comment_id}]"

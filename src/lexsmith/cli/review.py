@@ -7,6 +7,7 @@ import typer
 
 from lexsmith.cli.findings import report_findings
 from lexsmith.cli.options import AsJson, BaseUrl, Encoding, Overwrite, Ray, TaskFile
+from lexsmith.core.errors import InputError
 
 
 def review(
@@ -18,6 +19,16 @@ def review(
         str | None,
         typer.Option(metavar="NAME", help="Your side, such as Vendor. What burdens it comes first."),
     ] = None,
+    playbook: Annotated[
+        str | None,
+        typer.Option(metavar="FILE|NAME", help="Rules to check: a TOML file, or customer, supplier or nda."),
+    ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit with status 1 if a rule is broken or missing.")
+    ] = False,
+    redline: Annotated[
+        bool, typer.Option("--redline", help="Write our proposals into the .docx as tracked changes.")
+    ] = False,
     minor: Annotated[
         bool, typer.Option("--minor", help='Also flag routine vagueness, such as "promptly".')
     ] = False,
@@ -55,6 +66,7 @@ def review(
     result = run(
         contracts,
         party=party,
+        playbook=playbook,
         minor=minor,
         all_sentences=all_sentences,
         model=model,
@@ -63,9 +75,14 @@ def review(
         base_url=base_url,
         out=out,
         internal=internal,
+        redline=redline,
         overwrite=overwrite,
         encoding=encoding,
         low_memory=True,
         ray=ray,
     )
     report_findings(to_markup(result), result.sections(), out, as_json, on_ray=bool(ray))
+    if strict and not any(contract.checks for contract in result.contracts):
+        raise InputError("--strict has no rules to check. Name a playbook with --playbook.")
+    if strict and not result.passed:
+        raise typer.Exit(1)

@@ -10,6 +10,8 @@ from lexsmith.core.results import Result
 from lexsmith.reviewing.contracts.checks.proofreading import Slip
 from lexsmith.reviewing.contracts.contract import VERDICTS, Clause, Party, Verdict
 from lexsmith.reviewing.contracts.deal.summary import Summary
+from lexsmith.reviewing.contracts.negotiating.points import Point
+from lexsmith.reviewing.contracts.playbooks.rules import RuleCheck
 from lexsmith.reviewing.outputs.json_pieces import Sections, json_value
 
 KEY_TOPICS = ("governing_law", "jurisdiction", "arbitration", "liability")
@@ -91,6 +93,11 @@ class ContractReview(Result):
     clauses: Sequence[Clause] = ()
     summary: Summary = field(default_factory=Summary)
     proofreading: Sequence[Slip] = ()
+    playbook: str | None = None
+    checks: Sequence[RuleCheck] = ()
+    """One for each of the playbook's rules."""
+    points: Sequence[Point] = ()
+    """To negotiate, the most pressing first."""
 
     def listed(self, all_sentences: bool = False) -> list[Finding]:
         """Flags, worst first and the named party's burdens before all; then key terms; then the rest."""
@@ -125,6 +132,11 @@ class Review(Result):
     def findings(self) -> list[Finding]:
         return [finding for contract in self.contracts for finding in contract.listed(self.all_sentences)]
 
+    @property
+    def passed(self) -> bool:
+        """No rule is broken or missing in any contract. Some may be unclear."""
+        return not any(check.fails for contract in self.contracts for check in contract.checks)
+
     def to_json(self) -> dict[str, Any]:
         return json_value(self.sections())
 
@@ -157,6 +169,9 @@ def _document_record(contract: ContractReview) -> dict[str, Any]:
         "parties": [asdict(party) for party in contract.parties],
         "party": contract.party.name if contract.party else None,
         "summary": contract.summary.record(),
+        "points": [point.record() for point in contract.points],
+        "playbook": contract.playbook,
+        "checks": [check.record() for check in contract.checks],
         "proofreading": [slip.record() for slip in contract.proofreading],
         "clauses": [vars(clause) for clause in contract.clauses],
         "notices": list(contract.document.notices),

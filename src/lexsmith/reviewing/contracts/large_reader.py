@@ -91,7 +91,7 @@ def schema() -> dict[str, Any]:
         "question": {"type": "string"},
         "confidence": {"type": "integer"},
     }
-    return _object({"flags": {"type": "array", "items": _object(flag)}})
+    return object_schema({"flags": {"type": "array", "items": object_schema(flag)}})
 
 
 def prompt_for(document: Document, parties: Sequence[Party], window: range) -> str:
@@ -128,7 +128,7 @@ def _windows(sentences: Sequence[Sentence], among: range, room: int) -> Iterator
     yield range(start, among.stop)
 
 
-def _object(properties: dict[str, Any]) -> dict[str, Any]:
+def object_schema(properties: dict[str, Any]) -> dict[str, Any]:
     return {
         "type": "object",
         "properties": properties,

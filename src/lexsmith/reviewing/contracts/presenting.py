@@ -1,15 +1,17 @@
 """A contract review in the reader's words, ready for any output."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 from lexsmith.core.document import Sentence
-from lexsmith.core.files import Destination
+from lexsmith.core.files import Destination, Source
 from lexsmith.reviewing.contracts.contract import Party
 from lexsmith.reviewing.contracts.deal.showing import glance, write_calendar
 from lexsmith.reviewing.contracts.findings import ContractReview, Finding, Review
+from lexsmith.reviewing.contracts.playbooks.rules import Proposal
 from lexsmith.reviewing.gathering import viewed
-from lexsmith.reviewing.outputs.files import SUFFIXES, write_findings
+from lexsmith.reviewing.outputs.files import SUFFIXES, check_destination, write_findings
 from lexsmith.reviewing.outputs.markup import (
     Kind,
     MarkedDocument,
@@ -31,6 +33,7 @@ _KINDS = {
     None: Kind("Not judged", "grey"),
     "fair": Kind("Fair", "plain"),
 }
+_STATUSES = ("broken", "missing", "unclear", "met")
 _TOPICS = {"vague_term": "Vague wording", "other": "One-sided term"}
 # Without a side to speak for, a question must not suggest to either side what to ask for.
 _NEUTRAL_QUESTION = "Can we confirm that we read this the same way, as to {}?"
@@ -63,13 +66,23 @@ def to_markup(review: Review) -> Markup:
     )
 
 
-def export(review: Review, out: str | Path, overwrite: bool = False, internal: bool = False) -> None:
+def export(
+    review: Review, out: str | Path, overwrite: bool = False, internal: bool = False, redline: bool = False
+) -> None:
     """Write the review in the format that the extension of `out` names.
 
     A Word copy holds only the questions that are fit to send, unless it is `internal`.
+    A `redline` holds our proposals as tracked changes.
     """
     destination, markup = Destination(Path(out), overwrite), to_markup(review)
-    if destination.path.suffix.lower() == ".ics":
+    if redline:
+        from lexsmith.reviewing.contracts.negotiating.redline import write_redline
+
+        check_destination(
+            destination, [Source(Path(each.document.file)) for each in review.contracts], [".docx"]
+        )
+        write_redline(review.contracts[0], destination)
+    elif destination.path.suffix.lower() == ".ics":
         summaries = (contract.summary for contract in review.contracts)
         write_calendar(zip(markup.names(), summaries, strict=True), destination)
     else:
@@ -83,7 +96,48 @@ def _marked(contract: ContractReview, all_sentences: bool) -> MarkedDocument:
     if contract.party:
         facts["Reviewed for"] = contract.party.name
     notes = [_note(each, sentences.get((each.start, each.end)), contract) for each in findings]
-    return MarkedDocument(contract.document, notes, facts, [glance(contract.summary), _slips(contract)])
+    if contract.playbook:
+        counts = Counter(check.status for check in contract.checks)
+        tally = ", ".join(f"{counts[status]} {status}" for status in _STATUSES if counts[status])
+        facts["Playbook"] = f"{contract.playbook} ({tally})"
+    overviews = [glance(contract.summary), _points(contract), _checks(contract), _slips(contract)]
+    return MarkedDocument(contract.document, notes, facts, overviews)
+
+
+def _points(contract: ContractReview) -> Overview:
+    rows = []
+    for rank, point in enumerate(contract.points, 1):
+        sentence = point.sentence
+        cells = [
+            str(rank),
+            where_is(sentence) if sentence else "Missing",
+            f"{point.problem} {point.question}".strip(),
+        ]
+        details = {
+            "Sentence": sentence.with_lead_in if sentence else "",
+            "Proposal": _proposed(point.proposal),
+        }
+        rows.append(Row(cells, sentence.start if sentence else None, details))
+    return Overview("Points to negotiate", ["#", "Where", "Point"], rows)
+
+
+def _checks(contract: ContractReview) -> Overview:
+    rows = []
+    for check in sorted(contract.checks, key=lambda check: _STATUSES.index(check.status)):
+        first = next(iter(check.evidence), None)
+        found = [check.detail, first and f"See {where_is(first)}.", _proposed(check.proposal)]
+        evidence = "\n".join(sentence.with_lead_in for sentence in check.evidence)
+        cells = [check.status.capitalize(), check.rule.title, " ".join(filter(None, found))]
+        details = {"Evidence": evidence, "Why": check.rule.why, "Id": check.id}
+        rows.append(Row(cells, first.start if first else None, details))
+    return Overview("Playbook", ["Status", "Rule", "Found"], rows)
+
+
+def _proposed(proposal: Proposal | None) -> str:
+    if not proposal:
+        return ""
+    is_new = proposal.addition or proposal.start is None
+    return f"{'Add' if is_new else 'Change to'}: “{' '.join((proposal.addition or proposal.text).split())}”"
 
 
 def _slips(contract: ContractReview) -> Overview:

@@ -14,6 +14,7 @@ from lexsmith.core.progress import log
 from lexsmith.documents.read import find_sources
 from lexsmith.language_models.prompting.reference import ModelReference
 from lexsmith.reviewing.contracts.findings import ContractReview, Finding, Review
+from lexsmith.reviewing.contracts.playbooks.reading import open_playbook
 from lexsmith.reviewing.contracts.presenting import FORMATS, export
 from lexsmith.reviewing.contracts.reviewer import Reviewer, party_not_found
 from lexsmith.reviewing.contracts.sentence_models import verdict_task
@@ -26,6 +27,7 @@ def review(
     contracts: Paths,
     *,
     party: str | None = None,
+    playbook: str | Path | None = None,
     minor: bool = False,
     all_sentences: bool = False,
     model: str | Path | Classifier = "contracts",
@@ -34,6 +36,7 @@ def review(
     base_url: str | None = None,
     out: str | Path | None = None,
     internal: bool = False,
+    redline: bool = False,
     overwrite: bool = False,
     encoding: str | None = None,
     low_memory: bool = False,
@@ -47,12 +50,19 @@ def review(
     """
     sources = find_sources(as_paths(contracts), encoding)
     destination = None if out is None else Destination(Path(out), overwrite)
+    if redline and (internal or not (destination and destination.path.suffix.lower() == ".docx")):
+        raise InputError(
+            "A redline is a Word file for the other side. Use --out FILE.docx, without --internal."
+        )
+    if ray and playbook is not None:
+        raise InputError("--ray writes only the flags, so it cannot check a playbook. Leave one of them out.")
+    rules = None if playbook is None else open_playbook(playbook)
     if ray:
         parts_folder(destination)
     elif destination:
         check_destination(destination, sources, FORMATS)
     reference = ModelReference(model, task, base_url, encoding=encoding, default_task=verdict_task)
-    reviewer = Reviewer(reference, party, minor, explain_with)
+    reviewer = Reviewer(reference, party, minor, explain_with, rules, redline)
     # Opening the models here refuses a bad one before any file is read.
     _, explainer = reviewer.judge, reviewer.explainer
     parallel = not (explainer or reviewer.reads_whole) and suits_workers(reference.classifier)
@@ -65,7 +75,7 @@ def review(
         _check_party_found(party, reviews)
     result = Review(reviews, failures, all_sentences)
     if destination:
-        export(result, destination.path, overwrite, internal)
+        export(result, destination.path, overwrite, internal, redline)
     return result
 
 

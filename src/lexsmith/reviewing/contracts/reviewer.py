@@ -23,7 +23,14 @@ from lexsmith.reviewing.contracts.contract import Contract, Party
 from lexsmith.reviewing.contracts.deal.summary import summarise
 from lexsmith.reviewing.contracts.findings import ContractReview, Effect, Finding
 from lexsmith.reviewing.contracts.large_reader import LargeReader
+from lexsmith.reviewing.contracts.negotiating.drafting import Drafter
+from lexsmith.reviewing.contracts.negotiating.points import points_to_negotiate
 from lexsmith.reviewing.contracts.parties import MAX_PARTIES, find_parties, match_party, party_as_written
+from lexsmith.reviewing.contracts.playbooks.asking import model_draft
+from lexsmith.reviewing.contracts.playbooks.checking import check_playbook, our_side
+from lexsmith.reviewing.contracts.playbooks.nda import is_nda
+from lexsmith.reviewing.contracts.playbooks.reading import open_playbook
+from lexsmith.reviewing.contracts.playbooks.rules import Playbook
 from lexsmith.reviewing.contracts.reader.reader import ContractReader, built_in_reader, holds_reader
 from lexsmith.reviewing.contracts.rewording import reworded
 from lexsmith.reviewing.contracts.sentence_models import SentenceModel
@@ -45,6 +52,9 @@ class Reviewer:
     party: str | None = None
     minor: bool = False
     explain_with: str | None = None
+    playbook: Playbook | None = None
+    drafts: bool = False
+    """A language model drafts an edit for each point too, at one call each."""
 
     def __call__(self, source: Source, failures: list[str]) -> Iterator[ContractReview]:
         for document in read_sources([source], failures):
@@ -67,15 +77,32 @@ class Reviewer:
         own = self.party and (match_party(self.party, parties) or party_as_written(self.party, document))
         if own and own not in parties:
             parties = [*parties[: MAX_PARTIES - 1], own]
+        if self.party is None and self.playbook:
+            own = our_side(self.playbook, parties)
+        us = own or None
         contract = self.read(document, parties, failures)
         findings = run_checks(contract, self.checks)
-        if self.party is not None:
-            findings = [replace(f, effect=_effect(f, own or None)) if f.is_flag else f for f in findings]
+        if self.party is not None or us:
+            findings = [replace(f, effect=_effect(f, us)) if f.is_flag else f for f in findings]
         summary = summarise(document, parties, contract.clauses)
         result = ContractReview(
-            document, parties, findings, own or None, contract.clauses, summary, proofread(document)
+            document, parties, findings, us, contract.clauses, summary, proofread(document)
         )
-        return reworded(result, self.explainer) if self.explainer else result
+        return self._decided(reworded(result, self.explainer) if self.explainer else result, contract)
+
+    def _decided(self, review: ContractReview, contract: Contract) -> ContractReview:
+        """Adds the playbook's checks and the points to negotiate."""
+        us, model = review.party, self.judge.model if isinstance(self.judge, LargeReader) else None
+        playbook = self.playbook or (
+            open_playbook("nda") if is_nda(review.document, review.summary) else None
+        )
+        checks = check_playbook(playbook, contract, review.summary, us, model) if playbook else []
+        points = points_to_negotiate(review.document, review.findings, checks, Drafter(contract, us))
+        for at, point in enumerate(points):
+            if model and us and self.drafts and not point.rule:
+                drafted = model_draft(model, contract, us, point.question, point.sentence)
+                points[at] = replace(point, proposal=drafted or point.proposal)
+        return replace(review, playbook=playbook and playbook.name, checks=checks, points=points)
 
     def read(self, document: Document, parties: Sequence[Party], failures: list[str]) -> Contract:
         """Clause types always come from the built-in reader, as does whatever another model leaves unsaid."""

@@ -1,0 +1,266 @@
+"""The smallest edit that meets a rule or answers a flag, in the contract's own words."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import Any
+
+from lexsmith.core.document import Sentence
+from lexsmith.reviewing.contracts.concerns import concerns
+from lexsmith.reviewing.contracts.contract import Contract, Party
+from lexsmith.reviewing.contracts.party_names import SPOKEN
+from lexsmith.reviewing.contracts.playbooks.holders import SIDED_TYPES, Holders
+from lexsmith.reviewing.contracts.playbooks.rules import Proposal, Rule, RuleCheck
+from lexsmith.reviewing.contracts.reader.passages import Mentions
+from lexsmith.reviewing.contracts.values.money_terms import liability_cap, payment_period
+from lexsmith.reviewing.contracts.values.numbers import find_numbers, plain_number
+from lexsmith.reviewing.contracts.values.periods import Period, find_periods
+from lexsmith.reviewing.contracts.values.places import country_of, find_places
+
+_SUBJECTS = {
+    "cap_on_liability": "limits on liability",
+    "anti_assignment": "assignment",
+    "payment_period": "the time to pay",
+    "liability_cap": "the cap on liability",
+    "renewal_notice": "the notice needed to stop a renewal",
+    "term": "the length of the term",
+    "renewal_term": "the length of a renewal",
+    "most_favored_nation": "matching others' prices or terms",
+    "non_compete": "competing",
+}
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen""".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_SHORT_WORDS = 60
+_OPENING = re.compile(
+    r"(?i)(?:(?:notwithstanding|except|subject to|in addition|however)[^,;]{0,80}, "
+    r"|(?P<never>(?:in no event|under no circumstances),? (?:shall|will) ))?"
+)
+_OF_ONE_ROLE = re.compile(
+    r"(?i)\b(?:paid|pay\w*|fees?|refund|services?|products?|software|purchase|his|her|she|he|part(?:y|ies)|if|neither|nor)\b"
+)
+
+
+@cache
+def _wording() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(files(__package__).joinpath("wording.toml").read_text("utf-8"))
+
+
+class Drafter:
+    """Gives None where no edit is safe. Without a side to speak for, it drafts only what names neither."""
+
+    def __init__(self, contract: Contract, us: Party | None) -> None:
+        self._text, self._parties, self._us = contract.document.text, contract.parties, us
+        self._them = next((party for party in contract.parties if party != us), None) if us else None
+
+    def for_rule(self, check: RuleCheck) -> Proposal | None:
+        rule, name = check.rule, _name_in(check.rule)
+        if check.status == "missing":
+            heading, text = _wording()["missing"].get(name, ("", ""))
+            limit = _limit(rule)
+            text = rule.wording or ("" if "{limit}" in text and not limit else text.replace("{limit}", limit))
+            filled = self.filled(text)
+            return Proposal(filled, heading=rule.heading or heading) if filled else None
+        sentence = check.evidence[0]
+        if rule.value:
+            return _with_value(sentence, rule) or self._followed_by(check.evidence, rule.wording)
+        if rule.wording or not name:
+            return self._followed_by(check.evidence, rule.wording)
+        if rule.forbid:
+            return self._followed_by([sentence], _wording()["proviso"].get(name, ""))
+        return self._made_mutual(sentence, name) or self._followed_by(check.evidence, _reciprocal(name))
+
+    def for_flag(self, sentence: Sentence, concern: str) -> Proposal | None:
+        name = next((name for name, sided in SIDED_TYPES.items() if concern in sided.concerns), "")
+        # A flag can be wrong about the side, so the sentence's subject must agree with it.
+        if name and Holders(self._parties).gaining(sentence.with_lead_in, name) != {self._them}:
+            return None
+        if not name or concern in _wording()["proviso"]:
+            return self._followed_by([sentence], _wording()["proviso"].get(concern, ""))
+        return self._made_mutual(sentence, name) or self._followed_by([sentence], _reciprocal(name))
+
+    def question(self, check: RuleCheck) -> str:
+        """Never the rule's title, statement or reason, which are internal."""
+        rule, name = check.rule, _name_in(check.rule)
+        subject, limit = _SUBJECTS.get(name, name.replace("_", " ")), _limit(rule)
+        topic, _, concern = name.partition(".")
+        if rule.ask:
+            question = rule.ask
+        elif not name:
+            question = "Can we discuss this clause?" if check.evidence else ""
+        elif check.status == "missing":
+            question = f"Can we add a clause on {subject}?"
+        elif rule.value:
+            question = f"Can we change {subject} to {limit}{' of fees' * _is_in_fees(rule)}?"
+        elif not rule.forbid:
+            question = f"Can the terms on {subject} work the same way for both sides?"
+        elif concern:
+            question = concerns()[topic][concern].question.format(burdened="{us}", favoured="{them}")
+        else:
+            question = f"Can this term on {subject} be removed or narrowed?"
+        ours, theirs = (party.name if party else "the other side" for party in (self._us, self._them))
+        return _capitalised(
+            question.replace("{us}", ours if self._us else "our side").replace("{them}", theirs)
+        )
+
+    def filled(self, text: str) -> str | None:
+        """None if the text names a side that the contract has no name for."""
+        text = re.sub(r"\b([Tt]his) Agreement", lambda found: f"{found[1]} {self._own['Agreement']}", text)
+        text = re.sub(r"(?<!third )(?<!third-)\bparty\b", self._own["party"], text)
+        for term in ("confidential information", "receiving party", "disclosing party"):
+            text = re.sub(term, self._own[term], text, flags=re.IGNORECASE)
+        for mark, party in (("{us}", self._us), ("{them}", self._them)):
+            if mark in text:
+                if not (name := party and self._name_of(party)):
+                    return None
+                text = text.replace(mark, name)
+        return _capitalised(text) or None
+
+    @cached_property
+    def _own(self) -> dict[str, str]:
+        """The contract's usual word for each of ours."""
+        patterns = {
+            "Agreement": r"\b[Tt]his (Agreement|agreement|Contract|contract|Lease|Addendum|Order)\b",
+            "party": r"\b(?:[Ee]ither|[Ee]ach|[Nn]either|other) ([Pp]arty)\b",
+            "confidential information": r"(?:Confidential|Proprietary) Information|Evaluation Materials?",
+            "receiving party": r"Receiving Party|Recipient",
+            "disclosing party": r"Disclosing Party|Disclos[eo]r\b",
+        }
+        counts = {word: Counter(re.findall(pattern, self._text)) for word, pattern in patterns.items()}
+        return {word: max(found, key=found.__getitem__, default=word) for word, found in counts.items()}
+
+    def _name_of(self, party: Party) -> str | None:
+        """As it is most often written inside a sentence. "We" and "you" would need other verbs and cases."""
+        mentions = Mentions([party]).pattern.finditer(self._text)
+        inside = [
+            each for each in mentions if re.fullmatch(r"[a-z,] ", self._text[each.start() - 2 : each.start()])
+        ]
+        uses = Counter(each[0] for each in inside)
+        name = max(uses, key=uses.__getitem__, default=None)
+        return None if not name or name.lower() in SPOKEN - {"you"} else name
+
+    def _followed_by(self, sentences: Sequence[Sentence], wording: str) -> Proposal | None:
+        """A sentence is added only after one that is complete, and so never in the middle of a list."""
+        whole = next((each for each in sentences if each.text.endswith(".") and not each.is_lead_in), None)
+        if not (whole and (added := self.filled(wording))):
+            return None
+        added = added.upper() if whole.text.isupper() else added
+        return Proposal(f"{whole.text} {added}", whole.start, whole.end, addition=added)
+
+    def _made_mutual(self, sentence: Sentence, name: str) -> Proposal | None:
+        """ "Acme may" becomes "Either party may", in a short sentence that has nothing of one side's role."""
+        text, opening = sentence.text, _OPENING.match(sentence.text)
+        mentions = list(Mentions(self._parties).pattern.finditer(text))
+        is_simple = text.count(" ") < _SHORT_WORDS and not (
+            sentence.lead_in or sentence.is_lead_in or _OF_ONE_ROLE.search(text)
+        )
+        if not (is_simple and opening and mentions and mentions[0].start() == opening.end()):
+            return None
+        subject, owners = mentions[0], [Mentions(self._parties).within(each[0]) for each in mentions]
+        verb = re.match(
+            r"(?i) (?:(may|shall|will)( not)?\b(?! (?:have|be under) no)|(?=be liable))",
+            text[subject.end() :],
+        )
+        if (
+            not verb
+            or owners[0] in owners[1:]
+            or subject[1].lower() in SPOKEN
+            or name not in _wording()["one_way"]
+        ):
+            return None
+        party = self._own["party"]
+        is_right = name.startswith("termination")
+        if opening["never"] or (is_right and (verb[1] or "").lower() == "may" and not verb[2]):
+            start = f"either {party}{verb[0].rstrip()}"
+        elif verb[2] and not is_right:
+            start = f"neither {party} {verb[1]}"
+        else:
+            return None
+        rest = text[subject.end() + len(verb[0].rstrip()) :]
+        # "Neither" would turn a second verb round too: "shall not assign, and shall keep".
+        if re.search(r"(?i)\b(?:and|but|or) (?:shall|will|may)\b", rest):
+            return None
+        mutual = opening[0] + start + Mentions(self._parties).pattern.sub(f"the other {party}", rest)
+        mutual = mutual.upper() if text.isupper() else mutual[0].upper() + mutual[1:]
+        return Proposal(mutual, sentence.start, sentence.end)
+
+
+def _name_in(rule: Rule) -> str:
+    """The built-in kind of clause or value that the rule is about, if it is about one."""
+    names = (*rule.require, *rule.forbid, *filter(None, (rule.mutual, rule.value)))
+    return names[0] if len(names) == 1 and not rule.model else ""
+
+
+def _reciprocal(name: str) -> str:
+    return _wording()["one_way"].get(name) or _wording()["missing"].get(name, ("", ""))[1]
+
+
+def _limit(rule: Rule) -> str:
+    return str(rule.propose or rule.at_least or rule.at_most or next(iter(rule.one_of), ""))
+
+
+def _is_in_fees(rule: Rule) -> bool:
+    return rule.value == "liability_cap" and isinstance(rule.propose or rule.at_least or rule.at_most, Period)
+
+
+def _with_value(sentence: Sentence, rule: Rule) -> Proposal | None:
+    """Only where the sentence has just one place for the value."""
+    text, wanted = sentence.text, rule.propose or rule.at_least or rule.at_most
+    if rule.one_of:
+        places = [place for place in find_places(text) if place.value != "United States"]
+        states = {rule.one_of[0], *(place.value or "" for place in places)}
+        # "The State of" fits only another state, and courts that are named would have to move too.
+        is_swap = len(places) == 1 and {country_of(state) for state in states} == {"United States"}
+        if not is_swap or "United States" in states or re.search(r"(?i)commonwealth|court|venue", text):
+            return None
+        start, end, new = places[0].start, places[0].end, rule.one_of[0]
+    else:
+        periods = find_periods(text)
+        if rule.value == "payment_period":
+            periods = [found] if (found := payment_period(text)) else []
+        elif rule.value == "liability_cap":
+            cap = liability_cap(text)
+            periods = (
+                periods if cap and cap.value and cap.value.times_fees == 1 and not cap.value.amount else []
+            )
+        if len(periods) != 1 or not isinstance(wanted, Period):
+            return None
+        start, end = periods[0].start, periods[0].end
+        if not (new := _in_the_same_style(text[start:end], wanted)):
+            return None
+    return Proposal(
+        text[:start] + (new.upper() if text.isupper() else new) + text[end:], sentence.start, sentence.end
+    )
+
+
+def _in_the_same_style(old: str, period: Period) -> str:
+    """`ten (10) days` becomes `thirty (30) days`, and `a six-month period` stays an adjective."""
+    number = next(iter(find_numbers(old)), None)
+    if not number or period.count != int(period.count):
+        return ""
+    figures, unit = plain_number(period.count), old[number.end :]
+    words = _in_words(int(period.count)) if number.in_words is not None else ""
+    words = words.title() if old[0].isupper() else words
+    both = f"{figures} ({words})" if old[0].isdigit() else f"{words} ({figures})"
+    count = both if words and number.in_figures is not None else words or figures
+    if not unit.strip():
+        return count if period.unit == "day" and not period.business else ""
+    is_plural = period.count != 1 and (unit.lower().endswith("s") or number.value == 1)
+    new_unit = f"{'business ' * period.business}{period.unit}{'s' * is_plural}"
+    if not period.business and re.fullmatch(rf"(?i)[ -](?:calendar )?{new_unit}", unit):
+        return count + unit
+    return f"{count}{'-' if unit[0] == '-' else ' '}{new_unit}"
+
+
+def _in_words(number: int) -> str:
+    if number < len(_SMALL):
+        return _SMALL[number]
+    tens, units = divmod(number, 10)
+    return "" if tens > 9 else _TENS[tens - 2] + f"-{_SMALL[units]}" * bool(units)
+
+
+def _capitalised(text: str) -> str:
+    return re.sub(r"(?:^|(?<=\. ))(?:the|you)\b", lambda found: found[0].capitalize(), text)

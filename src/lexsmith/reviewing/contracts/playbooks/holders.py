@@ -1,0 +1,107 @@
+"""Whom a term is for. The reader says what kind of term a sentence is; its subject says whose it is."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lexsmith.reviewing.contracts.contract import Party
+from lexsmith.reviewing.contracts.reader.passages import Mentions
+
+
+@dataclass(frozen=True)
+class Sided:
+    """A type of clause that one side can have without the other. The patterns ignore case."""
+
+    verb: str
+    """The words whose subject is wanted."""
+    subject_gains: bool
+    concerns: tuple[str, ...] = ()
+    """Flags that say the same as a one-way term of this type."""
+    operative: str = ""
+    """Tells the sentence that makes the term from those around it, such as definitions and procedure."""
+
+
+_ENDS = r"terminat|cancel|\bend\b"
+SIDED_TYPES = {
+    "termination_for_convenience": Sided(_ENDS, True, ("termination.at_will",), _ENDS),
+    "termination_for_cause": Sided(
+        _ENDS, True, (), r"breach|default|fail|violat|for \W?cause|not (?:pay|remit|compl)"
+    ),
+    "cap_on_liability": Sided(
+        "liab|responsib", True, ("liability.cap", "liability.indirect", "liability.exclusion"), "liab|damages"
+    ),
+    "force_majeure": Sided("liab|responsib|excuse|default|breach", True, ("liability.force_majeure",)),
+    "indemnity": Sided(
+        r"indemnif(?:y|ies)\b|harmless|defend",
+        False,
+        ("indemnity.one_way", "indemnity.overbroad"),
+        r"indemnif(?:y|ies)\b|harmless|defend",
+    ),
+    "anti_assignment": Sided("assign|transfer", False, (), r"\b(?:not?|neither|cannot|only)\b|prior"),
+    "confidentiality": Sided("disclos|confiden|divulg|secre", False),
+    "non_compete": Sided("", False),
+    "no_solicit_of_employees": Sided("solicit|hire|employ|induce", False),
+    "no_solicit_of_customers": Sided("solicit|induce|contact", False),
+    "non_disparagement": Sided("", False),
+    "insurance": Sided("insur|maintain|carry", False),
+    "minimum_commitment": Sided(
+        "purchas|order|buy|pay|commit", False, ("payment.minimum",), "purchas|order|buy|pay|sell|sale"
+    ),
+    "liquidated_damages": Sided("pay|liable", False),
+}
+
+_ANY_PARTY = (
+    r"(?:either|each|neither|any|no|a|one|both)(?: of the)? part(?:y|ies)(?: hereto)?"
+    r"|the parties(?: hereto)?"
+    r"|(?:the )?(?:receiving|recipient|disclosing|indemnifying|non-\w+|affected|other) party"
+    r"|(?:the )?recipient"
+)
+_OPENS_A_CLAUSE = re.compile(
+    r"(?i)['’]s? (?:[\w'’]+,? ){0,5}liability"
+    r"|(?:,? ?\([^()]{0,80}\)|, [^,]{0,100},|,? (?:and|n?or|its|on behalf)\b[^.;]{0,140}?)?,? "
+    r"(?:\w+ly |hereby |further |also |each )?"
+    r"(?:shall|will|may|must|can|agrees?|undertakes?|covenants|reserves?|ha(?:s|ve) (?:the|no|any)"
+    r"|indemnif\w+"
+    r"|(?:be|is|are) (?:not |held )?(?:liable|responsible|entitled))\b"
+)
+_AGENT = re.compile(
+    r"(?i)(?:(?:terminated|terminable|assign(?:ed|able)|transferred|cancell?ed)\b[^.;]{0,60}? by"
+    r"|liability (?:\w+ ){0,2}(?:of|by)) $"
+)
+_JOINED = re.compile(r"(?i) (?:and|n?or|and/or) (?:by )?")
+_MOST_MENTIONS = 20
+
+
+class Holders:
+    def __init__(self, parties: Sequence[Party]) -> None:
+        self._sides, self._mentions = frozenset(parties[:2]), Mentions(parties)
+        self._anyone = re.compile(rf"{self._mentions.pattern.pattern}|\b(?i:{_ANY_PARTY})\b")
+
+    def gaining(self, text: str, clause_type: str) -> frozenset[Party]:
+        """Both sides for a mutual term, and nobody if the sentence does not say."""
+        sided = SIDED_TYPES[clause_type]
+        subjects = self._subjects(text, sided.verb)
+        return subjects if sided.subject_gains or len(subjects) != 1 else self._sides - subjects
+
+    def _subjects(self, text: str, verb: str) -> frozenset[Party]:
+        mentions = list(self._anyone.finditer(text))[:_MOST_MENTIONS]
+        verbs = [found.start() for found in re.finditer(verb or "$", text, re.IGNORECASE)]
+        if mentions and verbs and not self._mentions.within(text):
+            return self._sides
+        openings = [_OPENS_A_CLAUSE.match(text, mention.end()) for mention in mentions]
+        for at, (mention, opens) in enumerate(zip(mentions, openings, strict=True)):
+            # The verb must come before the next subject does.
+            later = (
+                m.start()
+                for m, o in zip(mentions, openings, strict=True)
+                if o and opens and m.start() >= opens.end()
+            )
+            reach = next(later, len(text))
+            is_subject = opens and any(mention.end() <= each <= reach for each in verbs)
+            if is_subject or (verbs and _AGENT.search(text, max(0, mention.start() - 80), mention.start())):
+                joined = [
+                    m for m in mentions[at + 1 : at + 2] if _JOINED.fullmatch(text, mention.end(), m.start())
+                ]
+                named = (self._mentions.within(each[0]) or self._sides for each in (mention, *joined))
+                return self._sides & frozenset().union(*named)
+        return frozenset()

@@ -1,0 +1,132 @@
+"""Rules on a kind of clause: that it is there, that it is not, or that it works both ways."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from lexsmith.core.document import Sentence
+from lexsmith.reviewing.contracts.contract import Contract, Judgement, Party
+from lexsmith.reviewing.contracts.playbooks.holders import SIDED_TYPES, Holders
+from lexsmith.reviewing.contracts.playbooks.rules import Rule, RuleCheck, Status
+from lexsmith.reviewing.contracts.values.money_terms import liability_cap
+
+_SURE = 0.45
+_SURE_WITHOUT_SIDE = 0.6
+_MOST_EVIDENCE = 3
+
+
+@dataclass(frozen=True)
+class Term:
+    sentence: Sentence
+    confidence: float
+    gaining: frozenset[Party]
+    """Nobody, if that is not known."""
+
+
+def required(rule: Rule, contract: Contract, us: Party | None) -> RuleCheck:
+    """A term that only the other side has does not count."""
+    terms = [term for name in rule.require for term in terms_of(contract, name)]
+    if not terms:
+        return absent(rule)
+    theirs = [term for term in terms if us and term.gaining and us not in term.gaining]
+    ours = [term for term in terms if us in term.gaining] or [term for term in terms if not theirs]
+    if not ours:
+        return _check(rule, "broken", f"Only {_names(theirs)} has the benefit of this.", theirs)
+    if not us and len({party for term in terms for party in term.gaining}) == 1:
+        return _check(
+            rule, "unclear", f"This is for {_names(terms)} alone. Name your side with --party.", terms
+        )
+    if max(term.confidence for term in ours) < _SURE:
+        return _check(rule, "unclear", "This may be such a clause.", ours)
+    return _check(rule, "met", "The contract has such a clause.", ours)
+
+
+def forbidden(rule: Rule, contract: Contract, us: Party | None) -> RuleCheck:
+    """A term that binds only the other side does not count."""
+    terms = [term for name in rule.forbid for term in terms_of(contract, name, with_flags=True)]
+    # Where a clause is known to bind only them, its sentences that name nobody are taken to do so too.
+    theirs = {term.sentence.clause for term in terms if term.gaining == {us}} - {None}
+    doubtful = [t for t in terms if t.gaining != {us} and (t.gaining or t.sentence.clause not in theirs)]
+    sure = [term for term in doubtful if term.confidence >= (_SURE if term.gaining else _SURE_WITHOUT_SIDE)]
+    if sure:
+        return _check(rule, "broken", "The contract has such a term.", sure)
+    if doubtful:
+        return _check(rule, "unclear", "This may be such a term.", doubtful)
+    return RuleCheck(rule, "met", f"No such term was found{f' against {us.name}' if us else ''}.")
+
+
+def mutual(rule: Rule, contract: Contract, us: Party | None) -> RuleCheck:
+    """A term that is one-way in our favour is as good as mutual."""
+    terms = terms_of(contract, rule.mutual, with_flags=True)
+    if not terms:
+        return absent(rule)
+    shared = [term for term in terms if len(term.gaining) > 1]
+    one_way = [term for term in terms if len(term.gaining) == 1]
+    if shared:
+        # A shared term settles it, unless one side has a cap on top of a shared exclusion.
+        one_way = [term for term in one_way if liability_cap(term.sentence.with_lead_in)]
+    gaining = {party for term in one_way for party in term.gaining}
+    if len(gaining) == 1 and us not in gaining:
+        is_sure = any(term.confidence >= _SURE for term in one_way)
+        return _check(
+            rule, "broken" if is_sure else "unclear", f"This is for {_names(one_way)} alone.", one_way
+        )
+    if shared or len(gaining) > 1:
+        return _check(rule, "met", "Both sides have this.", shared or one_way)
+    if gaining:
+        return _check(rule, "met", f"This is for {_names(one_way)} alone.", one_way)
+    return _check(rule, "unclear", "It is not clear whom this is for.", terms)
+
+
+def absent(rule: Rule) -> RuleCheck:
+    return RuleCheck(rule, "met" if rule.optional else "missing", "No such term was found.")
+
+
+def terms_of(contract: Contract, name: str, with_flags: bool = False) -> list[Term]:
+    """The sentences of a clause type, or else those that are flagged for a topic or a concern."""
+    sentences, sided = contract.document.sentences, SIDED_TYPES.get(name)
+    starts = [sentence.start for sentence in sentences]
+    chances = {
+        index: clause.confidence
+        for clause in contract.clauses_of(name)
+        for index in range(bisect_left(starts, clause.start), bisect_left(starts, clause.end))
+    }
+    if name == "cap_on_liability":
+        # "Not liable for delay beyond its control" limits no liability for a breach.
+        excuses = {
+            term.sentence.start for term in terms_of(contract, "force_majeure") if term.confidence >= _SURE
+        }
+        chances = {index: chance for index, chance in chances.items() if starts[index] not in excuses}
+    wanted = sided.concerns if sided else (name,)
+    for index, judgement in enumerate(contract.judgements if with_flags else ()):
+        if judgement.is_flag and _is_about(judgement, wanted):
+            chances[index] = max(chances.get(index, 0), judgement.suspicion or 1)
+    holders, terms = Holders(contract.parties), []
+    for index in sorted(chances):
+        text, judgement = sentences[index].with_lead_in, contract.judgements[index]
+        if sided and not re.search(sided.operative, text, re.IGNORECASE):
+            continue
+        gaining = holders.gaining(text, name) if sided else frozenset()
+        if (
+            not gaining
+            and judgement.is_flag
+            and judgement.favours
+            and (not sided or _is_about(judgement, wanted))
+        ):
+            gaining = frozenset([judgement.favours])
+        terms.append(Term(sentences[index], chances[index], gaining))
+    return terms
+
+
+def _is_about(judgement: Judgement, names: Sequence[str]) -> bool:
+    return judgement.topic in names or f"{judgement.topic}.{judgement.concern}" in names
+
+
+def _check(rule: Rule, status: Status, detail: str, terms: Iterable[Term]) -> RuleCheck:
+    ranked = dict.fromkeys(term.sentence for term in sorted(terms, key=lambda term: -term.confidence))
+    return RuleCheck(rule, status, detail, list(ranked)[:_MOST_EVIDENCE])
+
+
+def _names(terms: Iterable[Term]) -> str:
+    return " and ".join(sorted({party.name for term in terms for party in term.gaining}))

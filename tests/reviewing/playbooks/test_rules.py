@@ -1,0 +1,203 @@
+from dataclasses import replace
+
+import pytest
+from scripted_contracts import BUYER, SELLER, checked, contract_of
+
+from lexsmith.core.errors import InputError
+from lexsmith.reviewing.contracts.contract import Judgement, Party
+from lexsmith.reviewing.contracts.playbooks.checking import our_side
+from lexsmith.reviewing.contracts.playbooks.reading import open_playbook
+
+AT_WILL, CAP = "termination_for_convenience", "cap_on_liability"
+PAY = 'value = "payment_period"\nat_least = "30 days"'
+YEAR = 'value = "liability_cap"\nat_least = "12 months of fees"'
+LAW = 'value = "governing_law"\none_of = ["Delaware", "English"]'
+CAPPED = "Seller's total liability shall not exceed"
+GOVERNED = "This Agreement is governed by the laws of"
+
+
+@pytest.mark.parametrize(
+    ("rule", "kind", "text", "status", "proposal"),
+    [
+        (PAY, "payment", "Buyer shall pay each invoice within one month of receipt.", "met", None),
+        (
+            PAY,
+            "payment",
+            "Buyer shall pay each invoice within ten (10) days.",
+            "broken",
+            "within thirty (30) days.",
+        ),
+        (PAY, "payment", "Invoices are payable Net 15.", "broken", "Invoices are payable Net 30."),
+        (PAY, "payment", "Buyer shall pay each invoice within [***] days.", "unclear", None),
+        (PAY, "notices", "Notices must be in writing.", "missing", "is payable within 30 days"),
+        (
+            YEAR,
+            CAP,
+            f"{CAPPED} the fees paid in the prior three-month period.",
+            "broken",
+            "twelve-month period",
+        ),
+        (YEAR, CAP, f"{CAPPED} twice the fees paid in the prior six months.", "met", None),
+        (YEAR, CAP, f"{CAPPED} $5,000.", "unclear", None),
+        (YEAR, CAP, f"{CAPPED} the greater of $5 and the fees paid in the prior 2 years.", "met", None),
+        (YEAR, CAP, f"{CAPPED} the lesser of $5 and the fees paid in the prior 2 years.", "unclear", None),
+        (
+            YEAR,
+            CAP,
+            "Buyer's total liability shall not exceed the fees paid in the prior month.",
+            "met",
+            None,
+        ),
+        (LAW, "governing_law", f"{GOVERNED} England and Wales.", "met", None),
+        (LAW, "governing_law", f"{GOVERNED} the State of Ohio.", "broken", "the State of Delaware."),
+        (LAW, "governing_law", f"{GOVERNED} the Republic of France.", "broken", None),
+        (f'mutual = "{AT_WILL}"', AT_WILL, "Either party may terminate it at any time.", "met", None),
+        (f'mutual = "{AT_WILL}"', AT_WILL, "Buyer may terminate it at any time.", "met", None),
+        (f'mutual = "{AT_WILL}"', AT_WILL, "It may be terminated by Seller.", "broken", "Buyer may likewise"),
+        (f'mutual = "{AT_WILL}"', AT_WILL, "It may be terminated at will.", "unclear", None),
+        (
+            f'mutual = "{AT_WILL}"',
+            AT_WILL,
+            "Seller may terminate this Agreement by notice to Buyer.",
+            "broken",
+            "Either party may terminate this Agreement by notice to the other party.",
+        ),
+        (
+            'mutual = "anti_assignment"',
+            "anti_assignment",
+            "Buyer shall not assign this Agreement without Seller's consent.",
+            "broken",
+            "Neither party shall assign this Agreement without the other party's consent.",
+        ),
+        (
+            f'mutual = "{CAP}"',
+            CAP,
+            "IN NO EVENT SHALL SELLER BE LIABLE TO BUYER.",
+            "broken",
+            "SHALL EITHER PARTY BE",
+        ),
+        ('require = "indemnity"', "indemnity", "If Buyer is sued, Seller shall indemnify it.", "met", None),
+        (
+            'require = "indemnity"',
+            "indemnity",
+            "Buyer shall indemnify Seller.",
+            "broken",
+            "Seller shall defend",
+        ),
+        ('require = "force_majeure"', "notices", "Notices must be in writing.", "missing", "Neither party"),
+        ('require = "insurance"\noptional = true', "notices", "Notices must be in writing.", "met", None),
+        (
+            'forbid = "non_compete"',
+            "non_compete",
+            "Buyer shall not sell rival goods.",
+            "broken",
+            "only to directly",
+        ),
+        ('forbid = "non_compete"', "non_compete", "Seller shall not sell rival goods.", "met", None),
+        ('statement = "Data stays in the EU."', "notices", "Data stays in the EU.", "unclear", None),
+    ],
+)
+def test_a_rule_gives_its_status_and_the_smallest_edit(tmp_path, rule, kind, text, status, proposal):
+    contract = contract_of((kind, text))
+    check = checked(tmp_path, rule, contract)
+    assert check.status == status
+    assert proposal in check.proposal.text if proposal else check.proposal is None
+    assert all(contract.document.text[each.start : each.end] == each.text for each in check.evidence)
+    assert bool(check.question) == check.fails
+
+
+def test_two_one_way_terms_are_mutual(tmp_path):
+    contract = contract_of(
+        ("indemnity", "Buyer shall indemnify Seller."), ("indemnity", "Seller shall defend Buyer.")
+    )
+    assert checked(tmp_path, 'mutual = "indemnity"', contract, us=None).status == "met"
+
+
+def test_weak_evidence_an_unknown_side_or_an_unread_page_is_unclear(tmp_path):
+    clause = ("indemnity", "Seller shall indemnify Buyer.")
+    assert checked(tmp_path, 'require = "indemnity"', contract_of(clause, confidence=0.3)).status == "unclear"
+    assert checked(tmp_path, 'require = "indemnity"', contract_of(clause), us=None).status == "unclear"
+    contract = contract_of(clause)
+    contract = replace(contract, document=replace(contract.document, unread=("page 2 is a scan",)))
+    for rule in ('require = "insurance"', 'forbid = "non_compete"'):
+        assert checked(tmp_path, rule, contract).status == "unclear"
+
+
+@pytest.mark.parametrize(("us", "status"), [(BUYER, "broken"), (SELLER, "met")])
+def test_a_forbidden_concern_counts_against_the_side_that_it_burdens(tmp_path, us, status):
+    flag = Judgement("clearly_unfair", 0.9, "unilateral_change", "price", BUYER, SELLER)
+    contract = replace(
+        contract_of(("payment", "Seller may raise its prices.")), judgements=[Judgement(), flag]
+    )
+    assert checked(tmp_path, 'forbid = "unilateral_change.price"', contract, us).status == status
+
+
+def test_examples_teach_a_rule(tmp_path):
+    rule = 'require_like = ["The contractor shall carry out background checks on all of its personnel."]'
+    text = "Seller shall run background checks on personnel who visit the site."
+    assert checked(tmp_path, rule, contract_of(("other", text))).evidence[0].text == text
+    assert checked(tmp_path, rule, contract_of(("other", "Notices must be in writing."))).status == "missing"
+
+
+def test_a_model_of_ones_own_teaches_a_rule(tmp_path, toy_model):
+    import toy_data
+
+    rule = f'model = "{toy_model}"\nforbid = "overruling"'
+    text = next(row["text"] for row in toy_data.rows() if row["label"] == "overruling")
+    check = checked(tmp_path, rule, contract_of(("other", text)))
+    assert check.status == "broken"
+    assert check.evidence[0].text in text
+
+
+def test_wording_uses_the_contracts_own_terms(tmp_path):
+    text = "Neither Party may end this Contract, which binds the Seller, and the Seller, and the Seller."
+    rule = 'require = "insurance"\nwording = "{them} shall insure each party under this Agreement."'
+    proposal = checked(tmp_path, rule, contract_of(("other", text))).proposal
+    assert proposal.text == "The Seller shall insure each Party under this Contract."
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "message"),
+    [
+        ('[[rule]]\nrequire = "indemnity"\n\n[[rule]]\nrequire = "indemnty"', 5, 'Did you mean "indemnity"'),
+        ('[[rule]]\nid = "a"\nforbids = "non_compete"', 3, 'Did you mean "forbid"'),
+        ("[[rule]]\nid = “a”", 2, "straight quotation marks"),
+        ('[[rule]]\nvalue = "payment_period"\nat_most = 45', 3, "its unit"),
+        ('[[rule]]\nvalue = "term"\nat_most = "1 year"\nat_least = "2 years"', 3, "least to the most"),
+        ('# Ours\n[[rule]]\ntitle = "Nothing"', 2, "just one of"),
+        ('[[rule]]\nrequire = "insurance"\nat_most = "3 days"', 3, "belongs in"),
+        ('[[rule]]\nrequire = "insurance"\nwording = "{buyer} pays."', 3, "{us}"),
+        (
+            '[[rule]]\nid = "a"\nmutual = "indemnity"\n[[rule]]\nid = "a"\nmutual = "indemnity"',
+            5,
+            "earlier rule",
+        ),
+        ('[[rule]]\nrequire = "x"\nmodel = "nowhere"', 3, "nowhere"),
+        ('name = "Ours"\n[rule]\nrequire = "insurance"', 2, "[[rule]]"),
+        ('extends = "customer"\nskip = ["indemnty"]', 2, "Did you mean"),
+        ("", 1, "needs rules"),
+    ],
+)
+def test_a_mistake_names_its_line(tmp_path, text, line, message):
+    (tmp_path / "rules.toml").write_text(text, encoding="utf-8")
+    with pytest.raises(InputError) as raised:
+        open_playbook(tmp_path / "rules.toml")
+    assert f"rules.toml, line {line}: " in str(raised.value)
+    assert message in str(raised.value)
+
+
+def test_a_playbook_extends_another(tmp_path):
+    text = 'extends = "customer"\nskip = "indemnity"\n[[rule]]\nid = "payment-time"\n' + PAY.replace(
+        "30", "60"
+    )
+    (tmp_path / "ours.toml").write_text(text, encoding="utf-8-sig")
+    rules = {rule.id: rule for rule in open_playbook(tmp_path / "ours.toml").rules}
+    assert set(rules) == {rule.id for rule in open_playbook("customer").rules} - {"indemnity"}
+    assert rules["payment-time"].at_least.days == 60
+
+
+def test_our_side_is_known_by_its_role_or_the_others():
+    acme, bolt = Party("Acme", ("Acme",)), Party("Bolt", ("Bolt",))
+    assert our_side(open_playbook("supplier"), [BUYER, SELLER]) == SELLER
+    assert our_side(open_playbook("customer"), [SELLER, acme]) == acme
+    assert our_side(open_playbook("customer"), [acme, bolt]) is None
