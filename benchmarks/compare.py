@@ -122,7 +122,6 @@ def main(part="test", count="20"):
     print(
         f"A DOCX against its own PDF: {reported.count(0)} of {len(reported)} clean, {sum(reported)} changes"
     )
-    return files, pdfs, all_edits
 
 
 if __name__ == "__main__":

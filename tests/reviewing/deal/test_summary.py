@@ -79,6 +79,10 @@ def test_every_value_is_normalised_and_cites_its_sentence():
             "The term of this Agreement is two years from the Launch Date.",
             {"term": "P2Y", "expiration_date": None},
         ),
+        (
+            "The term of this Agreement runs until the end of February 2028.",
+            {"expiration_date": "2028-02-29"},
+        ),
         ("The term of this Agreement is [***] years.", {"term": None, "expiration_date": None}),
         ("This Agreement continues until terminated.", {"term": "indefinite", "expiration_date": None}),
         ("These duties survive for five years after termination of this Agreement.", {"term": None}),

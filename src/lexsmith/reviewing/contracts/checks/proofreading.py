@@ -213,7 +213,7 @@ def _blanks(document: Document, sentences: Sequence[Sentence]) -> list[Slip]:
         text, is_in_body = sentence.plain, sentence.end <= body_ends
         is_prose = "___" in text and len(re.findall(r"\b[a-z]{2,}", text)) > 3
         found = _PLACEHOLDER.search(text) if is_in_body or not _TO_SIGN.search(text) else None
-        if found := found or (is_prose and is_in_body and _LINE.search(text)):
+        if found := found or (_LINE.search(text) if is_prose and is_in_body else None):
             quoted = " ".join(text[: found.start()].split(" ")[-4:]) + re.sub("_{4,}", "____", found[0])
             slips.append(Slip("blank", f"A blank is not filled in: “{quoted}”.", sentence))
     in_body = [slip for slip in slips if slip.sentence.start < body_ends]
@@ -228,7 +228,7 @@ def _disagreements(sentences: Sequence[Sentence]) -> Iterator[Slip]:
             if figures is None and following and _REPEATED.fullmatch(text, end, following.start):
                 closed = _CLOSED.match(text, following.end)
                 figures, end = (following.in_figures, closed.end()) if closed else (None, end)
-            if None in (words, figures) or words == figures:
+            if words is None or figures is None or words == figures:
                 continue
             is_year = 1900 < figures < 2100 and words < 100
             if not (is_year or _PART_OF_MORE.search(text[max(0, number.start - 20) : number.start])):

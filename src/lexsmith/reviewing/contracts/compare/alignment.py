@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal
@@ -19,7 +19,6 @@ _SHARED = 0.5
 _ALIKE = 0.7
 """The same for two in different places."""
 _SHORT = 6
-_NEAR = 30
 _COMMON = 8
 """A phrase in more sentences than this says nothing about where one went."""
 _LARGEST_GAP = 10**8
@@ -70,11 +69,7 @@ class _Alignment:
                 pair.words = self.differ.changes(pair.old, pair.new)
                 differing += [pair] * bool(pair.words or pair.moved)
         differing = self._without_shifted_ends(differing)
-        if not self.differ.crosses_formats:
-            return differing
-        return self._without_reflowed_cells(
-            [pair for run in _runs(differing) if not self._is_scrambled(run) for pair in run]
-        )
+        return self._without_reflowed_cells(differing) if self.differ.crosses_formats else differing
 
     def _between_equal_sentences(self) -> Iterator[Pair]:
         old_at = new_at = 0
@@ -197,20 +192,6 @@ class _Alignment:
     def _is_in_table(self, pair: Pair) -> bool:
         return bool(self.old.in_tables.intersection(pair.old) or self.new.in_tables.intersection(pair.new))
 
-    def _is_scrambled(self, run: Sequence[Pair]) -> bool:
-        """Narrow columns break words and mix cells. The same letters, in many other pieces, are no change."""
-        if sum(len(pair.old) != len(pair.new) for pair in run) < _SHORT or not any(
-            map(self._is_in_table, run)
-        ):
-            return False
-        old, new = ([at for pair in run for at in getattr(pair, side)] for side in ("old", "new"))
-        if not (old and new):
-            return False
-        was, now = _characters(self.old.joined(old)), _characters(self.new.joined(new))
-        old_numbers = _characters(self.old.passed_over(min(old), max(old)).elements())
-        new_numbers = _characters(self.new.passed_over(min(new), max(new)).elements())
-        return was - now <= new_numbers and now - was <= old_numbers
-
     def _without_reflowed_cells(self, pairs: Sequence[Pair]) -> list[Pair]:
         """A page may give a table's words in another order: lost in one place, and found in another."""
         tabled = list(filter(self._is_in_table, pairs))
@@ -265,24 +246,6 @@ class _Alignment:
             else:
                 joined.append(replace(pair, old=list(pair.old), new=list(pair.new)))
         return joined
-
-
-def _runs(pairs: Sequence[Pair]) -> list[list[Pair]]:
-    """Differences that stand close together."""
-    runs: list[list[Pair]] = []
-    reached = [-_NEAR - 1, -_NEAR - 1]
-    for pair in pairs:
-        sides = [(side, indices) for side, indices in enumerate((pair.old, pair.new)) if indices]
-        if all(abs(indices[0] - reached[side]) > _NEAR for side, indices in sides):
-            runs.append([])
-        runs[-1].append(pair)
-        for side, indices in sides:
-            reached[side] = indices[-1]
-    return runs
-
-
-def _characters(words: Iterable[str]) -> Counter[str]:
-    return Counter(filter(str.isalnum, "".join(words)))
 
 
 def _phrases(words: tuple[str, ...]) -> set[tuple[str, ...]]:

@@ -4,14 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 from lexsmith.reviewing.contracts.deal.statements import Entry, Statement, Value, statements_of
 from lexsmith.reviewing.contracts.deal.termination import EITHER_PARTY, Right, termination_rights
 from lexsmith.reviewing.contracts.findings import ContractReview, Finding
 from lexsmith.reviewing.contracts.reader.passages import Mentions
 from lexsmith.reviewing.contracts.values.money_terms import Cap, liability_cap, payment_period
-from lexsmith.reviewing.contracts.values.periods import find_periods
-from lexsmith.reviewing.contracts.values.sums import find_sums
+from lexsmith.reviewing.contracts.values.numbers import Found
+from lexsmith.reviewing.contracts.values.periods import Period, find_periods
+from lexsmith.reviewing.contracts.values.sums import Sum, find_sums
 
 _CLEAR_SHIFT = 0.2
 """In the probability of being unfair. Any edit moves it a little."""
@@ -41,25 +43,22 @@ class Sides:
         return next(iter(signs)) if len(signs) == 1 and signs <= set(self._names) else None
 
     def _by_values(self, was: str, now: str) -> set[str | None]:
-        signs: set[str | None] = set()
         stance = self._stance(now)
         debtor = stance[0] if stance and not stance[1] else None
-        payments, caps = ([read(text) for text in (was, now)] for read in (payment_period, liability_cap))
-        if all(payments) and (rise := _rise(*(each and each.value and each.value.days for each in payments))):
-            signs.add(self._gains(debtor or self._payer, rise > 0))
-        elif all(caps) and (rise := _rise_of_cap(*(each and each.value for each in caps))):
-            limited = now[: caps[1].start if caps[1] else 0]
+        if rise := _rise(payment_period(was), payment_period(now)):
+            return {self._gains(debtor or self._payer, rise > 0)}
+        old_cap, new_cap = liability_cap(was), liability_cap(now)
+        if old_cap and new_cap and (rise := _rise_of_cap(old_cap.value, new_cap.value)):
+            limited = now[: new_cap.start]
             named = [] if _EACH.search(limited) else self._mentions.within(limited)
-            signs.add(self._gains(named[0].name if named else None, rise < 0))
-        elif debtor:
-            for before, after in _paired(find_periods(was), find_periods(now)):
-                rise = _rise(*(each.value and each.value.days for each in (before, after)))
-                if rise and now.lower().endswith("within ", 0, after.start):
-                    signs.add(self._gains(debtor, rise > 0))
-        for before, after in _paired(find_sums(was), find_sums(now)) if debtor and _PAYS.search(now) else ():
-            if rise := _rise(*(each.value and each.value.amount for each in (before, after))):
-                signs.add(self._gains(debtor, rise < 0))
-        return signs
+            return {self._gains(named[0].name if named else None, rise < 0)}
+        if not debtor:
+            return set()
+        periods = _paired(find_periods(was), find_periods(now))
+        sums = _paired(find_sums(was), find_sums(now)) if _PAYS.search(now) else []
+        reliefs = [_rise(*each) for each in periods if now.lower().endswith("within ", 0, each[1].start)]
+        reliefs += [-_rise(*each) for each in sums]
+        return {self._gains(debtor, relief > 0) for relief in reliefs if relief}
 
     def _by_termination(self, old: Sequence[Finding], new: Sequence[Finding]) -> set[str | None]:
         was, now = (
@@ -69,7 +68,7 @@ class Sides:
         gained, lost = set(now) - set(was), set(was) - set(now)
         signs: set[str | None] = {*gained, *map(self._other, lost)} - {EITHER_PARTY, None}
         for party in set(was) & set(now):
-            if rise := _rise(*(notice.days if notice else 0 for notice in (was[party], now[party]))):
+            if rise := _size(now[party]) - _size(was[party]):
                 signs.add(self._gains(party, rise < 0))
         return signs
 
@@ -148,16 +147,21 @@ def _paired(old: list[Value], new: list[Value]) -> list[tuple[Value, Value]]:
     return list(zip(old, new, strict=True)) if len(old) == len(new) else []
 
 
-def _rise(old: float | None, new: float | None) -> float:
-    return 0 if old is None or new is None else round(new - old, 1)
+def _size(value: Period | Sum | None) -> float:
+    return 0 if value is None else round(value.days if isinstance(value, Period) else value.amount, 2)
+
+
+def _rise(old: Found[Any] | None, new: Found[Any] | None) -> float:
+    return _size(new.value) - _size(old.value) if old and old.value and new and new.value else 0
 
 
 def _rise_of_cap(old: Cap | None, new: Cap | None) -> float:
     """0 if its parts moved in different directions, or cannot be compared."""
     if not (old and new) or old.whichever != new.whichever:
         return 0
-    rises = [
-        _rise(old.amount and old.amount.amount, new.amount and new.amount.amount),
-        _rise(old.months_of_fees, new.months_of_fees) or _rise(old.times_fees, new.times_fees),
-    ]
-    return 0 if min(rises) < 0 < max(rises) else sum(rises)
+    amounts = [_size(new.amount) - _size(old.amount)] if old.amount and new.amount else []
+    was, now = (
+        cap.months_of_fees if old.fees_period and new.fees_period else cap.times_fees for cap in (old, new)
+    )
+    rises = amounts + ([now - was] if was and now else [])
+    return 0 if not rises or min(rises) < 0 < max(rises) else sum(rises)

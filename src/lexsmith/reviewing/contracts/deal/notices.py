@@ -15,6 +15,9 @@ _NOTICE_AFTER = re.compile(
 _NOTICE_BEFORE = re.compile(
     r"\b(?:notice|notification)(?: period)?(?: of|:| is)?(?: at least| not? less than)? $"
 )
+_ELAPSED = re.compile(
+    r" (?:ha(?:s|ve) (?:elapsed|passed)|(?:after|following) the (?:end|terminat|expir|complet))"
+)
 _WITHIN = re.compile(r"\b(?:within|(?:greater|more|longer) than|every|preceding) (?:the )?(?:first |last )?$")
 
 
@@ -30,7 +33,11 @@ def notice_period(statement: Statement) -> Found[Period] | None:
 def lengths_in(statement: Statement) -> list[Found[Period]]:
     """The periods that are neither notices nor time limits."""
     periods = (each for each in find_periods(statement.text) if not _is_notice(statement, each))
-    return [period for period in periods if not _WITHIN.search(statement.before(period.start))]
+    return [period for period in periods if not _is_limit(statement, period)]
+
+
+def _is_limit(statement: Statement, period: Found[Period]) -> bool:
+    return bool(_WITHIN.search(statement.before(period.start)) or _ELAPSED.match(statement.lower, period.end))
 
 
 def _is_notice(statement: Statement, period: Found[Period]) -> bool:

@@ -27,7 +27,7 @@ _TITLE = re.compile(
     rf"(?<!\S)(?=[A-Z])(?:{_TITLE_WORD} ){{0,12}}(?=[A-Z])(?i:{_KIND})(?: (?:(?i:no)\.? ?|#)\d+)?"
 )
 _BEFORE_TITLE = re.compile(
-    r"(?i).*\b(?:(?:exhibits?|appendix|article|no\.) [\d.A-Z/]{1,8}|ex-\S+|execution "
+    r"(?i).*\b(?:(?:exhibits?|appendix|article|(?<!amendment )no\.) [\d.A-Z/]{1,8}|ex-\S+|execution "
     r"(?:copy|version)|confidential|this|hereto"
     r"|(?:19|20)\d\d,?|inc\.?|ltd\.?|llc|corp\.|corporation|incorporated) (?:[-–] )?|.*(?-i:[a-z] "
     r"(?=[A-Z]{4}[A-Z ,&-]+$))"
@@ -67,6 +67,7 @@ _NAMED_BEFORE = re.compile(
 _THIS_DAY = re.compile(
     r"\b(?:date|day and year) (?:hereof|of (?:this \w+|the agreement)|(?:first |last )?"
     r"(?:above|written|set (?:forth|out)|stated|appearing))"
+    r"|\bdate (?:\w+ ){1,3}(?:above|(?:in|on|at) the (?:preamble|top|head|first page|cover))\b"
     r"|\bdate first\b|^(?:date of )?this (?:agreement|contract)"
 )
 _SIGNING = re.compile(r"\b(?:execution|execute[sd]?|signing|signatures?|signed|signs?)\b")
@@ -82,7 +83,7 @@ _ON_AN_EVENT = re.compile(
     r" (?:(?:on|as of|from) the (?:date|day) (?:of|that|when|(?:up)?on which)|when|upon) \w"
 )
 _NEXT_PART = re.compile(r"\b(?:and|until|through|unless|to)\b(?! year)|;|$")
-_TO_SIGN = re.compile(r"(?:signature|by|signed by|signed for [^:]*) ?:")
+_TO_SIGN = re.compile(r"(?:signature|by|signed by|signed for [^:]*) ?:|(?:signature|print name)$")
 _THIS_CONTRACT = re.compile(rf"\b(?:this|the) (?:[\w-]+ ){{0,4}}{_KIND}|\bterm\b")
 _AS_AGREED = ("effective date", "agreement date", "execution date")
 """These mean the date of the contract, unless it defines them."""
@@ -117,10 +118,7 @@ class Dates:
         words, lower = statement.text[start:end], statement.lower[start:end]
         # A bracket names the date before it, and is no date itself.
         naming = [range(*each.span()) for each in _NAMED_AFTER.finditer(lower)]
-        found = [
-            Found(each.value and Entry(each.value, statement.sentence), each.start, each.end)
-            for each in self.written(words)[:1]
-        ]
+        found = [statement.citing(each) for each in self.written(words)[:1]]
         names = [
             each for each in _A_NAMED_DATE.finditer(words) if not any(each.start() in span for span in naming)
         ]
@@ -184,8 +182,10 @@ class Dates:
         for index, statement in enumerate(self._statements):
             if dates and index > dates[0][0] + 20:
                 break
-            near = self._statements[max(0, index - 6) : index + 3]
-            if not _YEAR.search(statement.text) or not any(each.has(*_SIGNATURES) for each in near):
+            near = self._statements[max(0, index - 10) : index + 3]
+            if not _YEAR.search(statement.text) or not (
+                dates or any(each.has(*_SIGNATURES) for each in near)
+            ):
                 continue
             is_beside = any(each.has("/s/") for each in near[-5:])
             for found in self.written(statement.text):

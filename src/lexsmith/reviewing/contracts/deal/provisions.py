@@ -17,7 +17,7 @@ _PAYMENT = Cues(
         r"\b(?:all|each|undisputed)\b": 0.5,
         r"\b(?:fees|charges|price|royalt\w+|rent)\b": 0.5,
         r"terminat|audit|indemn|\btax(?:es)?\b|reimburs|refund|\bfails?\b|\bnot paid"
-        r"|interest|underpa|credit": -1.5,
+        r"|disagree|\bnotify|interest|underpa|credit": -1.5,
         r"^(?:if|in the event|should)\b": -1,
     },
     enough=2,
@@ -78,7 +78,7 @@ def _first(
     """If the likeliest sentence leaves its value blank, a less likely one must not stand in."""
     for statement in ranked:
         if found := read(statement):
-            return None if found.value is None else Entry(found.value, statement.sentence)
+            return statement.citing(found).value
     return None
 
 

@@ -111,7 +111,7 @@ def _notice(
     candidates += [each for each in statements if on_renewal and each.lower.startswith("notice period")]
     for each in candidates:
         if notice := notice_period(each):
-            return notice.value and Entry(notice.value, each.sentence)
+            return each.citing(notice).value
     return None
 
 
@@ -121,7 +121,7 @@ def _length(statement: Statement, term: Entry[Length] | None) -> Found[Length] |
         return None
     found = [Found[Length](each.value, each.start, each.end) for each in spans if each.start >= start]
     if every := _EVERY.search(statement.lower, max(0, start - 15)):
-        length = (term and term.value) if every["same"] else Period(1, every.lastgroup or "")
+        length = (term.value if term else None) if every["same"] else Period(1, every.lastgroup or "")
         # "Annually for three-year terms" is three years.
         found.append(Found(length, every.end() + 25, every.end()))
     if found:
@@ -129,6 +129,5 @@ def _length(statement: Statement, term: Entry[Length] | None) -> Found[Length] |
     if no_end := NO_END.search(statement.lower, start):
         return Found("indefinite", *no_end.span())
     # "Two five-year renewal terms"
-    return next(
-        (Found(each.value, each.start, each.end) for each in spans if 0 <= start - each.end < 3), None
-    )
+    before = [each for each in spans if 0 <= start - each.end < 3]
+    return Found(before[0].value, before[0].start, before[0].end) if before else None

@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 
 from lexsmith.core.document import Document, Paragraph, Sentence
 from lexsmith.reviewing.contracts.contract import Clause
+from lexsmith.reviewing.contracts.values.numbers import Found
 
 Value = TypeVar("Value")
 
@@ -34,6 +35,10 @@ class Statement:
     def before(self, offset: int) -> str:
         """The few words that lead up to `offset`, in lower case."""
         return self.lower[max(0, offset - 50) : offset]
+
+    def citing(self, found: Found[Value]) -> "Found[Entry[Value]]":
+        entry = None if found.value is None else Entry(found.value, self.sentence)
+        return Found(entry, found.start, found.end)
 
     def has(self, *words: str) -> bool:
         """A quick test, before any pattern is tried."""

@@ -94,14 +94,15 @@ def _deadline(expiration: Entry[date] | None, notice: Entry[Period] | None) -> E
 
 
 def _record(entries: Sequence[Entry[Any]]) -> dict[str, Any]:
-    value, more = entries[0].value, {}
+    value, more = entries[0].value, dict[str, Any]()
     if isinstance(value, Right):
         value = [
             {"party": each.value.party, "notice": _plain(each.value.notice), **_cited(each)}
             for each in entries
         ]
     elif isinstance(value, Renewal):
-        value, more = value.length, {"automatic": value.automatic}
+        more["automatic"] = value.automatic
+        value = value.length
     elif isinstance(value, Cap):
         more = {
             "amount": value.amount and value.amount.amount,

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Literal
 
+from dateutil.relativedelta import relativedelta
+
 from lexsmith.reviewing.contracts.deal.notices import lengths_in
 from lexsmith.reviewing.contracts.deal.opening import STARTS, Dates
 from lexsmith.reviewing.contracts.deal.statements import Cues, Entry, Statement
@@ -81,6 +83,9 @@ NO_END = re.compile(
     r"|\bunlimited period"
 )
 _THAT_DAY = re.compile(r"(?:the )?(?:date|day|same)?\W*(?:there|this|that|such)")
+_END_OF = re.compile(
+    r"\b(?:end|last day) (?:of|in) (?:the )?(?:(?:calendar )?year |([a-z]{3,9}),? )?((?:19|20)\d\d)\b(?!/)"
+)
 _CALENDAR_YEAR = re.compile(r"\bend of the (?:then.)?current calendar year")
 
 
@@ -154,10 +159,15 @@ def _length(statement: Statement, end: int) -> Found[Period] | None:
 def _end_date(statement: Statement, end: int, dates: Dates) -> Found[Entry[date]] | None:
     for found in dates.written(statement.text[:end]):
         if _UNTIL.search(statement.before(found.start)):
-            return Found(found.value and Entry(found.value, statement.sentence), found.start, found.end)
+            return statement.citing(found)
     name = _END_NAME.search(statement.lower, 0, end)
     if name and not _length(statement, end) and (named := dates.named(name[0])):
         return Found(named, *name.span())
+    if (month := _END_OF.search(statement.lower, 0, end)) and (
+        first := dates.written(f"1 {month[1] or 'december'} {month[2]}")
+    ):
+        day = first[0].value
+        return statement.citing(Found(day and day + relativedelta(day=31), *month.span()))
     if (year := _CALENDAR_YEAR.search(statement.lower, 0, end)) and dates.agreed:
         last_day = Entry(
             date(dates.agreed.value.year, 12, 31), statement.sentence, "the end of its first year"

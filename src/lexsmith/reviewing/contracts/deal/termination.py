@@ -11,11 +11,13 @@ from lexsmith.reviewing.contracts.values.periods import Period, find_periods
 
 EITHER_PARTY = "either party"
 
-_NOT_AT_WILL = re.compile(r"^(?:if\b|in the event)|\bneither|\bno party|\bif\b.*\b(?:any|no) reason")
+_NOT_AT_WILL = re.compile(
+    r"^(?:if\b|in the event)|\bneither|\bno party|\bif\b.*\b(?:any|no) reason|reason,? if\b"
+)
 _MAY_END = re.compile(
     r"\b(?:may|can|(?:right|entitled|option|free) to)(?! not\b)(?:,[^.;]{0,120}?,| [^.;]{0,60}?)?? "
     r"(?:terminate|cancel|end(?= th| it\b))\b"
-    r"(?:[^.;]{0,60}?\b(?:this|the) (?:[\w-]+ ){0,2}(?:agreement|contract|lease|term|order form"
+    r"(?:[^.;]{0,60}?\b(?:this|the) (?:[\w-]+ ){0,2}(?:agreement|contract|lease|terms?|order form"
     r"|amendment)\b|(?= it\b| for | (?:up)?on |:))"
     r"|\b(?:agreement|contract|lease|it)\b[^.;]{0,60}?\b(?P<passive>(?:may|can) (?:\w+ )?be (?:\w+ )?"
     r"(?:terminated|cancell?ed)|terminable|cancell?able)"
@@ -53,11 +55,12 @@ def termination_rights(
         party = may_end and not statement.sentence.is_lead_in and _holder(statement, may_end, parties)
         if not party:
             continue
-        notice = notice_period(statement)
-        if _is_at_will(statement, has_notice=bool(notice)):
-            at_will.setdefault(party, Entry(Right(party, notice and notice.value), statement.sentence))
+        found = notice_period(statement)
+        notice = found.value if found else None
+        if _is_at_will(statement, has_notice=bool(found)):
+            at_will.setdefault(party, Entry(Right(party, notice), statement.sentence))
         elif statement.has("breach", "default", "for cause"):
-            period = _time_to_cure(statement) or (notice and notice.value)
+            period = _time_to_cure(statement) or notice
             if party not in for_cause or (period and not for_cause[party].value.notice):
                 for_cause[party] = Entry(Right(party, period), statement.sentence)
     return list(at_will.values()), list(for_cause.values())
