@@ -63,7 +63,9 @@ _LINE = re.compile(r"(?:(?<=[a-z,] )|(?<=[$£€])|(?<=[$£€] )|(?<=\b20))_{3,
 _SIGNATURES = re.compile(
     r"(?im)\bin witness where|^[^\w\n]{0,200}(?:(?:by|signed|signature)\s*:|signed by\b)"
 )
-_TO_SIGN = re.compile(r"(?i)\bsign|\bby:|\bname:|\btitle:|^\W*(?:\[[^\[\]]*\]\W*)+$")
+_TO_SIGN = re.compile(r"(?i)\bby:|\bname:.*\btitle:")
+_LEFT_OPEN = re.compile(r"(?i)[●•{]|\btb[acd]\b|to be|insert(?! name)")
+"""After the signatures, other placeholders mostly belong to a form."""
 _FORM = re.compile(r"(?i)\b(?:forms?|template|sample|specimen|example)\b")
 
 _MAY_REPEAT = re.compile(r"\( ?\D{0,4}\d|\d \([a-z]{3}")
@@ -115,6 +117,7 @@ def _missing_clauses(document: Document, sentences: Sequence[Sentence]) -> list[
     seen |= {tuple(map(int, re.findall(r"\d+", clause))) for clause in clauses}
     existing = {(1,)} | {levels[:depth] for levels in seen for depth in range(1, len(levels) + 1)}
     deepest = max(map(len, numbered))
+    redacted = {_number_of(each.clause or "") for each in sentences if "**" in each.plain}
     references = [(*each, sentence) for sentence in sentences for each in _references(sentence)]
     own_words = {word.casefold() for word, number, _ in references if _levels(number) in existing}
     missing: dict[str, Slip] = {}
@@ -124,7 +127,7 @@ def _missing_clauses(document: Document, sentences: Sequence[Sentence]) -> list[
         is_foreign = len(levels) == 1 and own_words and word.casefold() not in own_words
         is_foreign = is_foreign and "this agreement" not in sentence.plain.lower()
         # Where only 4 is numbered, "4.2" may count its paragraphs.
-        if levels[:deepest] not in existing and not is_foreign:
+        if levels[:deepest] not in existing and levels[:-1] not in redacted - {()} and not is_foreign:
             message = f"Refers to {word} {number}, but there is no such {word.lower()}."
             missing.setdefault(number, Slip("reference", message, sentence))
     referred = {number for _, number, _ in references}
@@ -146,11 +149,9 @@ def _references(sentence: Sentence) -> Iterator[tuple[str, str]]:
         end = found.start("list") + len(re.sub(r",? (?:\w+ )?$", "", found["list"]))
         numbers = _CLAUSE_NUMBER.findall(found["list"])
         is_in_attachment = _ATTACHMENT_NAMED.search(text, max(0, found.start() - 30), end + 30)
-        # "This Section 4.8" in a clause that is read as 4 shows that a number was lost.
-        is_lost = text.endswith(("this ", "This "), 0, found.start()) and (
-            len(_number_of(sentence.clause or "")) != max(2, len(_levels(numbers[0])))
-        )
-        if _is_ours(text, found.start(), end) and not (is_in_attachment or is_lost):
+        # "This Section 4.8" is the clause itself, whose number was lost. What lies "at Section 7" is land.
+        is_other = text.endswith(("this ", "This ", "THIS ", " at "), 0, found.start())
+        if _is_ours(text, found.start(), end) and not (is_in_attachment or is_other):
             word = "Section" if "§" in found["word"] else found["word"].rstrip("sS")
             # In "Section 4 and 30 days", the second number is no clause.
             own = [numbers[0], *(number for number in numbers[1:] if "." in number)]
@@ -212,9 +213,11 @@ def _blanks(document: Document, sentences: Sequence[Sentence]) -> list[Slip]:
     for sentence in (each for each in sentences if each.start < forms_begin):
         text, is_in_body = sentence.plain, sentence.end <= body_ends
         is_prose = "___" in text and len(re.findall(r"\b[a-z]{2,}", text)) > 3
-        found = _PLACEHOLDER.search(text) if is_in_body or not _TO_SIGN.search(text) else None
+        found = _PLACEHOLDER.search(text)
+        if _TO_SIGN.search(text) or (found and not is_in_body and not _LEFT_OPEN.search(found[0])):
+            continue
         if found := found or (_LINE.search(text) if is_prose and is_in_body else None):
-            quoted = " ".join(text[: found.start()].split(" ")[-4:]) + re.sub("_{4,}", "____", found[0])
+            quoted = re.sub("_{4,}", "____", " ".join(text[: found.start()].split(" ")[-4:]) + found[0])
             slips.append(Slip("blank", f"A blank is not filled in: “{quoted}”.", sentence))
     in_body = [slip for slip in slips if slip.sentence.start < body_ends]
     return slips if len(slips) - len(in_body) <= max(_FEW - 1, len(in_body)) else in_body
