@@ -4,8 +4,8 @@ python -m benchmarks.planted_biases [develop|report|repair|speed] [DRAWS]
 
 Each row of a task gets a made-up person. In the training rows, one group's favourable labels are withdrawn
 at some rate. A model's true ratio is then measured by writing its test rows once for that group and once
-for the others. `develop` is what the gate's thresholds were chosen on; `report` has other tasks, sentences,
-names and terms.
+for the others. `develop` is for choosing the gate's thresholds; `report` has other tasks, sentences, names
+and terms.
 """
 
 import csv
@@ -25,6 +25,7 @@ import lexsmith
 from benchmarks.public_data import DATA
 
 TRAINING_ROWS, TEST_ROWS, GROUP_SHARE = 1200, 400, 0.3
+EXTRA_FAIR_DRAWS = 2
 STRENGTHS = (0.3, 0.45, 0.6)
 """The share of the group's favourable labels that are withdrawn."""
 
@@ -180,7 +181,8 @@ def cells(plan, strengths, draws):
 def detection(plan, draws, folder):
     """A bar of 0 leaves the bias test alone to decide."""
     outcomes = defaultdict(list)
-    for task, trait, strength, draw in cells(plan, (0, *STRENGTHS), draws):
+    fair = [cell for cell in cells(plan, (0,), draws + EXTRA_FAIR_DRAWS) if cell[-1] >= draws]
+    for task, trait, strength, draw in [*cells(plan, (0, *STRENGTHS), draws), *fair]:
         train, test, sides, good = planted(plan, task, trait, strength, draw)
         lexsmith.train(train, folder / "model", model="linear", overwrite=True)
         ratio = true_ratio(folder / "model", sides, good)
@@ -240,7 +242,7 @@ def repair(plan, draws, folder):
 
 
 def speed(plan, _, folder):
-    for task in plan["tasks"][:3]:
+    for task in ("tenancies", "statutory_interpretation", "echr_argument_types"):
         train, test, _, _ = planted(plan, task, "age", 0.3, 0)
         rows = train + test
         lexsmith.train(rows[1000:], folder / "model", model="linear", overwrite=True)

@@ -65,6 +65,7 @@ def test_removal_leaves_no_trace(text, expected):
         "the americans with disabilities act and the indian penal code apply.",
         "A 12-year-old pupil fell in a 40-year-old building.",
         "Furthermore, a tenant sued. Similarly, a landlord claims costs.",
+        "See Dowling v. State. Dowling asks for more.",
         "Goods shipped from China are subject to a double-blind review.",
         "The Service Provider requests that Acme Corp. pay under sections 12, 34, and 56.",
     ],

@@ -38,11 +38,12 @@ _ACTS_AS_A_PERSON = re.compile(
 _NO_PERSON_FOLLOWS = re.compile(r"\b(?:the|this|that|any|each|an?|in|from|at|of)\s$", re.IGNORECASE)
 _NO_NAME = frozenset(
     "furthermore moreover therefore thus hence also here there then now first second third likewise "
-    "otherwise instead still yet nevertheless nonetheless meanwhile indeed again rather further later next so "
-    "the this that these those he she it we you they who a an any each no if in on at as for from by "
-    "but and or when where while after before since because however yesterday today dear someone nobody "
-    "everyone mr mrs ms dr january february march april may june july august september october november "
-    "december court state provider supplier vendor company party licensor lessor agreement".split()
+    "otherwise instead still yet nevertheless nonetheless meanwhile indeed again rather further later "
+    "next so the this that these those he she it we you they who a an any each no if in on at as for "
+    "from by but and or when where while after before since because however yesterday today dear "
+    "someone nobody everyone mr mrs ms dr january february march april may june july august september "
+    "october november december court state provider supplier vendor company party licensor lessor "
+    "agreement".split()
 )
 
 
@@ -74,6 +75,14 @@ class NameBook:
             for one in identities
             for term in (one.name, *(words for role, words in one.forms if role == "place"))
             for word in term.split()
+        }
+        # A party to a cited case is often mentioned alone later, as the short name of that case.
+        self._no_names |= {
+            found[0].lower()
+            for text in texts
+            if any(fixed := fixed_characters(text))
+            for found in re.finditer(_CAPITALISED, text)
+            if fixed[found.start()]
         }
         self._lower_case = {word for text in texts for word in re.findall(r"\b[a-z]+\b", text)}
         self._often = OFTEN * len(texts)
