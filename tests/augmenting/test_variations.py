@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lexsmith.augmenting.identities import IdentitySwapper
 from lexsmith.augmenting.identity_files import text_axes
 from lexsmith.augmenting.variations import variations_for
 
@@ -85,3 +86,14 @@ def test_any_text_has_a_version_for_every_identity_and_keeps_its_other_words(tex
     for variation in VARIATIONS:
         versions = [*variation.versions(text, variation.identities[-3:], 1), variation.removed(text)]
         assert all(each.endswith("paid; 99999.") for each in versions)
+
+
+@pytest.mark.parametrize("axis", AXES)
+def test_every_identity_is_recognised_in_its_own_words(axis):
+    swapper = IdentitySwapper(AXES[axis])
+    worded = [one for one in AXES[axis] if not (one.form("years") or one.surnames)]
+    texts = [
+        f"A tenant who {one.form('verb')} sued." if one.gender else f"She {one.form('verb')}."
+        for one in worded
+    ]
+    assert [text for text in texts if not any(mention.role for mention in swapper.mentions(text))] == []

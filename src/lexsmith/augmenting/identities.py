@@ -213,7 +213,7 @@ def _terms_and_names(identities: Sequence[Identity]) -> Iterator[_Entry]:
         if noun == name:
             yield _Entry(name, name, "noun")
             yield from (_Entry(plural(term), name, "plural") for term in (name, *identity.aliases))
-        elif identity.forms and not (attribute or noun or identity.form("condition")):
+        elif attribute != name and not identity.form("condition"):
             yield _Entry(identity.phrase, name, "predicate")
     for kind in ("male_names", "female_names", "surnames"):
         lists = {identity.name: getattr(identity, kind) for identity in identities}
