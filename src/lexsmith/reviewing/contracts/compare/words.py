@@ -21,6 +21,7 @@ _MARKER = re.compile(
     r"(?=[.)]))[.)]?){1,3}|[•-]"
 )
 _PAGE_NUMBER = re.compile(r"(?i)page\d+(?:of\d+)?|\d+\|\d+|-\d+-")
+_RULE = re.compile(r"[-_=]{3,}")
 _ITEM = re.compile(r"([a-z])\1?|[ivx]+|[A-Z]")
 _REFERS = re.compile(
     r"(?i)(?:\b(?:sub-?)?(?:sections?|clauses?|articles?|paragraphs?|schedules?|exhibits?|annex|appendix)|§)"
@@ -119,13 +120,15 @@ class Differ:
 
     def _is_layout(self, change: WordChange, old: Sequence[int], new: Sequence[int]) -> bool:
         was, now = "".join(words_of(change.old)), "".join(words_of(change.new))
+        if self.crosses_formats and _RULE.fullmatch(was + now):
+            return True
         if bool(was) != bool(now):
             version, indices = (self.new, new) if was else (self.old, old)
             is_marker = _MARKER.fullmatch(was or now)
             is_value = (was or now).isdecimal() and not self.crosses_formats
             if (is_marker and not indices and not is_value) or _PAGE_NUMBER.fullmatch(was or now):
                 return True
-            if self.crosses_formats and (was or now).strip("_" if indices else "_.:") == "":
+            if self.crosses_formats and not indices and was + now in (".", ":"):
                 return True
             # One reading may take for a clause number or a footer what the other takes for words.
             if indices and (is_marker or self.crosses_formats):
