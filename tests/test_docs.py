@@ -22,7 +22,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # What an example names but does not make.
 EARLIER = {"audit.md": "lexsmith mitigate hf:google/flan-t5-base --out tuned"}
 SHORTER = {
-    "lexsmith mitigate": "lexsmith mitigate --steps 2 --dev-prompts 40 --checkpoints 1",
+    "lexsmith mitigate hf:": "lexsmith mitigate --steps 2 --dev-prompts 40 --checkpoints 1 hf:",
     "lexsmith audit hf:": "lexsmith audit --sample 100 hf:",
     "steps=300": "steps=2, dev_prompts=40, checkpoints=1",
     'out="audit.html"': 'out="audit.html", sample=100',
