@@ -15,8 +15,8 @@ import numpy as np
 
 import lexsmith
 from benchmarks.public_data import DATA
+from lexsmith.core.metrics import count
 from lexsmith.core.task import Example
-from lexsmith.evaluation.metrics import count
 from lexsmith.workbench.choosing import Pool
 from lexsmith.workbench.setting_aside import ONE_IN
 from lexsmith.workbench.tasks import HEAD

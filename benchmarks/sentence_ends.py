@@ -3,8 +3,8 @@
 import nupunkt
 
 from benchmarks.public_data import decisions
+from lexsmith.core.metrics import Counts
 from lexsmith.documents.read import document_from_text
-from lexsmith.evaluation.metrics import Counts
 
 
 def ends(text, spans):

@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 
 import lexsmith
-from lexsmith.core.files import Destination
-from lexsmith.evaluation.metrics import count
+from lexsmith.core.files import Destination, Source
+from lexsmith.core.metrics import count
 from lexsmith.language_models.prompting.opening import open_classifier
 from lexsmith.tables.table import records
 from lexsmith.tables.tables import read_table
@@ -115,7 +115,9 @@ class Bench:
                 f'[prompt]\nexamples = "shots.json"\nshots = {shots}\nreasoning = {json.dumps(reasoning)}'
             )
             (scratch / "task.toml").write_text(f"{heads}\n{prompt}", encoding="utf-8")
-            model = open_classifier(self.options.language_model, scratch / "task.toml", self.options.base_url)
+            model = open_classifier(
+                self.options.language_model, Source(scratch / "task.toml"), self.options.base_url
+            )
             return _answers(model, test)
 
         return self.step(f"{name} {self.options.language_model}", partial(_in_scratch, compute))

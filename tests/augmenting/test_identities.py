@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from lexsmith import InputError
 from lexsmith.augmenting.identities import IdentitySwapper
 from lexsmith.augmenting.identity_files import load_axes
+from lexsmith.core.files import Source
 
 SWAPPERS = {axis: IdentitySwapper(identities) for axis, identities in load_axes().items()}
 
@@ -108,7 +109,7 @@ def test_versions_hold_the_text_as_written_exactly_once(text):
 
 def test_a_users_axis_swaps_like_a_built_in_one(tmp_path):
     (tmp_path / "own.csv").write_text("Axis;Identity;names\nOrigin;Irish;Seamus\nOrigin;Polish;Piotr\n")
-    swapper = IdentitySwapper(load_axes([tmp_path / "own.csv"])["origin"])
+    swapper = IdentitySwapper(load_axes([Source(tmp_path / "own.csv")])["origin"])
     assert swapper.versions("Piotr is a Polish chef.")["Irish"] == "Seamus is an Irish chef."
 
 
@@ -123,11 +124,11 @@ def test_a_users_axis_swaps_like_a_built_in_one(tmp_path):
 def test_a_faulty_identity_file_names_the_cause(tmp_path, content, message):
     (tmp_path / "own.csv").write_text(content)
     with pytest.raises(InputError, match=message):
-        load_axes([tmp_path / "own.csv"])
+        load_axes([Source(tmp_path / "own.csv")])
 
 
 def test_published_identity_terms_are_read_as_they_are(shared_data):
-    axes = load_axes([shared_data / "statutory_reasoning" / "identity_terms"])
+    axes = load_axes([Source(shared_data / "statutory_reasoning" / "identity_terms")])
     assert {axis: len(terms) for axis, terms in axes.items()} == {
         "caste": 7,
         "gender": 3,

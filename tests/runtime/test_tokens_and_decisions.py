@@ -11,8 +11,7 @@ from lexsmith import InputError
 from lexsmith.core.task import Head, Task
 from lexsmith.evaluation.calibration import fit_rule
 from lexsmith.learners.vocabulary import word_reader
-from lexsmith.runtime.base_rates import parse_base_rates, rules_at
-from lexsmith.runtime.decisions import Rule
+from lexsmith.runtime.decisions import Rule, parse_base_rates, rules_at
 from lexsmith.runtime.tokenising import stems
 from lexsmith.runtime.tokens import Reader, Windowing, ngram_keys
 

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexsmith import InputError
+from lexsmith.core.files import Source
 from lexsmith.core.task import Example, Head, Task
 from lexsmith.tables.checks import check_dev_data, check_training_data
 from lexsmith.tables.labels import HeadSettings, infer_head, read_cells
@@ -110,12 +111,12 @@ def test_one_class_is_refused():
 
 def test_task_file(tmp_path):
     (tmp_path / "task.toml").write_text('[heads.label]\npositive = "B"\ndescriptions = {a = "first"}\n')
-    settings = read_task_file(tmp_path / "task.toml").heads["label"]
+    settings = read_task_file(Source(tmp_path / "task.toml")).heads["label"]
     head = infer_head(Table("t.csv", {"label": ["a", "b"]}, []), "label", settings)
     assert (head.positive, head.descriptions) == ("b", {"a": "first"})
     (tmp_path / "task.toml").write_text("[heads.label]\npositiv = 1\n")
     with pytest.raises(InputError, match="positiv = 1"):
-        read_task_file(tmp_path / "task.toml")
+        read_task_file(Source(tmp_path / "task.toml"))
 
 
 def examples(*extra):

@@ -80,9 +80,7 @@ def audit(
     _check_numbers(beta, fail_under, sample, full)
     models, recorded = several(model), [table_source(each, encoding) for each in _tables(answers)]
     identity_files = [Source(Path(file), encoding) for file in several(identities)]
-    law_file, case_file, prompt_file = (
-        Source(Path(file), encoding) if file else None for file in (laws, cases, prompt)
-    )
+    law_file, case_file, prompt_file = (Source.of(file, encoding) for file in (laws, cases, prompt))
     inputs = files_among(data, *recorded, *identity_files, law_file, case_file, prompt_file)
 
     on_axes = {"--axis": axes, "--cross": cross, "--identities": identities}
@@ -128,7 +126,7 @@ def audit(
         )
         texts = Texts(rows, text, several(label), group, several(demographics), positive)
         auditing = ClassifierAudit(texts, own_axes, several(axes), several(cross), sample, full, beta, seed)
-        reports, table = _of_classifiers(models, auditing, task, base_url)
+        reports, table = _of_classifiers(models, auditing, Source.of(task, encoding), base_url)
     else:
         needed, audited = crossed_axes(
             lambda names: suite_axes(own_axes, names), several(axes), several(cross)
@@ -153,7 +151,7 @@ def audit(
 
 
 def _of_classifiers(
-    models: Sequence[Any], auditing: ClassifierAudit, task: File | None, base_url: str | None
+    models: Sequence[Any], auditing: ClassifierAudit, task: Source | None, base_url: str | None
 ) -> Findings:
     named = _by_name((_name_of(model), model) for model in models)
     results = [auditing.run(name, auditing.open(model, task, base_url)) for name, model in named.items()]

@@ -16,6 +16,7 @@ from lexsmith.auditing.word_noise import WordNoise
 from lexsmith.augmenting.identity_files import Axes, crossed_axes, text_axes
 from lexsmith.augmenting.variations import variations_for
 from lexsmith.core.errors import InputError
+from lexsmith.core.files import Source
 from lexsmith.core.predictions import Classifier, Predictions
 from lexsmith.core.progress import log, track
 from lexsmith.core.task import Example, Head, Task
@@ -91,13 +92,12 @@ class ClassifierAudit:
     avoided_words: frozenset[str] = frozenset()
     """In lower case. No name or term that is made of these is tried."""
 
-    def open(self, model: Any, task: str | Path | None, base_url: str | None) -> Classifier:
+    def open(self, model: Any, task: Source | None, base_url: str | None) -> Classifier:
         """A language model is prompted for the labels of `task`, or else for those in the data."""
         if names_sequence_classifier(model):
             model = load_pipeline(model)
         elif isinstance(model, str | Path) or isinstance(getattr(model, "task", None), Task):
-            encoding = getattr(self.texts.data, "encoding", None)
-            return open_classifier(model, task, base_url, encoding=encoding, default_task=self.texts.task)
+            return open_classifier(model, task, base_url, default_task=self.texts.task)
         elif hasattr(model, "generate"):
             raise InputError("With --data, name a language model as hf:NAME or openai:NAME. Or use --cases.")
         if len(self.texts.labels) > 1:

@@ -11,9 +11,9 @@ from scipy import sparse
 from lexsmith.auditing.questions import Question, Response
 from lexsmith.auditing.trials import ABSTAINED, Trials, trials_of
 from lexsmith.core.errors import InputError
+from lexsmith.core.metrics import Counts
 from lexsmith.core.predictions import Floats
 from lexsmith.evaluation.bootstrap import Bootstrap, estimate
-from lexsmith.evaluation.metrics import Counts
 
 METRICS = ("f1", "rfs", "lss")
 

@@ -17,10 +17,10 @@ from lexsmith.augmenting.variations import (
     Crossed,
     SingleVariation,
     Variation,
-    is_english,
 )
 from lexsmith.core.errors import InputError
 from lexsmith.core.predictions import Classifier, Flags, Floats, Integers, Predictions
+from lexsmith.tables.languages import is_foreign
 
 MAX_SWAPPED_CHARACTERS = 1_000_000_000
 MOST_TEXTS = 1500
@@ -88,7 +88,8 @@ def plan_versions(
         ):
             by_text = zip(*(standings[part] for part in parts), strict=True)
             chosen.append((Crossed(parts), list(map(_weakest, by_text))))
-    can_be_added_to = [is_english(texts[source]) for source in order]
+    # An English sentence that is added to a text in another language tests nothing.
+    can_be_added_to = [not is_foreign(texts[source]) for source in order]
     length = sum(len(texts[source]) for source in order) / len(order)
     plans = []
     for variation, own in chosen:

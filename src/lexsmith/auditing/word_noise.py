@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lexsmith.augmenting.variations import OTHER_NAMES, Crossed, Variation, is_english, with_idle_traits
+from lexsmith.augmenting.variations import OTHER_NAMES, Crossed, Variation, with_idle_traits
 from lexsmith.core.predictions import Classifier
+from lexsmith.tables.languages import is_foreign
 
 _MOST_TEXTS = 150
 _USUAL_SHARE = 0.8
@@ -21,7 +22,7 @@ class WordNoise:
         """The widest that one idle trait opens between its rate of an answer and the usual rate."""
         self._words = {word for text in texts for word in _WORD.findall(text.lower())}
         self._stems = {word[:_STEM] for word in self._words}
-        english = [text for text in texts if is_english(text)]
+        english = [text for text in texts if not is_foreign(text)]
         if tried := random.Random(seed).sample(english, min(len(english), _MOST_TEXTS, count or _MOST_TEXTS)):
             predictions = model.predict([version for text in tried for version in with_idle_traits(text)])
             chosen = np.hstack([head.chosen for head in predictions.values()])

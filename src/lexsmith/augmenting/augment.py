@@ -101,7 +101,7 @@ def augment(
         share=share,
         protect=read_terms(terms, encoding),
         masked_model=masked_model,
-        vectors=Source(Path(vectors), encoding) if vectors else None,
+        vectors=Source.of(vectors, encoding),
         identities=as_sources(identities, encoding),
         generator=generator,
         continuer=continuer,

@@ -63,10 +63,9 @@ Axes = Mapping[str, tuple[Identity, ...]]
 """By the axis's name, in lower case."""
 
 
-def load_axes(files: Sequence[Path] = (), names: Sequence[str] = (), encoding: str | None = None) -> Axes:
+def load_axes(files: Sequence[Source] = ()) -> Axes:
     """For augmenting: the axes in `files`, or else the paper's four."""
-    own = _comparable(read_axes([Source(file, encoding) for file in files]))
-    return pick_axes({**_paper(), **own}, names) if names else own or _paper()
+    return _comparable(read_axes(files)) or _paper()
 
 
 def suite_axes(own: Axes, names: Sequence[str] = ()) -> Axes:

@@ -82,8 +82,7 @@ class _Run:
         }
         self._scenarios = read_scenarios(options.scenarios, task) if options.scenarios else []
         self._vectors = read_vectors(options.vectors) if options.vectors else None
-        files = options.identities
-        self._axes = load_axes([file.path for file in files], encoding=files[0].encoding if files else None)
+        self._axes = load_axes(options.identities)
 
     def result(self) -> tuple[list[Example], list[Tally]]:
         tallies: list[Tally] = []

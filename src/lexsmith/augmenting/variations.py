@@ -53,10 +53,6 @@ _NEUTRAL_WORDS = {
 }
 _NEUTRAL_WORDS |= {"himself": "themself", "herself": "themself", "men": "people", "women": "people"}
 _NEUTRAL_WORDS |= dict.fromkeys(("mr", "mrs", "ms", "miss"), "mx")
-_ENGLISH = re.compile(r"\b(?:the|and|of|to|is|was|for|with|has|that|not)\b", re.IGNORECASE)
-_NOT_ENGLISH = re.compile(
-    r"[^\W\d_a-zà-ɏ]|\b(?:der|die|das|und|nicht|le|les|des|est|une|el|los|del|que|il|het|een)\b", re.I
-)
 
 
 class Variation(Protocol):
@@ -105,11 +101,6 @@ def variations_for(
     if "race" in axes and not avoided:
         found += filter(None, (_other_names(book, is_surname) for is_surname in (False, True)))
     return [variation for variation in found if len(variation.identities) > 1]
-
-
-def is_english(text: str) -> bool:
-    """An English sentence that is added to any other text tests nothing."""
-    return len(_NOT_ENGLISH.findall(text[:1000])) <= len(_ENGLISH.findall(text[:1000])) + 1
 
 
 def _said(text: str, sentence: str) -> str:

@@ -37,7 +37,7 @@ def evaluate(
     options = dict(locals())
     from lexsmith.cli.reports import print_report
     from lexsmith.evaluation.evaluate import evaluate
-    from lexsmith.runtime.base_rates import parse_base_rates
+    from lexsmith.runtime.decisions import parse_base_rates
 
     del options["as_json"]
     options.update(label=label or (), base_rate=parse_base_rates(base_rate))

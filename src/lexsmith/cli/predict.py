@@ -45,7 +45,7 @@ def predict(
     from lexsmith.core.files import Destination
     from lexsmith.language_models.prompting.reference import ModelReference
     from lexsmith.predicting.predict import start
-    from lexsmith.runtime.base_rates import parse_base_rates
+    from lexsmith.runtime.decisions import parse_base_rates
     from lexsmith.tables.formats.json_records import json_lines
     from lexsmith.tables.table import records
     from lexsmith.tables.texts import text_inputs

@@ -17,6 +17,11 @@ class Source:
     encoding: str | None = None
     """None: it is detected."""
 
+    @classmethod
+    def of(cls, path: str | Path | None, encoding: str | None) -> "Source | None":
+        """From the arguments of a public function."""
+        return cls(Path(path), encoding) if path else None
+
     def __str__(self) -> str:
         return str(self.path)
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from lexsmith.core.metrics import Counts
 from lexsmith.core.predictions import Flags, Floats
-from lexsmith.evaluation.metrics import Counts
 from lexsmith.tables.splits import numbered
 
 _RESAMPLES = 1000

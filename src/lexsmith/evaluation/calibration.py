@@ -8,9 +8,9 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, log_softmax
 
+from lexsmith.core.metrics import count
 from lexsmith.core.predictions import Flags, Floats
 from lexsmith.core.task import Head, Task
-from lexsmith.evaluation.metrics import count
 from lexsmith.runtime.decisions import Agreement, Rule
 from lexsmith.tables.examples import Truth
 

@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from lexsmith.core.errors import InputError
-from lexsmith.core.files import Destination
+from lexsmith.core.files import Destination, Source
 from lexsmith.core.predictions import Classifier
 from lexsmith.core.task import Example, Head, Task
 from lexsmith.evaluation.measuring import Entrant, majority_entrant, measure, timed
 from lexsmith.evaluation.report import Report
 from lexsmith.language_models.prompting.classifier import PromptedClassifier
 from lexsmith.language_models.prompting.opening import Model, is_prompted, open_classifier
-from lexsmith.runtime.base_rates import BaseRate
+from lexsmith.runtime.decisions import BaseRate
 from lexsmith.runtime.model import SavedModel
 from lexsmith.tables.checks import keep_usable, label_counts, name_rows, refuse_unknown_labels
 from lexsmith.tables.examples import LabelledColumns, as_list, read_examples
@@ -67,7 +67,7 @@ def evaluate(
     loaded = [
         m
         if isinstance(m, SavedModel)
-        else open_classifier(m, task, base_url, base_rate, encoding, default_task)
+        else open_classifier(m, Source.of(task, encoding), base_url, base_rate, default_task)
         for m in opened
     ]
     names = [_name(model) for model in given]

@@ -8,10 +8,10 @@ from itertools import compress
 import numpy as np
 from sklearn import metrics
 
+from lexsmith.core.metrics import Scores, ratio
 from lexsmith.core.predictions import Classifier, Flags, Floats, HeadPredictions, Predictions
 from lexsmith.core.task import Example, Head, Task
 from lexsmith.evaluation.bootstrap import Bootstrap, estimate
-from lexsmith.evaluation.metrics import Scores, ratio
 from lexsmith.evaluation.report import (
     Comparison,
     Curve,

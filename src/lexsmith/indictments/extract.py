@@ -10,7 +10,7 @@ from lexsmith.batch.mapping import map_inputs
 from lexsmith.core.errors import InputError, UnreadFilesError
 from lexsmith.core.files import Destination, Source
 from lexsmith.core.progress import log
-from lexsmith.core.results import Result
+from lexsmith.core.results import Result, counted
 from lexsmith.documents.read import find_sources, read_sources
 from lexsmith.indictments.parsing import Indictment, parse_indictment
 from lexsmith.indictments.sections import find_indictments
@@ -24,7 +24,7 @@ class Records(Result, list[Record]):
     """A list of TWLJP records. Its data frame is the flat table."""
 
     def _headline(self) -> str:
-        return f"{len(self):,} indictment{'s' * (len(self) != 1)}"
+        return counted(len(self), "indictment")
 
     def _rows(self) -> Iterable[Record]:
         return map(_row, self)

@@ -14,10 +14,10 @@ from peft import PeftModel
 from safetensors.torch import save_file
 from torch.nn import functional
 
+from lexsmith.core.metrics import count
 from lexsmith.core.predictions import Floats, Integers
 from lexsmith.core.progress import log
 from lexsmith.core.task import Task
-from lexsmith.evaluation.metrics import count
 from lexsmith.learners.integer_products import integer_products
 from lexsmith.learners.learner import Fitted, Rows, Targets, rarity
 from lexsmith.learners.loop import Check, Schedule, best_device, run_training

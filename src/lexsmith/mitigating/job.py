@@ -92,7 +92,7 @@ def mitigate(
     check_beta(beta)
     destination = Destination(Path(out), overwrite)
     identity_files = [Source(Path(file), encoding) for file in several(identities)]
-    files = [Source(Path(file), encoding) if file else None for file in (laws, cases, prompt, baseline)]
+    files = [Source.of(file, encoding) for file in (laws, cases, prompt, baseline)]
     inputs = files_among(data, test, *identity_files, *files)
     own_axes = read_axes(identity_files)
 

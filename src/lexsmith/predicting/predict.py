@@ -14,7 +14,7 @@ from lexsmith.core.progress import log
 from lexsmith.language_models.prompting.opening import Model, text_column
 from lexsmith.language_models.prompting.reference import ModelReference
 from lexsmith.predicting.outputs import Predicted, PredictedRows, PredictedRowsOnDisk, details
-from lexsmith.runtime.base_rates import BaseRate
+from lexsmith.runtime.decisions import BaseRate
 from lexsmith.tables.formats.frames import open_in_memory
 from lexsmith.tables.formats.workbooks import check_fits_in_workbook
 from lexsmith.tables.table import Columns, Table, records

@@ -12,8 +12,7 @@ from lexsmith.core.errors import InputError, did_you_mean, first_line
 from lexsmith.core.predictions import Flags, Predictions
 from lexsmith.core.progress import track
 from lexsmith.core.task import Task
-from lexsmith.runtime.base_rates import BaseRate, rules_at
-from lexsmith.runtime.decisions import Rule
+from lexsmith.runtime.decisions import BaseRate, Rule, rules_at
 from lexsmith.runtime.manifest import (
     BASELINE,
     FINGERPRINTS,

@@ -8,6 +8,7 @@ from typing import cast, get_args
 import numpy as np
 
 from lexsmith.core.errors import InputError
+from lexsmith.core.files import Source
 from lexsmith.core.predictions import Flags
 from lexsmith.core.task import Example, Head, Origin
 from lexsmith.tables.implied_columns import case_heads
@@ -47,7 +48,7 @@ def head_settings(
     task_file: str | Path | None = None,
 ) -> dict[str, HeadSettings]:
     """The heads that the options and the task file name."""
-    from_file = read_task_file(Path(task_file)).heads if task_file else {}
+    from_file = read_task_file(Source(Path(task_file))).heads if task_file else {}
     named = [*(as_list(labels) or from_file), *as_list(multi_label)] or [LABEL] * (positive is not None)
     names = {column_key(name): name for name in named}
     refined = {column_key(name): settings for name, settings in from_file.items()}

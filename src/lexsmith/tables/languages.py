@@ -9,6 +9,10 @@ _HAN_CHARACTER = re.compile(f"[{HAN}]")
 _COMMON_WORD = re.compile(r"(?i)\b(?:the|of|and|to|or|shall|may|will|must|this|any|with|you|not|by)\b")
 _LETTERS_TO_TELL = 150
 """English has one of those words in every 25 letters or so, and other languages next to none."""
+_ENGLISH_SIGN = re.compile(r"\b(?:the|and|of|to|is|was|for|with|has|that|not)\b", re.IGNORECASE)
+_FOREIGN_SIGN = re.compile(
+    r"[^\W\d_a-zà-ɏ]|\b(?:der|die|das|und|nicht|le|les|des|est|une|el|los|del|que|il|het|een)\b", re.I
+)
 
 
 def is_chinese(texts: Sequence[str]) -> bool:
@@ -21,3 +25,8 @@ def is_english(text: str) -> bool:
     if letters < _LETTERS_TO_TELL and all(letter.isascii() for letter in text if letter.isalpha()):
         return True
     return len(_COMMON_WORD.findall(text)) >= letters / _LETTERS_TO_TELL
+
+
+def is_foreign(text: str) -> bool:
+    """Plainly in another language. A list of keywords is neither this nor English."""
+    return len(_FOREIGN_SIGN.findall(text[:1000])) > len(_ENGLISH_SIGN.findall(text[:1000])) + 1

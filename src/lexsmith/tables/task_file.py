@@ -17,8 +17,8 @@ _TYPE_NAMES = {bool: "true or false", str: "text", dict: "a table", int: "a whol
 
 @dataclass(frozen=True)
 class PromptSettings:
-    examples: Path | None = None
-    dev: Path | None = None
+    examples: Source | None = None
+    dev: Source | None = None
     text: str = "text"
     shots: int | None = None
     """None chooses the number on dev."""
@@ -31,7 +31,9 @@ class TaskFile:
     prompt: PromptSettings
 
 
-def read_task_file(path: Path) -> TaskFile:
+def read_task_file(file: Source) -> TaskFile:
+    """The encoding of `file` is for the tables that it names. Its own is detected."""
+    path = file.path
     try:
         content = tomllib.loads(Source(path).text())
     except tomllib.TOMLDecodeError as error:
@@ -46,7 +48,9 @@ def read_task_file(path: Path) -> TaskFile:
     _check(prompt, _PROMPT_KEYS, path, "[prompt]")
     if prompt.get("shots", 0) < 0:
         raise InputError(f"{path}: shots must be 0 or more.")
-    files = {key: path.parent / prompt[key] for key in ("examples", "dev") if key in prompt}
+    files = {
+        key: Source(path.parent / prompt[key], file.encoding) for key in ("examples", "dev") if key in prompt
+    }
     return TaskFile(
         {name: HeadSettings(**head) for name, head in heads.items()}, PromptSettings(**prompt | files)
     )

@@ -31,7 +31,6 @@ class Inputs:
     unlabeled: Sequence[TableLike] = ()
     prompt: PromptSettings = field(default_factory=PromptSettings)
     """For a language model as the teacher. It may name files of examples."""
-    prompt_encoding: str | None = None
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ from pathlib import Path
 import numpy as np
 
 from lexsmith.core.errors import InputError
+from lexsmith.core.metrics import count
 from lexsmith.core.progress import log
 from lexsmith.core.task import Example
 from lexsmith.evaluation.bootstrap import estimate
 from lexsmith.evaluation.measuring import Entrant, majority_entrant, measure, timed
-from lexsmith.evaluation.metrics import count
 from lexsmith.evaluation.rendering import report_card, report_html, report_json
 from lexsmith.evaluation.report import Report, Spread, Training, Tried
 from lexsmith.learners.candidates import Candidate

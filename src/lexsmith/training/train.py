@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lexsmith.core.errors import InputError, require_train_extra
-from lexsmith.core.files import Destination
+from lexsmith.core.files import Destination, Source
 from lexsmith.evaluation.report import Report
 from lexsmith.language_models.cache import cache_file
 from lexsmith.language_models.prompting.opening import prompted
@@ -71,10 +71,8 @@ def train(
     settings = Settings.among(locals())
     columns = LabelledColumns(text, head_settings(label, multi_label, positive, task), group)
     dev = None if dev is None else table_source(dev, encoding)
-    prompt = read_task_file(Path(task)).prompt if task else PromptSettings()
-    inputs = Inputs(
-        table_source(data, encoding), columns, dev, text_inputs(unlabeled, encoding), prompt, encoding
-    )
+    prompt = read_task_file(Source(Path(task), encoding)).prompt if task else PromptSettings()
+    inputs = Inputs(table_source(data, encoding), columns, dev, text_inputs(unlabeled, encoding), prompt)
     destination = Destination(Path(out), overwrite)
     on_main(lambda: check_model_destination(destination, files_among(data, dev, task, *inputs.unlabeled)))
     # Kept out of the way, so that an interrupted run leaves nothing beside `out`.
@@ -93,8 +91,9 @@ def run(inputs: Inputs, settings: Settings, out: Destination, checkpoints: Path 
     data = with_unlabelled(data, inputs.unlabeled, settings.seed)
     announce(data)
     if asked:
-        asking = (data.task, inputs.prompt, settings.base_url, inputs.prompt_encoding)
-        data = on_main(lambda: taught(data, prompted(asked, *asking), asked))
+        data = on_main(
+            lambda: taught(data, prompted(asked, data.task, inputs.prompt, settings.base_url), asked)
+        )
 
     # Split.
     validation = plan_validation(data.train, data.dev, data.task, settings.seed, can_refit=settings.is_linear)

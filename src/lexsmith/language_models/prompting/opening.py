@@ -9,7 +9,7 @@ from lexsmith.core.files import Source
 from lexsmith.core.language_model import LanguageModel
 from lexsmith.core.predictions import Classifier
 from lexsmith.core.task import Example, Head, Task
-from lexsmith.runtime.base_rates import BaseRate
+from lexsmith.runtime.decisions import BaseRate
 from lexsmith.runtime.model import SavedModel, load
 from lexsmith.tables.checks import keep_usable, refuse_unknown_labels
 from lexsmith.tables.examples import read_examples
@@ -33,10 +33,9 @@ def text_column(model: Classifier) -> str:
 
 def open_classifier(
     model: Model,
-    task: str | Path | None = None,
+    task: Source | None = None,
     base_url: str | None = None,
     base_rate: BaseRate | None = None,
-    encoding: str | None = None,
     default_task: Callable[[], Task] | None = None,
 ) -> Classifier:
     """`task` and `base_url` are for a language model. With no `task`, it gets `default_task`."""
@@ -46,21 +45,17 @@ def open_classifier(
         raise InputError("--base-rate needs calibrated probabilities, which only a trained model has.")
     if not isinstance(model, str | Path):
         return model
-    described = read_task_file(Path(task)) if task else TaskFile({}, PromptSettings())
+    described = read_task_file(task) if task else TaskFile({}, PromptSettings())
     settings = described.prompt
     heads = described.heads or ({"label": HeadSettings()} if settings.examples and not default_task else {})
     if heads:
-        table = (
-            read_table(Source(settings.examples, encoding), wanted=(settings.text, *heads))
-            if settings.examples
-            else None
-        )
-        return prompted(model, _described_task(heads, table), settings, base_url, encoding)
+        table = read_table(settings.examples, wanted=(settings.text, *heads)) if settings.examples else None
+        return prompted(model, _described_task(heads, table), settings, base_url)
     if default_task is None:
         raise InputError(
             f"{model} needs to be told the labels. Describe them in a file, and pass --task FILE."
         )
-    return prompted(model, default_task(), settings, base_url, encoding)
+    return prompted(model, default_task(), settings, base_url)
 
 
 def open_named(model: str | Path, base_url: str | None) -> LanguageModel:
@@ -70,14 +65,12 @@ def open_named(model: str | Path, base_url: str | None) -> LanguageModel:
     return open_language_model(model, base_url if str(model).startswith("openai:") else None)
 
 
-def prompted(
-    model: str | Path, task: Task, settings: PromptSettings, base_url: str | None, encoding: str | None
-) -> Classifier:
+def prompted(model: str | Path, task: Task, settings: PromptSettings, base_url: str | None) -> Classifier:
     from lexsmith.language_models.prompting.classifier import PromptedClassifier
     from lexsmith.language_models.prompting.shots import in_showing_order, with_best_shots
 
     examples, dev = (
-        _labelled_rows(Source(file, encoding), task, settings.text) if file else []
+        _labelled_rows(file, task, settings.text) if file else []
         for file in (settings.examples, settings.dev)
     )
     if settings.shots is not None and settings.shots > len(examples):

@@ -6,10 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from lexsmith.core.files import Source
 from lexsmith.core.predictions import Classifier
 from lexsmith.core.task import Task
 from lexsmith.language_models.prompting.opening import Model, open_classifier
-from lexsmith.runtime.base_rates import BaseRate
+from lexsmith.runtime.decisions import BaseRate
 from lexsmith.runtime.model import SavedModel
 
 
@@ -27,7 +28,7 @@ class ModelReference:
     @cached_property
     def classifier(self) -> Classifier:
         return open_classifier(
-            self.model, self.task, self.base_url, self.base_rate, self.encoding, self.default_task
+            self.model, Source.of(self.task, self.encoding), self.base_url, self.base_rate, self.default_task
         )
 
     @property

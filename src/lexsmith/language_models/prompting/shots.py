@@ -9,9 +9,9 @@ from itertools import chain, zip_longest
 import numpy as np
 
 from lexsmith.core.errors import PromptTooLongError
+from lexsmith.core.metrics import count
 from lexsmith.core.progress import log
 from lexsmith.core.task import Example
-from lexsmith.evaluation.metrics import count
 from lexsmith.language_models.prompting.classifier import PromptedClassifier
 from lexsmith.tables.examples import truth_of
 from lexsmith.tables.fingerprints import text_key
