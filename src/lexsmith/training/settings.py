@@ -50,7 +50,8 @@ class Settings:
         if _is_language_model(own.get("teacher")):
             own["language_model"] = own.pop("teacher")
         terms = read_terms(as_list(own["protect"]), options.get("encoding"))
-        return cls(**own | {"augment": as_list(own["augment"]), "protect": terms})
+        own.update(augment=as_list(own["augment"]), protect=terms)
+        return cls(**own)
 
     def __post_init__(self) -> None:
         checked_methods(self.augment)
