@@ -37,7 +37,9 @@ _SURNAMES = frozenset(
     "敖巩佘池查麻苑迟邝官封谈匡鞠惠荆乐冀郁胥南班储栗燕楚鄢劳谌奚皮粟冼蔺楼盘满闻厉伊仝郜阚花帅屠朴盖练廉禹祖漆巴丰卿狄索宣晋"
     "芮扈晁阙浦戈伏鹿薄邸雍辜羊乌裘亓邰赫杭况那宿逯茹诸慕嵇湛宾戎茅揭尉檀昝衡邢庞侬粘钮"
 )
-_DOUBLE_SURNAMES = frozenset("欧阳 司马 上官 诸葛 司徒 夏侯 皇甫 尉迟 令狐 慕容 公孙 长孙 宇文 端木 申屠".split())
+_DOUBLE_SURNAMES = frozenset(
+    "欧阳 司马 上官 诸葛 司徒 夏侯 皇甫 尉迟 令狐 慕容 公孙 长孙 宇文 端木 申屠".split()
+)
 
 
 @cache
@@ -110,7 +112,9 @@ def _without_chinese_names(text: str) -> str:
     simplified = in_script(text, "simplified")
     characters, start = list(text if len(simplified) == len(text) else simplified), 0
     # Or the surname in 证人马勇 would be taken for the end of the word 人马.
-    tagged = [each for part in simplified.replace("人", "人\0").split("\0") for each in rjieba.tag(part, False)]
+    tagged = [
+        each for part in simplified.replace("人", "人\0").split("\0") for each in rjieba.tag(part, False)
+    ]
     for (word, tag), (following, _) in zip(tagged, [*tagged[1:], ("", "")], strict=True):
         is_double = word[:2] in _DOUBLE_SURNAMES
         if is_double or (word[0] in _SURNAMES and (len(word) == 1 or tag.startswith("nr"))):
