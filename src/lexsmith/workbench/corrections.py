@@ -119,7 +119,9 @@ class Annotator:
         rank = {kind: 0 if self.reviewed.party and kind.is_flag else n for n, kind in enumerate(kinds)}
         notes.sort(key=lambda note: rank[note.kind])
         overviews = [
-            replace(overview, rows=[row for row in overview.rows if row.start not in dismissed])
+            overview
+            if overview.stands_alone
+            else replace(overview, rows=[row for row in overview.rows if row.start not in dismissed])
             for overview in marked.overviews
         ]
         if doubt and not markup.failures:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from lexsmith.core.results import Result
+from lexsmith.core.results import Result, counted
 from lexsmith.reviewing.contracts.compare.alignment import Kind
 from lexsmith.reviewing.contracts.compare.words import WordChange
 from lexsmith.reviewing.contracts.findings import JSON_FORMAT, ContractReview, Finding
@@ -64,7 +64,7 @@ class Comparison(Result):
         }
 
     def _headline(self) -> str:
-        return f"{self.new.document.file}, {len(self.changes):,} change{'s' * (len(self.changes) != 1)}"
+        return f"{self.new.document.file}, {counted(len(self.changes), 'change')}"
 
     def _rows(self) -> Iterable[Mapping[str, Any]]:
         return (change.record() for change in self.changes)
