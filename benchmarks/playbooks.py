@@ -26,7 +26,7 @@ CHOICES = {"NotMentioned": "silent", "Entailment": "yes", "Contradiction": "no"}
 
 def rules():
     labels = tomllib.loads(Path(__file__).with_name("playbook_labels.toml").read_text("utf-8"))
-    pairs = defaultdict(Counter)
+    pairs, overlooked = defaultdict(Counter), Counter()
     for document in (each.document for each in read_contracts("test") if each.name in labels):
         parties = find_parties(document)
         contract = built_in_reader().read(document, parties)
@@ -39,6 +39,7 @@ def rules():
                     "met",
                 )
                 pairs[name][label, check.status] += 1
+                overlooked[check.id] += (label, check.status) == ("broken", "met")
     for name, counts in {**pairs, "both": sum(pairs.values(), Counter())}.items():
         right = sum(count for (label, status), count in counts.items() if label == status)
         unclear = sum(count for (_, status), count in counts.items() if status == "unclear")
@@ -47,6 +48,7 @@ def rules():
             total = sum(count for (label, _), count in counts.items() if label == wrong)
             print(f"  {wrong} but shown as met: {counts[wrong, 'met']} of {total}")
     print({f"{label} as {status}": count for (label, status), count in sorted(counts.items())})
+    print("broken but shown as met, by rule:", dict(+overlooked))
 
 
 def nda():
@@ -66,19 +68,19 @@ def nda():
     error = right.reshape(len(ndas), -1).mean(axis=1).std(ddof=1) * 1.96 / len(ndas) ** 0.5
     print(f"accuracy {right.mean():.3f} ± {error:.3f} on {len(ndas)} NDAs, {sum(known)} recognised")
     print(
-        f"unclear {1 - sure.mean():.1%}; others {right[sure].mean():.3f}; "
-        f"first evidence {np.mean(cited):.3f}"
+        f"unclear {1 - sure.mean():.1%}; others {right[sure].mean():.3f}; first evidence {np.mean(cited):.3f}"
     )
     others = [each.document for each in read_contracts("test")]
     print(f"called NDAs: {sum(is_nda(each, summarise(each)) for each in others)} of {len(others)} others")
 
 
 def examples():
-    """Three provisions under a LEDGAR heading teach a rule, which is tried on 50 provisions of other kinds."""
+    """Three provisions under a LEDGAR heading teach a rule. It is tried on more of them, and on 50 others."""
     with gzip.open(DATA / "ledgar" / "ledgar.jsonl.gz") as lines:
-        rows = [json.loads(line) for line in lines]
+        rows = [row for row in map(json.loads, lines) if len(row["text"].split()) <= 70]
     draw, found = random.Random(0), defaultdict(list)
-    for heading in sorted({row["label"] for row in rows}):
+    # The method was chosen on the headings that this leaves out.
+    for heading in sorted({row["label"] for row in rows})[1::2]:
         own = [row["text"] for row in rows if row["label"] == heading]
         others = draw.sample([row["text"] for row in rows if row["label"] != heading], 50)
         if len(own) >= 8:

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+import toy_data
 from scripted_contracts import BUYER, SELLER, checked, contract_of
 
 from lexsmith.core.errors import InputError
@@ -84,7 +85,7 @@ GOVERNED = "This Agreement is governed by the laws of"
             "broken",
             "Seller shall defend",
         ),
-        ('require = "force_majeure"', "notices", "Notices must be in writing.", "missing", "Neither party"),
+        ('require = "Force Majeure"', "notices", "Notices must be in writing.", "missing", "Neither party"),
         ('require = "insurance"\noptional = true', "notices", "Notices must be in writing.", "met", None),
         (
             'forbid = "non_compete"',
@@ -132,16 +133,35 @@ def test_a_forbidden_concern_counts_against_the_side_that_it_burdens(tmp_path, u
     assert checked(tmp_path, 'forbid = "unilateral_change.price"', contract, us).status == status
 
 
+@pytest.mark.parametrize(
+    ("text", "is_flagged", "status"),
+    [
+        ("Seller may increase its prices.", True, "broken"),
+        ("Seller may increase its prices.", False, "unclear"),
+        ("Seller may redesign the goods.", True, "unclear"),
+        ("Seller may redesign the goods.", False, "met"),
+    ],
+)
+def test_a_doubtful_flag_and_an_example_must_agree(tmp_path, text, is_flagged, status):
+    flag = Judgement(
+        "clearly_unfair" if is_flagged else "fair", 0.9, "unilateral_change", "general", BUYER, SELLER
+    )
+    contract = replace(contract_of(("other", text)), judgements=[Judgement(), flag])
+    rule = 'forbid = "unilateral_change.price"\nforbid_like = ["The vendor can increase prices."]'
+    assert checked(tmp_path, rule, contract).status == status
+
+
 def test_examples_teach_a_rule(tmp_path):
     rule = 'require_like = ["The contractor shall carry out background checks on all of its personnel."]'
     text = "Seller shall run background checks on personnel who visit the site."
     assert checked(tmp_path, rule, contract_of(("other", text))).evidence[0].text == text
+    assert (
+        checked(tmp_path, rule, contract_of(("other", text.replace("shall", "need not")))).status == "unclear"
+    )
     assert checked(tmp_path, rule, contract_of(("other", "Notices must be in writing."))).status == "missing"
 
 
 def test_a_model_of_ones_own_teaches_a_rule(tmp_path, toy_model):
-    import toy_data
-
     rule = f'model = "{toy_model}"\nforbid = "overruling"'
     text = next(row["text"] for row in toy_data.rows() if row["label"] == "overruling")
     check = checked(tmp_path, rule, contract_of(("other", text)))
@@ -201,3 +221,19 @@ def test_our_side_is_known_by_its_role_or_the_others():
     assert our_side(open_playbook("supplier"), [BUYER, SELLER]) == SELLER
     assert our_side(open_playbook("customer"), [SELLER, acme]) == acme
     assert our_side(open_playbook("customer"), [acme, bolt]) is None
+
+
+@pytest.mark.parametrize(
+    ("kind", "one_way", "shared"),
+    [
+        (
+            "indemnity",
+            "Buyer shall indemnify Seller.",
+            "The indemnifying party shall have the right to defend.",
+        ),
+        (CAP, "Seller's liability is limited to [***].", "Neither party is liable for lost profits."),
+    ],
+)
+def test_a_shared_side_term_does_not_make_a_clause_mutual(tmp_path, kind, one_way, shared):
+    contract = contract_of((kind, one_way), (kind, shared))
+    assert checked(tmp_path, f'mutual = "{kind}"', contract).status == "broken"

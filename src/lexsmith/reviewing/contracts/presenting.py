@@ -9,7 +9,7 @@ from lexsmith.core.files import Destination, Source
 from lexsmith.reviewing.contracts.contract import Party
 from lexsmith.reviewing.contracts.deal.showing import glance, write_calendar
 from lexsmith.reviewing.contracts.findings import ContractReview, Finding, Review
-from lexsmith.reviewing.contracts.playbooks.rules import Proposal
+from lexsmith.reviewing.contracts.playbooks.rules import Proposal, Status
 from lexsmith.reviewing.gathering import viewed
 from lexsmith.reviewing.outputs.files import SUFFIXES, check_destination, write_findings
 from lexsmith.reviewing.outputs.markup import (
@@ -33,7 +33,7 @@ _KINDS = {
     None: Kind("Not judged", "grey"),
     "fair": Kind("Fair", "plain"),
 }
-_STATUSES = ("broken", "missing", "unclear", "met")
+_STATUSES: tuple[Status, ...] = ("broken", "missing", "unclear", "met")
 _TOPICS = {"vague_term": "Vague wording", "other": "One-sided term"}
 # Without a side to speak for, a question must not suggest to either side what to ask for.
 _NEUTRAL_QUESTION = "Can we confirm that we read this the same way, as to {}?"
@@ -125,7 +125,7 @@ def _checks(contract: ContractReview) -> Overview:
     rows = []
     for check in sorted(contract.checks, key=lambda check: _STATUSES.index(check.status)):
         first = next(iter(check.evidence), None)
-        found = [check.detail, first and f"See {where_is(first)}.", _proposed(check.proposal)]
+        found = [check.detail, f"See {where_is(first)}." if first else "", _proposed(check.proposal)]
         evidence = "\n".join(sentence.with_lead_in for sentence in check.evidence)
         cells = [check.status.capitalize(), check.rule.title, " ".join(filter(None, found))]
         details = {"Evidence": evidence, "Why": check.rule.why, "Id": check.id}

@@ -102,7 +102,7 @@ class Reviewer:
             if model and us and self.drafts and not point.rule:
                 drafted = model_draft(model, contract, us, point.question, point.sentence)
                 points[at] = replace(point, proposal=drafted or point.proposal)
-        return replace(review, playbook=playbook and playbook.name, checks=checks, points=points)
+        return replace(review, playbook=playbook.name if playbook else None, checks=checks, points=points)
 
     def read(self, document: Document, parties: Sequence[Party], failures: list[str]) -> Contract:
         """Clause types always come from the built-in reader, as does whatever another model leaves unsaid."""

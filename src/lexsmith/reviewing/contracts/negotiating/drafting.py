@@ -11,17 +11,15 @@ from typing import Any
 from lexsmith.core.document import Sentence
 from lexsmith.reviewing.contracts.concerns import concerns
 from lexsmith.reviewing.contracts.contract import Contract, Party
+from lexsmith.reviewing.contracts.negotiating.value_edits import with_value
 from lexsmith.reviewing.contracts.party_names import SPOKEN
 from lexsmith.reviewing.contracts.playbooks.holders import SIDED_TYPES, Holders
 from lexsmith.reviewing.contracts.playbooks.rules import Proposal, Rule, RuleCheck
 from lexsmith.reviewing.contracts.reader.passages import Mentions
-from lexsmith.reviewing.contracts.values.money_terms import liability_cap, payment_period
-from lexsmith.reviewing.contracts.values.numbers import find_numbers, plain_number
-from lexsmith.reviewing.contracts.values.periods import Period, find_periods
-from lexsmith.reviewing.contracts.values.places import country_of, find_places
+from lexsmith.reviewing.contracts.values.periods import Period
 
 _SUBJECTS = {
-    "cap_on_liability": "limits on liability",
+    "cap_on_liability": "limitation of liability",
     "anti_assignment": "assignment",
     "payment_period": "the time to pay",
     "liability_cap": "the cap on liability",
@@ -31,9 +29,6 @@ _SUBJECTS = {
     "most_favored_nation": "matching others' prices or terms",
     "non_compete": "competing",
 }
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen""".split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _SHORT_WORDS = 60
 _OPENING = re.compile(
     r"(?i)(?:(?:notwithstanding|except|subject to|in addition|however)[^,;]{0,80}, "
@@ -66,7 +61,7 @@ class Drafter:
             return Proposal(filled, heading=rule.heading or heading) if filled else None
         sentence = check.evidence[0]
         if rule.value:
-            return _with_value(sentence, rule) or self._followed_by(check.evidence, rule.wording)
+            return with_value(sentence, rule) or self._followed_by(check.evidence, rule.wording)
         if rule.wording or not name:
             return self._followed_by(check.evidence, rule.wording)
         if rule.forbid:
@@ -204,62 +199,6 @@ def _limit(rule: Rule) -> str:
 
 def _is_in_fees(rule: Rule) -> bool:
     return rule.value == "liability_cap" and isinstance(rule.propose or rule.at_least or rule.at_most, Period)
-
-
-def _with_value(sentence: Sentence, rule: Rule) -> Proposal | None:
-    """Only where the sentence has just one place for the value."""
-    text, wanted = sentence.text, rule.propose or rule.at_least or rule.at_most
-    if rule.one_of:
-        places = [place for place in find_places(text) if place.value != "United States"]
-        states = {rule.one_of[0], *(place.value or "" for place in places)}
-        # "The State of" fits only another state, and courts that are named would have to move too.
-        is_swap = len(places) == 1 and {country_of(state) for state in states} == {"United States"}
-        if not is_swap or "United States" in states or re.search(r"(?i)commonwealth|court|venue", text):
-            return None
-        start, end, new = places[0].start, places[0].end, rule.one_of[0]
-    else:
-        periods = find_periods(text)
-        if rule.value == "payment_period":
-            periods = [found] if (found := payment_period(text)) else []
-        elif rule.value == "liability_cap":
-            cap = liability_cap(text)
-            periods = (
-                periods if cap and cap.value and cap.value.times_fees == 1 and not cap.value.amount else []
-            )
-        if len(periods) != 1 or not isinstance(wanted, Period):
-            return None
-        start, end = periods[0].start, periods[0].end
-        if not (new := _in_the_same_style(text[start:end], wanted)):
-            return None
-    return Proposal(
-        text[:start] + (new.upper() if text.isupper() else new) + text[end:], sentence.start, sentence.end
-    )
-
-
-def _in_the_same_style(old: str, period: Period) -> str:
-    """`ten (10) days` becomes `thirty (30) days`, and `a six-month period` stays an adjective."""
-    number = next(iter(find_numbers(old)), None)
-    if not number or period.count != int(period.count):
-        return ""
-    figures, unit = plain_number(period.count), old[number.end :]
-    words = _in_words(int(period.count)) if number.in_words is not None else ""
-    words = words.title() if old[0].isupper() else words
-    both = f"{figures} ({words})" if old[0].isdigit() else f"{words} ({figures})"
-    count = both if words and number.in_figures is not None else words or figures
-    if not unit.strip():
-        return count if period.unit == "day" and not period.business else ""
-    is_plural = period.count != 1 and (unit.lower().endswith("s") or number.value == 1)
-    new_unit = f"{'business ' * period.business}{period.unit}{'s' * is_plural}"
-    if not period.business and re.fullmatch(rf"(?i)[ -](?:calendar )?{new_unit}", unit):
-        return count + unit
-    return f"{count}{'-' if unit[0] == '-' else ' '}{new_unit}"
-
-
-def _in_words(number: int) -> str:
-    if number < len(_SMALL):
-        return _SMALL[number]
-    tens, units = divmod(number, 10)
-    return "" if tens > 9 else _TENS[tens - 2] + f"-{_SMALL[units]}" * bool(units)
 
 
 def _capitalised(text: str) -> str:

@@ -85,9 +85,8 @@ def _new_clauses(document: Document, points: Sequence[Point]) -> Iterator[NewPar
         assert point.proposal
         typed = ""
         if number and not is_automatic.get(last.start):
-            typed = re.sub(
-                r"\d+(?=\D*$)", lambda found, by=count: str(int(found[0]) + by), number[0].lstrip()
-            )  # type: ignore[misc]
+            before, last_part, after = re.split(r"(\d+)(?=\D*$)", number[0].lstrip())
+            typed = f"{before}{int(last_part) + count}{after}"
         heading, wording = point.proposal.heading, point.proposal.text
         heading = heading.upper() if opening and opening.text.isupper() else heading
         comment = point.question or _PROPOSED

@@ -1,5 +1,6 @@
 """Rules that bound a value of the summary."""
 
+from collections.abc import Callable
 from typing import Any
 
 from lexsmith.reviewing.contracts.contract import Contract, Party
@@ -13,15 +14,18 @@ from lexsmith.reviewing.contracts.values.periods import Period, find_periods
 from lexsmith.reviewing.contracts.values.places import country_of
 from lexsmith.reviewing.contracts.values.sums import Sum
 
-CLAUSES_OF_VALUES = {
+CLAUSES_OF_VALUES: dict[str, tuple[str, Callable[[str], object]]] = {
     "payment_period": ("payment", payment_period),
     "liability_cap": ("cap_on_liability", liability_cap),
     "term": ("expiration_date", bool),
     "renewal_term": ("renewal_term", find_periods),
-    "renewal_notice": ("notice_period_to_terminate_renewal", find_periods),
+    "renewal_notice": (
+        "notice_period_to_terminate_renewal renewal_term",
+        lambda text: "noti" in text.lower(),
+    ),
     "governing_law": ("governing_law", bool),
 }
-"""Where the summary lacks a value, a sentence of this type that passes this test may still state it."""
+"""Where the summary lacks a value, a sentence of these types that passes this test may still state it."""
 
 _SAME_LENGTH = 0.02
 """Contracts count three months as 90 days, and a year as 360 or 365."""
@@ -30,8 +34,9 @@ _SAME_LENGTH = 0.02
 def bounded(rule: Rule, contract: Contract, summary: Summary, us: Party | None) -> RuleCheck:
     entry = getattr(summary, rule.value)
     if entry is None:
-        clause_type, may_state = CLAUSES_OF_VALUES[rule.value]
-        near = [t.sentence for t in terms_of(contract, clause_type) if may_state(t.sentence.with_lead_in)]
+        clause_types, may_state = CLAUSES_OF_VALUES[rule.value]
+        terms = (term for name in clause_types.split() for term in terms_of(contract, name))
+        near = [term.sentence for term in terms if may_state(term.sentence.with_lead_in)]
         return RuleCheck(rule, "unclear", "The value could not be read.", near[:1]) if near else absent(rule)
     is_floor = rule.value == "liability_cap" and not rule.at_most
     if is_floor and Holders(contract.parties).gaining(entry.sentence.with_lead_in, "cap_on_liability") == {
@@ -43,7 +48,7 @@ def bounded(rule: Rule, contract: Contract, summary: Summary, us: Party | None) 
         ):
             return RuleCheck(rule, "unclear", "There is more than one cap.", [entry.sentence])
         return RuleCheck(rule, "met", "Only our own liability is capped.", [entry.sentence])
-    value = entry.value.length if isinstance(entry.value, Renewal) else entry.value
+    value: Any = entry.value.length if isinstance(entry.value, Renewal) else entry.value
     if rule.one_of:
         allowed = {place.casefold().removesuffix(" and wales") for place in rule.one_of}
         held = [any(p.casefold().removesuffix(" and wales") in allowed for p in (value, country_of(value)))]

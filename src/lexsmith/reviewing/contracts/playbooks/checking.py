@@ -9,6 +9,7 @@ from lexsmith.reviewing.contracts.deal.summary import Summary
 from lexsmith.reviewing.contracts.negotiating.drafting import Drafter
 from lexsmith.reviewing.contracts.playbooks.asking import model_answers, model_draft
 from lexsmith.reviewing.contracts.playbooks.bounds import bounded
+from lexsmith.reviewing.contracts.playbooks.hints import with_hints
 from lexsmith.reviewing.contracts.playbooks.kinds import forbidden, mutual, required
 from lexsmith.reviewing.contracts.playbooks.nda import built_in_nda
 from lexsmith.reviewing.contracts.playbooks.rules import Answered, Playbook, Rule, RuleCheck
@@ -38,12 +39,15 @@ def check_playbook(
     answers = {rule.id: learnt[rule.nda_point] for rule in statements if rule.nda_point}
     if model and statements:
         answers |= model_answers(model, contract, statements, us)
+    contract = with_hints(contract, summary, playbook.rules)
     drafter, checks = Drafter(contract, us), []
     for rule in playbook.rules:
         if rule.statement:
             check = _stated(rule, answers.get(rule.id), bool(model))
         elif rule.value:
             check = bounded(rule, contract, summary, us)
+        elif rule.forbid and rule.forbid_like:
+            check = _with_second_opinion(forbidden(rule, contract, us), taught(rule, contract))
         elif rule.model or rule.require_like or rule.forbid_like:
             check = taught(rule, contract)
         else:
@@ -60,6 +64,16 @@ def check_playbook(
                 check = replace(check, proposal=drafted or check.proposal)
         checks.append(check)
     return checks
+
+
+def _with_second_opinion(by_kind: RuleCheck, by_examples: RuleCheck) -> RuleCheck:
+    """Examples know no sides, so alone they only raise a doubt. They settle one that the reader shares."""
+    if by_kind.status == "broken" or by_examples.status != "broken":
+        return by_kind
+    if agreed := [sentence for sentence in by_kind.evidence if sentence in by_examples.evidence]:
+        return replace(by_examples, evidence=agreed)
+    evidence = [*by_examples.evidence, *by_kind.evidence][:3]
+    return replace(by_kind, status="unclear", detail="This may be such a term.", evidence=evidence)
 
 
 def _is_called(party: Party, names: Sequence[str]) -> bool:

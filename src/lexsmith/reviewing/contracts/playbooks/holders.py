@@ -22,6 +22,7 @@ class Sided:
 
 
 _ENDS = r"terminat|cancel|\bend\b"
+_INDEMNIFIES = r"(?:indemnif(?:y|ies)\b|harmless|defend)"
 SIDED_TYPES = {
     "termination_for_convenience": Sided(_ENDS, True, ("termination.at_will",), _ENDS),
     "termination_for_cause": Sided(
@@ -30,12 +31,15 @@ SIDED_TYPES = {
     "cap_on_liability": Sided(
         "liab|responsib", True, ("liability.cap", "liability.indirect", "liability.exclusion"), "liab|damages"
     ),
-    "force_majeure": Sided("liab|responsib|excuse|default|breach", True, ("liability.force_majeure",)),
+    "force_majeure": Sided(
+        "liab|responsib|excuse|default|breach|defer|suspen|delay|prevent", True, ("liability.force_majeure",)
+    ),
     "indemnity": Sided(
-        r"indemnif(?:y|ies)\b|harmless|defend",
+        _INDEMNIFIES,
         False,
         ("indemnity.one_way", "indemnity.overbroad"),
-        r"indemnif(?:y|ies)\b|harmless|defend",
+        "indemnifies|undertakes to indemnify|"
+        rf"\b(?:shall|will|must|agrees?|hereby)\b(?:(?!right|option).){{0,120}}?{_INDEMNIFIES}",
     ),
     "anti_assignment": Sided("assign|transfer", False, (), r"\b(?:not?|neither|cannot|only)\b|prior"),
     "confidentiality": Sided("disclos|confiden|divulg|secre", False),
@@ -60,12 +64,14 @@ _OPENS_A_CLAUSE = re.compile(
     r"(?i)['’]s? (?:[\w'’]+,? ){0,5}liability"
     r"|(?:,? ?\([^()]{0,80}\)|, [^,]{0,100},|,? (?:and|n?or|its|on behalf)\b[^.;]{0,140}?)?,? "
     r"(?:\w+ly |hereby |further |also |each )?"
-    r"(?:shall|will|may|must|can|agrees?|undertakes?|covenants|reserves?|ha(?:s|ve) (?:the|no|any)"
+    r"(?:shall|will|may|must|can|agrees?|undertakes?|covenants"
+    r"|acknowledges|reserves?|ha(?:s|ve) (?:the|no|any)"
     r"|indemnif\w+"
     r"|(?:be|is|are) (?:not |held )?(?:liable|responsible|entitled))\b"
 )
 _AGENT = re.compile(
-    r"(?i)(?:(?:terminated|terminable|assign(?:ed|able)|transferred|cancell?ed)\b[^.;]{0,60}? by"
+    r"(?i)(?:(?:terminated|terminable|assign(?:ed|able)|transferred|made|cancell?ed)\b"
+    r"[^.;]{0,60}? by"
     r"|liability (?:\w+ ){0,2}(?:of|by)) $"
 )
 _JOINED = re.compile(r"(?i) (?:and|n?or|and/or) (?:by )?")

@@ -9,11 +9,12 @@ from lexsmith.core.document import Sentence
 from lexsmith.reviewing.contracts.contract import Contract, Judgement, Party
 from lexsmith.reviewing.contracts.playbooks.holders import SIDED_TYPES, Holders
 from lexsmith.reviewing.contracts.playbooks.rules import Rule, RuleCheck, Status
-from lexsmith.reviewing.contracts.values.money_terms import liability_cap
 
-_SURE = 0.45
+SURE = 0.45
 _SURE_WITHOUT_SIDE = 0.6
 _MOST_EVIDENCE = 3
+_CAPS = re.compile(r"(?i)\bexceed|(?<!not )limited to|maximum")
+_DEFINES = re.compile(r"""^.{0,60}["”] (?:means|shall (?:mean|have the meaning)|has the meaning)""")
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,15 @@ def required(rule: Rule, contract: Contract, us: Party | None) -> RuleCheck:
     theirs = [term for term in terms if us and term.gaining and us not in term.gaining]
     ours = [term for term in terms if us in term.gaining] or [term for term in terms if not theirs]
     if not ours:
-        return _check(rule, "broken", f"Only {_names(theirs)} has the benefit of this.", theirs)
+        status: Status = "broken" if max(term.confidence for term in theirs) >= SURE else "unclear"
+        return _check(rule, status, f"Only {_names(theirs)} has the benefit of this.", theirs)
     if not us and len({party for term in terms for party in term.gaining}) == 1:
         return _check(
             rule, "unclear", f"This is for {_names(terms)} alone. Name your side with --party.", terms
         )
-    if max(term.confidence for term in ours) < _SURE:
+    if us and not any(term.gaining for term in terms) and SIDED_TYPES.keys() >= set(rule.require):
+        return _check(rule, "unclear", "It is not clear whom this is for.", terms)
+    if max(term.confidence for term in ours) < SURE:
         return _check(rule, "unclear", "This may be such a clause.", ours)
     return _check(rule, "met", "The contract has such a clause.", ours)
 
@@ -48,7 +52,7 @@ def forbidden(rule: Rule, contract: Contract, us: Party | None) -> RuleCheck:
     # Where a clause is known to bind only them, its sentences that name nobody are taken to do so too.
     theirs = {term.sentence.clause for term in terms if term.gaining == {us}} - {None}
     doubtful = [t for t in terms if t.gaining != {us} and (t.gaining or t.sentence.clause not in theirs)]
-    sure = [term for term in doubtful if term.confidence >= (_SURE if term.gaining else _SURE_WITHOUT_SIDE)]
+    sure = [term for term in doubtful if term.confidence >= (SURE if term.gaining else _SURE_WITHOUT_SIDE)]
     if sure:
         return _check(rule, "broken", "The contract has such a term.", sure)
     if doubtful:
@@ -61,20 +65,22 @@ def mutual(rule: Rule, contract: Contract, us: Party | None) -> RuleCheck:
     terms = terms_of(contract, rule.mutual, with_flags=True)
     if not terms:
         return absent(rule)
-    shared = [term for term in terms if len(term.gaining) > 1]
+    if rule.mutual == "cap_on_liability":
+        # A shared exclusion of indirect loss does not make up for a cap that only one side has.
+        terms = [term for term in terms if term.gaining and _CAPS.search(term.sentence.with_lead_in)] or terms
     one_way = [term for term in terms if len(term.gaining) == 1]
-    if shared:
-        # A shared term settles it, unless one side has a cap on top of a shared exclusion.
-        one_way = [term for term in one_way if liability_cap(term.sentence.with_lead_in)]
+    doubt = _SURE_WITHOUT_SIDE if one_way else 0
+    if shared := [term for term in terms if len(term.gaining) > 1 and term.confidence >= doubt]:
+        return _check(rule, "met", "Both sides have this.", shared)
     gaining = {party for term in one_way for party in term.gaining}
     if len(gaining) == 1 and us not in gaining:
-        is_sure = any(term.confidence >= _SURE for term in one_way)
+        is_sure = any(term.confidence >= SURE for term in one_way)
         return _check(
             rule, "broken" if is_sure else "unclear", f"This is for {_names(one_way)} alone.", one_way
         )
-    if shared or len(gaining) > 1:
-        return _check(rule, "met", "Both sides have this.", shared or one_way)
-    if gaining:
+    if len(gaining) > 1:
+        return _check(rule, "met", "Both sides have this.", one_way)
+    if gaining and max(term.confidence for term in one_way) >= SURE:
         return _check(rule, "met", f"This is for {_names(one_way)} alone.", one_way)
     return _check(rule, "unclear", "It is not clear whom this is for.", terms)
 
@@ -89,23 +95,25 @@ def terms_of(contract: Contract, name: str, with_flags: bool = False) -> list[Te
     starts = [sentence.start for sentence in sentences]
     chances = {
         index: clause.confidence
-        for clause in contract.clauses_of(name)
+        for clause in sorted(contract.clauses_of(name), key=lambda clause: clause.confidence)
         for index in range(bisect_left(starts, clause.start), bisect_left(starts, clause.end))
     }
     if name == "cap_on_liability":
         # "Not liable for delay beyond its control" limits no liability for a breach.
         excuses = {
-            term.sentence.start for term in terms_of(contract, "force_majeure") if term.confidence >= _SURE
+            term.sentence.start for term in terms_of(contract, "force_majeure") if term.confidence >= SURE
         }
         chances = {index: chance for index, chance in chances.items() if starts[index] not in excuses}
     wanted = sided.concerns if sided else (name,)
     for index, judgement in enumerate(contract.judgements if with_flags else ()):
         if judgement.is_flag and _is_about(judgement, wanted):
             chances[index] = max(chances.get(index, 0), judgement.suspicion or 1)
+        elif judgement.is_flag and judgement.concern == "general" and name.startswith(f"{judgement.topic}."):
+            chances[index] = 0  # The reader knows the topic, and is not sure of the concern.
     holders, terms = Holders(contract.parties), []
     for index in sorted(chances):
         text, judgement = sentences[index].with_lead_in, contract.judgements[index]
-        if sided and not re.search(sided.operative, text, re.IGNORECASE):
+        if sided and (_DEFINES.search(text) or not re.search(sided.operative, text, re.IGNORECASE)):
             continue
         gaining = holders.gaining(text, name) if sided else frozenset()
         if (

@@ -57,8 +57,8 @@ def _built_in(name: str) -> Playbook:
 
 
 def _read(path: Path) -> Playbook:
-    text = Source(path).text()
-    lines = text.split("\n")
+    lines = re.split(r"\r\n?|\n", Source(path).text().replace("\xa0", " "))
+    text = "\n".join(lines)
     try:
         top = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -84,7 +84,7 @@ def _read(path: Path) -> Playbook:
         for key in top:
             _check_known(key, key, ("name", "extends", "skip", "we_are", "they_are", "rule"), "a setting")
         base = Playbook("", ())
-        if extends := _text(top, "extends"):
+        if extends := _as_name(_text(top, "extends")):
             _check_known("extends", extends, BUILT_IN, "a built-in playbook")
             base = _built_in(extends)
         inherited = {rule.id: rule for rule in base.rules}
@@ -109,6 +109,8 @@ def _read(path: Path) -> Playbook:
 def _rule(table: Mapping[str, Any], default_id: str, folder: Path) -> Rule:
     defaults = {field.name: field.default for field in fields(Rule)}
     kinds = [key for key in table if key in _KINDS]
+    if "forbid" in kinds and "model" not in table:
+        kinds = [key for key in kinds if key != "forbid_like"]
     given: dict[str, Any] = {}
     for key in table:
         _check_known(key, key, defaults, "a key of a rule")
@@ -127,6 +129,14 @@ def _rule(table: Mapping[str, Any], default_id: str, folder: Path) -> Rule:
             raise _MistakeError(key, f"{key} belongs in a rule that has {' or '.join(_ONLY_WITH[key])}.")
         if key in (*kinds, "accept", "one_of") and not given[key]:
             raise _MistakeError(key, f"{key} is empty.")
+    for key in given.keys() & {
+        "mutual",
+        "value",
+        "accept",
+        *(() if "model" in given else ("require", "forbid")),
+    }:
+        own = given[key]
+        given[key] = tuple(map(_as_name, own)) if isinstance(own, tuple) else _as_name(own)
     given["id"] = given.get("id") or default_id
     rule = Rule(**{"title": given.get("statement") or given["id"], **given})
     if rule.model:
@@ -186,6 +196,11 @@ def _bound(key: str, text: str, may_be_sum: bool) -> Period | Sum:
         return stated[0].value
     example = '"12 months of fees" or "USD 500,000"' if may_be_sum else '"45 days" or "2 years"'
     raise _MistakeError(key, f'"{text}" needs a number and its unit, such as {example}.')
+
+
+def _as_name(text: str) -> str:
+    """`Force Majeure` and `non-compete` are `force_majeure` and `non_compete`."""
+    return re.sub(r"[ -]", "_", text.lower())
 
 
 def _text(table: Mapping[str, Any], key: str) -> str:

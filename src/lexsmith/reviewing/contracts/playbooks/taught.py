@@ -16,8 +16,11 @@ from lexsmith.reviewing.contracts.playbooks.rules import Rule, RuleCheck
 from lexsmith.reviewing.contracts.reader.reader import built_in_reader, terms_of_document
 from lexsmith.runtime.model import SavedModel, load
 
-ALIKE, MAYBE_ALIKE = 0.4, 0.25
+ALIKE, MAYBE_ALIKE = 0.33, 0.25
 _SURE, _MAYBE = 0.6, 0.4
+_STEM_LETTERS = 5
+_FEWEST_WORDS = 4
+_DENIES = re.compile(r"(?i)(?:\S+ ){0,12}(?:not?|never|neither|cannot)\b")
 
 
 def own_model(folder: str) -> SavedModel:
@@ -34,6 +37,7 @@ def taught(rule: Rule, contract: Contract) -> RuleCheck:
     is_term = terms_of_document(contract.document)
     sentences = [each for each, keep in zip(contract.document.sentences, is_term, strict=True) if keep]
     texts = [sentence.with_lead_in for sentence in sentences]
+    scores: Floats
     if not texts:
         scores, sure, maybe = np.zeros(0), _SURE, _MAYBE
     elif rule.model:
@@ -50,22 +54,19 @@ def taught(rule: Rule, contract: Contract) -> RuleCheck:
 
 
 def likeness(examples: Sequence[str], texts: Sequence[str]) -> Floats:
-    """The cosine with the examples' mean or with the nearest of them, over word stems weighted by rarity."""
-    rarities, unknown = _rarities()
-
-    def vector(text: str) -> dict[str, float]:
-        return _unit({stem: rarities.get(stem, unknown) for stem in _stems(text)})
-
-    wanted, mean = [*map(vector, examples)], Counter[str]()
-    for each in wanted:
-        mean.update(each)  # type: ignore[arg-type]
-    wanted.append(_unit(mean))
-    return np.array(
-        [
-            max(sum(w * own.get(s, 0) for s, w in each.items()) for each in wanted)
-            for own in map(vector, texts)
-        ]
+    """The cosine with the examples' mean, over word stems that are weighted by their rarity."""
+    mean = Counter[str]()
+    for example in examples:
+        mean.update(_vector(example))
+    wanted = _unit(mean)
+    cosines = np.array(
+        [sum(weight * wanted.get(stem, 0) for stem, weight in _vector(text).items()) for text in texts]
     )
+    cosines = cosines * [len(text.split()) >= _FEWEST_WORDS for text in texts]
+    # Words alone cannot tell "shall" from "shall not", so where that differs the likeness is only a maybe.
+    denials = {bool(_DENIES.match(example)) for example in examples}
+    agrees = [bool(_DENIES.match(text)) in denials for text in texts]
+    return np.where(agrees, cosines, cosines.clip(0, MAYBE_ALIKE))
 
 
 def _chances(rule: Rule, texts: Sequence[str]) -> Floats:
@@ -81,8 +82,11 @@ def _chances(rule: Rule, texts: Sequence[str]) -> Floats:
     return chances
 
 
-def _stems(text: str) -> list[str]:
-    return [word[:6] for word in re.findall(r"[^\W\d_]+", text.lower())]
+def _vector(text: str) -> dict[str, float]:
+    """An unknown word with a capital is likely to be a name, which says nothing of the subject."""
+    rarities, unknown = _rarities()
+    words = ((word.lower()[:_STEM_LETTERS], word.islower()) for word in re.findall(r"[^\W\d_]+", text))
+    return _unit({stem: rarities.get(stem, unknown if is_plain else 1) for stem, is_plain in words})
 
 
 def _unit(vector: Mapping[str, float]) -> dict[str, float]:
@@ -95,4 +99,4 @@ def _rarities() -> tuple[dict[str, float], float]:
     """A stem is as rare as its commonest word is in the contracts that the reader learnt from."""
     screen = built_in_reader().screen
     words = sorted(zip(screen.rarities.tolist(), screen.terms, strict=True), reverse=True)
-    return {word[:6]: rarity - 1 for rarity, word in words if word.isalpha()}, words[0][0] - 1
+    return {word[:_STEM_LETTERS]: rarity - 1 for rarity, word in words if word.isalpha()}, words[0][0] - 1

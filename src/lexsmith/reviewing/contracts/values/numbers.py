@@ -76,6 +76,14 @@ def ordinal_value(ordinal: str) -> int:
     return sum(_WORDS[word] for word in tens) + (30 if last == "thirtieth" else _ORDINALS.index(last) + 1)
 
 
+def number_in_words(number: int) -> str:
+    """Empty from 100 up."""
+    if number < len(_SMALL):
+        return _SMALL[number]
+    tens, units = divmod(number, 10)
+    return "" if tens > 9 else _TENS[tens - 2] + f"-{_SMALL[units]}" * bool(units)
+
+
 def plain_number(number: float) -> str:
     return f"{number:.6f}".rstrip("0").rstrip(".")
 
