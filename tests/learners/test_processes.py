@@ -18,7 +18,9 @@ from lexsmith.learners.processes import gathered, own_share, process_index
 torch.manual_seed(0)
 network, inputs = torch.nn.Linear(3, 1), torch.randn(22, 3)
 batches = lambda epoch: [range(0, 7), range(7, 21), range(21, 22)]
-loss = lambda rows: (network(inputs[list(rows)]) - 1).square().mean()
+# In bf16, the halves of a batch would round differently from the whole.
+in_fp32 = torch.autocast("cpu", enabled=False)
+loss = in_fp32(lambda rows: (network(inputs[list(rows)]) - 1).square().mean())
 run_training(network, batches, loss, Check, Schedule(epochs=2, learning_rate=0.1))
 shares = gathered([list(own_share(range(21)))])
 with open(f"{sys.argv[1]}-{process_index()}.json", "w") as file:

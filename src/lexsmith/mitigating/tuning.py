@@ -48,6 +48,9 @@ class Outcome:
 
 def tune(network: Network, course: Course, settings: Settings, workspace: Path) -> Outcome:
     """Goes on from the last checkpoint in `workspace`, if there is one."""
+    # The first prompt makes the model write a few tokens, to see if it thinks. In a resumed run that would
+    # happen inside a step, where it draws on the dropout and leaves autocast with weights without gradients.
+    network.encode([course.dev[0].prompt])
     # Only the adapter has dropout, as in the paper, whose models have none of their own.
     network.module.train = lambda mode=True: _train_adapter(network.module, mode)
     torch.manual_seed(settings.seed)
