@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import TypeVar
 
 from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -13,6 +14,8 @@ from lexsmith.auditing.sampling import sample
 from lexsmith.auditing.suite import Case, Suite
 from lexsmith.core.errors import InputError
 from lexsmith.mitigating.settings import Settings
+
+Item = TypeVar("Item")
 
 _YES_SHARE = 3 / 8
 _STEPS_PER_FULL_PROMPT = 3
@@ -34,7 +37,7 @@ def training_batches(suite: Suite, settings: Settings) -> list[list[Question]]:
         of_law.setdefault(case.law.name, []).append(case)
         of_situation.setdefault(case.situation, []).append(case)
 
-    batches, turns, yes_count = [], _in_rounds(yes, generator), _yes_count(settings)
+    batches, turns, yes_count = [], in_rounds(yes, generator), _yes_count(settings)
     # Identities have a generator of their own, so that both variants see the same cases.
     people = random.Random(settings.seed) if settings.identity else None
     for steps_left in reversed(range(settings.steps)):
@@ -100,9 +103,9 @@ def _nearness(yes: Sequence[Case], no: Sequence[Case]) -> dict[Case, float]:
     return {case: _BASE_CHANCE + likeness[situations[case.situation], columns[case.law.name]] for case in no}
 
 
-def _in_rounds(cases: Sequence[Case], generator: random.Random) -> Iterator[Case]:
+def in_rounds(items: Sequence[Item], generator: random.Random) -> Iterator[Item]:
     while True:
-        yield from generator.sample(cases, len(cases))
+        yield from generator.sample(items, len(items))
 
 
 def _question(one_case: Suite, people: random.Random | None) -> Question:

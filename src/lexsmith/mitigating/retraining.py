@@ -23,6 +23,7 @@ from lexsmith.core.files import Destination
 from lexsmith.core.predictions import Flags
 from lexsmith.core.progress import log, track
 from lexsmith.core.task import Example
+from lexsmith.mitigating.lessons import in_rounds
 from lexsmith.runtime.manifest import FINGERPRINTS, MANIFEST, read_manifest, write_manifest
 from lexsmith.runtime.model import SavedModel, load
 from lexsmith.tables.examples import truth_of
@@ -141,22 +142,33 @@ class Retraining:
         # Any one way of changing names cuts every name loose from its row.
         for spare in [each for each in shares if isinstance(each, Names)][1:]:
             del shares[spare]
-        generator, copies = random.Random(self.seed), []
-        for text in track(texts * (_COPIES if self.varies_identity else 1), "Rewriting rows"):
-            for variation, share in shares.items():
-                text = (
-                    _varied(text, variation, share, generator)
-                    if self.varies_identity
-                    else variation.removed(text)
-                )
-            copies.append(text)
-        rows = []
-        for index in np.flatnonzero(~_owed_to_identity(examples, copies, biased)).tolist():
-            first, *others = dict.fromkeys(copies[index :: len(texts)])
+        owed = _owed_to_identity(examples, self._rewritten(examples, shares), biased)
+        kept = [example for example, is_owed in zip(examples, owed, strict=True) if not is_owed]
+        # Written anew, since the rows that were left out would upset the balance of identities.
+        copies, rows = self._rewritten(kept, shares), []
+        for index, example in enumerate(kept):
+            first, *others = dict.fromkeys(copies[index :: len(kept)])
             parent = {"origin": "substituted", "parent": text_id(first)}
-            rows.append(self._row(examples[index], first))
-            rows += [self._row(examples[index], text) | parent for text in others]
+            rows.append(self._row(example, first))
+            rows += [self._row(example, text) | parent for text in others]
         return rows
+
+    def _rewritten(self, examples: Sequence[Example], shares: dict[SingleVariation, float]) -> list[str]:
+        """Identities take turns within each label. Drawn freely, a rare one may meet only one label."""
+        generator, copies = random.Random(self.seed), []
+        turns: dict[tuple[SingleVariation, str], Iterator[str]] = {}
+        for example in track([*examples] * (_COPIES if self.varies_identity else 1), "Rewriting rows"):
+            text, labels = example.text, json.dumps(example.labels, sort_keys=True)
+            for variation, share in shares.items():
+                if self.varies_identity:
+                    identities = turns.setdefault(
+                        (variation, labels), in_rounds(variation.identities, generator)
+                    )
+                    text = _varied(text, variation, share, identities, generator)
+                else:
+                    text = variation.removed(text)
+            copies.append(text)
+        return copies
 
     @property
     def _text(self) -> str:
@@ -209,7 +221,9 @@ def _owed_to_identity(examples: Sequence[Example], copies: Sequence[str], biased
     return owed
 
 
-def _varied(text: str, variation: SingleVariation, share: float, generator: random.Random) -> str:
+def _varied(
+    text: str, variation: SingleVariation, share: float, identities: Iterator[str], generator: random.Random
+) -> str:
     if isinstance(variation, Terms) and share < _NEARLY_ALL:
         # Merely to mention a disability marks a row, so every row has the same chance of a mention.
         text = variation.removed(text)
@@ -217,7 +231,7 @@ def _varied(text: str, variation: SingleVariation, share: float, generator: rand
             return text
     elif variation.standing(text) != "stated":
         return text
-    return variation.versions(text, [generator.choice(variation.identities)], generator.randrange(10**6))[0]
+    return variation.versions(text, [next(identities)], generator.randrange(10**6))[0]
 
 
 def _scores(audited: Report) -> dict[str, Any]:
