@@ -1,6 +1,7 @@
 """Tune the encoder on all heads at once, in lexsmith's training loop."""
 
 import random
+from functools import partial
 
 import numpy as np
 import torch
@@ -12,15 +13,20 @@ from torch.nn import functional
 from lexsmith.learners.loop import Check, Schedule, mixed_precision, run_training
 from lexsmith.reviewing.contracts.reader.passages import AFTERTHOUGHT, HEADING_END, PLACEHOLDERS
 from lexsmith.reviewing.contracts.reader.screen import FLAG
+from lexsmith.reviewing.contracts.reader.sides import screen_terms
 from scripts.contract_reader.labels import reader_task
 
 BASE_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 TOKENS = 160
 
+_ROUNDS = (
+    Schedule(3, 2e-4, warmup_share=0.06),
+    *[Schedule(2, rate, warmup_share=0.03) for rate in (1.6e-4, 1.4e-4)],
+)
 _HEAD_PACE = 2
 """The heads start from nothing, so they learn this much faster than the encoder."""
 _LOSS_WEIGHTS = {
-    **{"verdict": 0.3, "topic": 0.2, "concern": 0.5, "burdens": 1.5, "serious": 0.3, "harshness": 0.7},
+    **{"verdict": 0.3, "topic": 0.2, "concern": 0.8, "burdens": 2.0, "serious": 0.3, "harshness": 0.7},
     **{"form": 0.4, "vague": 0.4, "cuad_type": 0.6, "everyday_type": 0.6},
 }
 _FLAG_WEIGHT = 2.0
@@ -28,10 +34,10 @@ _HEAD_PENALTY = 2e-4
 
 
 class ReaderNetwork(torch.nn.Module):
-    def __init__(self, encoder, width):
+    def __init__(self, encoder, width, placeholders):
         super().__init__()
-        self.encoder = encoder
-        self.heads = torch.nn.Linear(2 * encoder.config.hidden_size, width)
+        self.encoder, self.placeholders = encoder, placeholders
+        self.heads = torch.nn.Linear(3 * encoder.config.hidden_size, width)
         self.register_buffer("centre", torch.zeros(self.heads.in_features))
 
     def features(self, input_ids, attention_mask=None):
@@ -42,7 +48,13 @@ class ReaderNetwork(torch.nn.Module):
         mean = (states * present).sum(dim=1) / present.sum(dim=1)
         # A few words often decide a long sentence.
         peak = (states + 100 * (present - 1)).amax(dim=1)
-        return torch.cat([mean, (peak - peak.mean(1, keepdim=True)) / 2], dim=1) - self.centre
+        # Whom a sentence hurts shows in the words around each mention of a party.
+        first, second = ((input_ids == letter)[..., None].float() for letter in self.placeholders[:2])
+        shares = first / first.sum(1, keepdim=True).clamp(min=1) - second / second.sum(1, keepdim=True).clamp(
+            min=1
+        )
+        contrast = (states * shares).sum(dim=1)
+        return torch.cat([mean, (peak - peak.mean(1, keepdim=True)) / 2, contrast], dim=1) - self.centre
 
     def forward(self, input_ids, attention_mask=None):
         features = self.features(input_ids, attention_mask)
@@ -67,7 +79,7 @@ def new_network(tokenizer):
     for seed, letter in enumerate(map(tokenizer.token_to_id, PLACEHOLDERS)):
         noise = torch.randn(words.shape[1], generator=torch.Generator().manual_seed(seed))
         words[letter] = a_party.mean(dim=0) + 0.6 * (words[letter] + words.std() * noise)
-    return ReaderNetwork(encoder, reader_task().width)
+    return ReaderNetwork(encoder, reader_task().width, list(map(tokenizer.token_to_id, PLACEHOLDERS)))
 
 
 def start_heads(network, tokenizer, rows):
@@ -89,8 +101,8 @@ def start_heads(network, tokenizer, rows):
         optimiser.zero_grad()
 
 
-def tune(train, dev, screen, epochs, resume_file):
-    """`dev` only chooses among the checks."""
+def tune(train, dev, screen, checkpoints=None):
+    """`dev` only chooses among the checks. With a folder of `checkpoints`, a stopped run goes on."""
     tokenizer = base_tokenizer()
     network = new_network(tokenizer)
     targets, known = _targets(train)
@@ -101,12 +113,14 @@ def tune(train, dev, screen, epochs, resume_file):
 
     start_heads(network, tokenizer, random.Random(0).choices(train, chances, k=7000))
 
-    def batches(epoch):
-        draw = np.random.default_rng(epoch)
+    def batches(number, epoch):
+        draw = np.random.default_rng([number, epoch])
         # Systematic sampling takes each row by its chance, and as many rows in every epoch.
         order = draw.permutation(len(train))
         rows = order[np.searchsorted(np.cumsum(chances[order]), draw.random() + np.arange(size - 1))]
-        texts = [_varied(train[row], random.Random(f"{epoch} {place}")) for place, row in enumerate(rows)]
+        texts = [
+            _varied(train[row], random.Random(f"{number} {epoch} {place}")) for place, row in enumerate(rows)
+        ]
         return _in_batches(list(zip(rows, _ids(tokenizer, texts), strict=True)), draw, count=size // 32)
 
     def loss(batch):
@@ -118,7 +132,9 @@ def tune(train, dev, screen, epochs, resume_file):
         print(step, {name: round(value, 3) for name, value in figures.items()}, flush=True)
         return Check(2 * figures["flags"] + figures["types"] + figures["sides"], details=figures)
 
-    run_training(network, batches, loss, check, Schedule(epochs, 2e-4, warmup_share=0.06), resume_file)
+    for number, schedule in enumerate(_ROUNDS):
+        resume_file = checkpoints and checkpoints / f"{number}.pt"
+        run_training(network, partial(batches, number), loss, check, schedule, resume_file)
     return network
 
 
@@ -135,7 +151,7 @@ def _outputs(function, tokenizer, texts):
 
 def _ranks(rows, screen):
     """From 0 to 1: how much the screen takes each row for a flag, and for one of CUAD's types."""
-    logits = screen.logits([row.passage for row in rows])
+    logits = screen.weigh([screen_terms(row.passage) for row in rows])
     cuad = next(head for head in reader_task().heads if head.name == "cuad_type")
     likeness = logits[:, [screen.labels.index(label) for label in cuad.labels]].max(axis=1)
     both = np.column_stack([logits[:, screen.labels.index(FLAG)], likeness])
@@ -149,7 +165,7 @@ def _chances(rows, screen):
         if row.source == "terms":
             chances.append(0.5 if row.is_flag else 0.4 * suspect**4)
         elif row.source == "written" or row.is_flag:
-            chances.append(1.4 if row.source == "written" else 1.0)
+            chances.append(1.6 if row.source == "written" else 1.0)
         else:
             chances.append(
                 max(
@@ -157,7 +173,7 @@ def _chances(rows, screen):
                     0.8 if row.labels["cuad_type"] else 0.02 + 0.7 * typical**8,
                     0.5 * any(head in row.labels for head in ("everyday_type", "vague")),
                     0.45 * ("harshness" in row.labels),
-                    0.8 * ("burdens" in row.labels),
+                    1.0 * ("burdens" in row.labels),
                 )
             )
     return np.array(chances)

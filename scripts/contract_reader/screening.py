@@ -1,27 +1,30 @@
-"""Fit the linear screen."""
+"""Fit the linear models: the screen, and the one for sides."""
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
-from lexsmith.reviewing.contracts.reader.screen import FIRST_NAMED, FLAG, VAGUE, Screen, terms_of
+from lexsmith.reviewing.contracts.reader.screen import FLAG, VAGUE, Screen
+from lexsmith.reviewing.contracts.reader.sides import screen_terms, terms_around
 from scripts.contract_reader.labels import reader_task
 
-_TERMS = 70_000
+_TERMS = 90_000
 _SMALL_WEIGHT = 0.005
 _MOST_WEIGHT = 5
 _MARGIN_TO_LOGIT = 4
-_SOURCE_WEIGHTS = {"contracts": 1.0, "terms": 0.3, "written": 0.5}
+# Written twins differ in ways that a bag of words cannot see, so they only blur the screen.
+_SCREEN_WEIGHTS = {"contracts": 1.0, "terms": 0.1, "written": 0.1}
+_SIDE_WEIGHTS = {"contracts": 1.0, "terms": 0.3, "written": 0.5}
 
 
 def fit_screen(rows):
-    vectoriser = TfidfVectorizer(analyzer=terms_of, min_df=4, max_features=_TERMS, dtype=np.float32)
+    vectoriser = TfidfVectorizer(analyzer=screen_terms, min_df=4, max_features=_TERMS, dtype=np.float32)
     features = vectoriser.fit_transform([row.passage for row in rows])
-    importance = np.array([_SOURCE_WEIGHTS[row.source] for row in rows])
+    importance = np.array([_SCREEN_WEIGHTS[row.source] for row in rows])
     columns = {
         FLAG: ("verdict", lambda value: value != "fair"),
         VAGUE: ("vague", lambda value: value == "yes"),
-        FIRST_NAMED: ("burdens", lambda value: value == FIRST_NAMED),
     }
     for head in reader_task().heads:
         if head.multi_label:
@@ -31,7 +34,7 @@ def fit_screen(rows):
         known = np.flatnonzero([head in row.labels for row in rows])
         wanted = np.array([holds(rows[index].labels[head]) for index in known])
         rarity = min(_MOST_WEIGHT, (1 / wanted.mean() - 1) ** 0.5)
-        model = LinearSVC(C=0.05 if label == FLAG else 0.2, dual=True, tol=0.01, random_state=0)
+        model = LinearSVC(C=0.06 if label == FLAG else 0.3, dual=True, tol=0.01, random_state=0)
         model.fit(features[known], wanted, importance[known] * np.where(wanted, rarity, 1))
         (fitted,) = _MARGIN_TO_LOGIT * model.coef_
         # Zeros compress well.
@@ -40,3 +43,16 @@ def fit_screen(rows):
     terms = vectoriser.get_feature_names_out().tolist()
     screen = Screen(list(columns), terms, vectoriser.idf_, np.array(weights).T, np.array(biases))
     return Screen.from_bytes(screen.to_bytes())
+
+
+def fit_sides(rows):
+    rows = [row for row in rows if row.labels.get("burdens") in ("first_named", "other")]
+    vectoriser = TfidfVectorizer(analyzer=list, min_df=2, use_idf=False)
+    both = vectoriser.fit_transform([terms_around(row.passage, party) for party in (0, 1) for row in rows])
+    model = LogisticRegression(C=10, solver="liblinear", fit_intercept=False).fit(
+        both[: len(rows)] - both[len(rows) :],
+        [row.labels["burdens"] == "first_named" for row in rows],
+        [_SIDE_WEIGHTS[row.source] for row in rows],
+    )
+    terms = vectoriser.get_feature_names_out().tolist()
+    return Screen(["burdened"], terms, np.ones(len(terms)), model.coef_.T, np.zeros(1))

@@ -11,6 +11,7 @@ from lexsmith.documents.read import document_from_text
 from lexsmith.reviewing.contracts.parties import find_parties, match_party
 from lexsmith.reviewing.contracts.reader.passages import AFTERTHOUGHT
 from lexsmith.reviewing.contracts.reader.screen import FLAG, VAGUE
+from lexsmith.reviewing.contracts.reader.sides import screen_terms
 from lexsmith.reviewing.contracts.reader.weighing import (
     Evidence,
     Logistic,
@@ -43,7 +44,9 @@ class Sample:
 
 def first_weighing(screen, rows):
     """Only the gates, set so that a fixed share of sentences goes to the encoder."""
-    logits = dict(zip(screen.labels, screen.logits([row.passage for row in rows]).T, strict=True))
+    logits = dict(
+        zip(screen.labels, screen.weigh([screen_terms(row.passage) for row in rows]).T, strict=True)
+    )
     gates = {label: np.quantile(logits[label], 1 - _ENCODED_SHARES[label]) for label in (FLAG, VAGUE)}
     types = next(head.labels for head in reader_task().heads if head.name == "cuad_type")
     gate = np.quantile(np.max([logits[label] for label in types], axis=0), 1 - _ENCODED_SHARES["cuad_type"])

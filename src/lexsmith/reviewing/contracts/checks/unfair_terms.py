@@ -1,5 +1,6 @@
 """Terms that are one-sided or open-ended, each with a reason and a question."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -11,8 +12,20 @@ _UNSURE_OF_SIDE = "It is not clear which side this burdens."
 
 
 def unfair_terms(contract: Contract) -> Iterator[Finding]:
+    return _one_for_each_problem(
+        contract, [at for at, each in enumerate(contract.judgements) if each.is_flag]
+    )
+
+
+def minor_vagueness(contract: Contract) -> Iterator[Finding]:
+    for flag in _one_for_each_problem(
+        contract, [at for at, each in enumerate(contract.judgements) if each.minor]
+    ):
+        yield replace(flag, verdict="potentially_unfair", minor=True)
+
+
+def _one_for_each_problem(contract: Contract, flagged: list[int]) -> Iterator[Finding]:
     """Flags for the same problem point to the strongest of them, by `repeats`."""
-    flagged = [index for index, judgement in enumerate(contract.judgements) if judgement.is_flag]
     lists, problems = _lists(contract), dict[object, int]()
     for index in sorted(flagged, key=lambda index: -(contract.judgements[index].suspicion or 0)):
         flag = _flag(contract, index, contract.judgements[index])
@@ -24,20 +37,19 @@ def unfair_terms(contract: Contract) -> Iterator[Finding]:
         yield replace(flag, repeats=first)
 
 
-def minor_vagueness(contract: Contract) -> Iterator[Finding]:
-    for index, judgement in enumerate(contract.judgements):
-        if judgement.minor:
-            flag = _flag(contract, index, judgement)
-            yield replace(flag, verdict="potentially_unfair", minor=True)
-
-
 def _flag(contract: Contract, index: int, judgement: Judgement) -> Finding:
     concern = concerns()[judgement.topic or "other"][judgement.concern]
     burdens, favours = (party and party.name for party in (judgement.burdens, judgement.favours))
-    names = {"burdened": burdens or "the affected party", "favoured": favours or "the other party"}
+    names = {
+        "burdened": _singular(burdens or "the affected party"),
+        "favoured": _singular(favours or "the other party"),
+    }
     reason = judgement.reason or _capitalised(concern.reason.format(**names))
-    if not burdens and judgement.topic != "vague_term":
+    if not (burdens or favours) and judgement.topic != "vague_term":
         reason = f"{reason} {_UNSURE_OF_SIDE}"
+    # A question for "the affected party" could not be sent.
+    asks_for_nobody = not burdens and "{burdened}" in concern.question
+    question = concerns()["other"]["general"].question if asks_for_nobody else concern.question
     return Finding.on(
         contract.document,
         index,
@@ -45,7 +57,7 @@ def _flag(contract: Contract, index: int, judgement: Judgement) -> Finding:
         topic=judgement.topic,
         concern=judgement.concern,
         reason=reason,
-        question=judgement.question or concern.question.format(**names),
+        question=judgement.question or question.format(**names),
         confidence=None if judgement.suspicion is None else round(judgement.suspicion, 4),
         triggers=judgement.triggers,
         burdens=burdens,
@@ -61,6 +73,11 @@ def _lists(contract: Contract) -> list[int]:
     for index, sentence in enumerate(contract.document.sentences):
         openers.append(openers[-1] if openers and (sentence.lead_in or sentence.is_heading) else index)
     return openers
+
+
+def _singular(name: str) -> str:
+    """The wording's verbs are singular."""
+    return f"{name}’ side" if re.fullmatch(r"the .*[a-rt-z]s", name) else name
 
 
 def _capitalised(text: str) -> str:

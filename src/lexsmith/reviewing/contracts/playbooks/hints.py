@@ -14,6 +14,7 @@ from lexsmith.reviewing.contracts.playbooks.kinds import SURE
 from lexsmith.reviewing.contracts.playbooks.rules import Rule
 from lexsmith.reviewing.contracts.reader.passages import passages_of
 from lexsmith.reviewing.contracts.reader.reader import built_in_reader, terms_of_document
+from lexsmith.reviewing.contracts.reader.sides import screen_terms
 
 _NEAR_MISS = -1.3
 """The screen's logit. About one in ten contracts without a type of clause has a sentence above it."""
@@ -43,7 +44,8 @@ def _near_misses(contract: Contract, rules: Sequence[Rule]) -> Iterator[Clause]:
     screen, document = built_in_reader().screen, contract.document
     if not (names := names & set(screen.labels)):
         return
-    logits, is_term = screen.logits(passages_of(document, contract.parties)), terms_of_document(document)
+    logits = screen.weigh([screen_terms(passage) for passage in passages_of(document, contract.parties)])
+    is_term = terms_of_document(document)
     for name in sorted(name for name in names if not contract.clauses_of(name)):
         for index in np.flatnonzero(is_term & (logits[:, screen.labels.index(name)] >= _NEAR_MISS)):
             sentence = document.sentences[index]

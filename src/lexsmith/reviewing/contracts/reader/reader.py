@@ -3,16 +3,18 @@
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
-from itertools import groupby
+from functools import cache, lru_cache
+from itertools import compress, groupby
 
 import numpy as np
 
 from lexsmith.core.document import Document
 from lexsmith.core.predictions import Classifier, Flags, Floats
 from lexsmith.reviewing.contracts.contract import Clause, Contract, Judgement, Party, Verdict
+from lexsmith.reviewing.contracts.deal.statements import statements_of
 from lexsmith.reviewing.contracts.reader.passages import passages_of
 from lexsmith.reviewing.contracts.reader.screen import FLAG, VAGUE, Screen
+from lexsmith.reviewing.contracts.reader.sides import first_named_logits, screen_terms
 from lexsmith.reviewing.contracts.reader.weighing import (
     Evidence,
     Weighing,
@@ -26,6 +28,7 @@ from lexsmith.runtime.model import BUILT_IN, SavedModel
 from lexsmith.runtime.names import nameless_fingerprints
 
 SCREEN = "screen.npz"
+SIDES = "sides.npz"
 WEIGHING = "weighing.json"
 CORRECTIONS = "corrections.json"
 """In a corrected copy: a person's verdicts, by the fingerprint of the sentence."""
@@ -34,7 +37,8 @@ _ALWAYS_ENCODED = 100
 """Of a contract's sentences, however little the screen makes of them."""
 _SURE = 0.8
 _SURE_OF_SIDE = 0.6
-_SURE_OF_CONCERN = 0.5
+_SURE_OF_TOPIC = 0.3
+_SURE_OF_CONCERN = 0.3
 _SERIOUS_PER_PARTY = 5
 _TWIN = 0.4
 
@@ -48,10 +52,17 @@ def built_in_reader() -> "ContractReader":
     return ContractReader(SavedModel(BUILT_IN / "contracts"))
 
 
+@lru_cache(maxsize=2)
+def reader_of(model: SavedModel) -> "ContractReader":
+    """Opening a reader takes longer than reading a short contract, so the last ones are kept."""
+    return ContractReader(model)
+
+
 class ContractReader:
     def __init__(self, model: SavedModel) -> None:
         self.model = model
         self.screen = Screen.from_bytes(model.read(SCREEN))
+        self._sides = Screen.from_bytes(model.read(SIDES))
         self.weighing = Weighing.from_bytes(model.read(WEIGHING))
         is_corrected = CORRECTIONS in model.manifest.checksums
         self._corrections: dict[str, Verdict] = json.loads(model.read(CORRECTIONS)) if is_corrected else {}
@@ -72,8 +83,9 @@ class ContractReader:
         logits = self.weighing.flag.logits(flag_features(evidence))
         suspicion = np.where(evidence.encoded, probability(logits), 0)
         judgements = []
-        for index, is_term in enumerate(terms_of_document(document)):
-            own = self._judgement(evidence, index, float(suspicion[index])) if is_term else Judgement()
+        for index, sentence in enumerate(document.sentences):
+            own = self._judgement(evidence, index, float(suspicion[index]))
+            own = Judgement() if sentence.is_heading else own
             other = given.get(index, own)
             judgements.append(own if keep_sure and suspicion[index] >= _SURE and not other.is_flag else other)
         sides = probability(self.weighing.side.logits(side_features(evidence, suspicion)))
@@ -85,18 +97,23 @@ class ContractReader:
 
     def evidence(self, document: Document, parties: Sequence[Party], also: Collection[int] = ()) -> Evidence:
         passages, is_term = passages_of(document, parties), terms_of_document(document)
-        screened = dict(zip(self.screen.labels, self.screen.logits(passages).T, strict=True))
+        screened = dict(
+            zip(self.screen.labels, self.screen.weigh(list(map(screen_terms, passages))).T, strict=True)
+        )
         margins = np.max([screened[label] - gate for label, gate in self.weighing.gates.items()], axis=0)
         encoded = margins >= 0
         encoded[[*np.argsort(-margins, kind="stable")[:_ALWAYS_ENCODED], *also]] = True
         encoded &= is_term
-        answers = self.model.predict([passages[index].text for index in np.flatnonzero(encoded)])
+        chosen = list(compress(passages, encoded))
+        answers = self.model.predict([passage.text for passage in chosen])
+        first_named = np.zeros(len(passages))
+        first_named[encoded] = first_named_logits(self._sides, chosen)
         heads = {}
         for name, answer in answers.items():
             probabilities = np.zeros((len(passages), len(answer.head.labels)))
             probabilities[encoded] = np.nan_to_num(answer.probabilities)
             heads[name] = dict(zip(answer.head.labels, probabilities.T, strict=True))
-        return Evidence(document.sentences, passages, parties, screened, heads, encoded)
+        return Evidence(document.sentences, passages, parties, screened, heads, encoded, first_named)
 
     def _corrected(self, document: Document) -> dict[int, Judgement]:
         if not self._corrections:
@@ -111,7 +128,9 @@ class ContractReader:
             is_vague = evidence.heads["vague"]["yes"][index] >= thresholds[VAGUE]
             has_twin = evidence.suspicion[index] > 0 and evidence.twins[index] >= _TWIN
             return Judgement("fair", suspicion, minor=bool(is_vague), has_twin=bool(has_twin))
-        is_clear = verdicts["clearly_unfair"][index] > verdicts["potentially_unfair"][index]
+        is_clear = (
+            suspicion >= 0.5 and verdicts["clearly_unfair"][index] > verdicts["potentially_unfair"][index]
+        )
         is_serious = evidence.heads["serious"]["yes"][index] >= 0.5
         return Judgement(
             "clearly_unfair" if is_clear else "potentially_unfair", suspicion, serious=bool(is_serious)
@@ -123,10 +142,10 @@ class ContractReader:
         given_topic = "vague_term" if judgement.minor else judgement.topic
         topic, concern = _concern(evidence, index, given_topic)
         first, other = sides_of(evidence.passages[index], evidence.parties)
-        burdens = judgement.burdens
+        burdens, favours = judgement.burdens, None
         is_mutual = topic == "vague_term" and evidence.heads["burdens"]["neither"][index] > 0.5
         if not (burdens or is_mutual) and max(first_named, 1 - first_named) >= _SURE_OF_SIDE:
-            burdens = first if first_named > 0.5 else other
+            burdens, favours = (first, other) if first_named > 0.5 else (other, first)
         across = (party for party in (first, other, *evidence.parties) if party and party != burdens)
         words = self.screen.telling_words(evidence.sentences[index].plain, VAGUE if judgement.minor else FLAG)
         return replace(
@@ -134,7 +153,7 @@ class ContractReader:
             topic=topic,
             concern=concern,
             burdens=burdens,
-            favours=next(across, None) if burdens else None,
+            favours=favours or (next(across, None) if burdens else None),
             triggers=words,
         )
 
@@ -147,24 +166,21 @@ class ContractReader:
 
 
 def terms_of_document(document: Document) -> Flags:
-    """Which sentences can bind anyone: neither headings, nor options whose box is not ticked."""
-    is_term = np.array([not sentence.is_heading for sentence in document.sentences], dtype=bool)
-    starts = [sentence.start for sentence in document.sentences]
-    for paragraph in document.paragraphs:
-        text = document.text[paragraph.start : paragraph.end]
-        if text.lstrip().startswith("☐") and "☒" not in text:
-            is_term[slice(*np.searchsorted(starts, [paragraph.start, paragraph.end]))] = False
-    return is_term
+    """Which sentences can bind anyone: no headings, notes to the drafter, or options that are not ticked."""
+    live = {statement.sentence.start for statement in statements_of(document)}
+    return np.array([each.start in live and not each.is_heading for each in document.sentences], dtype=bool)
 
 
-def _concern(evidence: Evidence, index: int, topic: str | None) -> tuple[str, str]:
-    """The likeliest topic unless one is given, and a concern within it if one stands out."""
+def _concern(evidence: Evidence, index: int, given: str | None) -> tuple[str, str]:
+    """The likeliest topic unless one is given, and a concern within it. In doubt, both are general."""
     by_topic: dict[str, dict[str, float]] = {}
     for label, probabilities in evidence.heads["concern"].items():
         own_topic, name = label.split(".")
         by_topic.setdefault(own_topic, {})[name] = probabilities[index]
     topics = evidence.heads["topic"]
-    topic = topic or max(by_topic, key=lambda each: sum(by_topic[each].values()) * topics[each][index] ** 0.5)
+    topic = given or max(by_topic, key=lambda each: sum(by_topic[each].values()) * topics[each][index] ** 0.5)
+    if not given and topics[topic][index] < _SURE_OF_TOPIC:
+        return "other", "general"
     name = max(by_topic[topic], key=by_topic[topic].__getitem__)
     return topic, name if by_topic[topic][name] >= _SURE_OF_CONCERN else "general"
 

@@ -9,13 +9,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from lexsmith.core.predictions import Floats, Integers
+from lexsmith.core.predictions import Floats
 from lexsmith.reviewing.contracts.reader.passages import Passage
 
 FLAG = "flag"
 VAGUE = "vague"
-FIRST_NAMED = "first_named"
-"""The party that is named first is the one burdened."""
 
 _WORD = re.compile(r"[^\W\d_]+|\d+|[%$]")
 _TRIGGER_WORDS = 8
@@ -31,7 +29,7 @@ def terms_of(passage: Passage) -> set[str]:
 
 @dataclass(frozen=True)
 class Screen:
-    """Support vector machines on TF-IDF, with a column for each label above and each type of clause."""
+    """Support vector machines on TF-IDF, with a column for each label."""
 
     labels: Sequence[str]
     terms: Sequence[str]
@@ -43,16 +41,17 @@ class Screen:
     def _rows(self) -> dict[str, int]:
         return {term: row for row, term in enumerate(self.terms)}
 
-    def _features(self, passage: Passage) -> tuple[Integers, Floats]:
-        """The rows of the terms that it has, and their values."""
-        # In a fixed order, so that a sum over them does not depend on how strings are hashed.
-        rows = np.array(sorted(self._rows[term] for term in terms_of(passage) if term in self._rows), int)
-        return rows, self.rarities[rows] / (np.linalg.norm(self.rarities[rows]) or 1)
-
     def logits(self, passages: Sequence[Passage]) -> Floats:
-        logits = np.zeros((len(passages), len(self.labels)))
-        for index, (rows, values) in enumerate(map(self._features, passages)):
-            logits[index] = values @ self.weights[rows]
+        return self.weigh([terms_of(passage) for passage in passages])
+
+    def weigh(self, texts: Sequence[set[str]]) -> Floats:
+        """Each text is given as the set of its terms."""
+        logits = np.zeros((len(texts), len(self.labels)))
+        for index, terms in enumerate(texts):
+            # In a fixed order, so that the sum does not depend on how strings are hashed.
+            if rows := sorted(self._rows[term] for term in terms if term in self._rows):
+                values = self.rarities[rows]
+                logits[index] = values @ self.weights[rows] / np.linalg.norm(values)
         return logits + self.biases
 
     def telling_words(self, text: str, label: str) -> tuple[str, ...]:

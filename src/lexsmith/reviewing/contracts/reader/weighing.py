@@ -13,7 +13,7 @@ from lexsmith.core.document import Sentence
 from lexsmith.core.predictions import Flags, Floats
 from lexsmith.reviewing.contracts.contract import Party
 from lexsmith.reviewing.contracts.reader.passages import Passage
-from lexsmith.reviewing.contracts.reader.screen import FIRST_NAMED, FLAG
+from lexsmith.reviewing.contracts.reader.screen import FLAG
 
 _UNREAD = -7.0
 """The logit of a sentence that the screen kept from the encoder."""
@@ -34,6 +34,8 @@ class Evidence:
     heads: Mapping[str, Mapping[str, Floats]]
     """Probabilities by head and label. Zero where a sentence is not `encoded`."""
     encoded: Flags
+    first_named: Floats
+    """The linear model's logit for the party named first being burdened."""
 
     def logit(self, probabilities: Floats) -> Floats:
         odds = np.log(probabilities + 1e-6) - np.log(1 - probabilities + 1e-6)
@@ -48,7 +50,7 @@ class Evidence:
         """From 0 to 1: how nearly a sentence close by says the same of another party."""
         wording = [_pairs(each.body) if each.parties else set() for each in self.passages]
         likeness = np.zeros(len(wording))
-        for index in np.flatnonzero(self.suspicion > _WORTH_A_TWIN):
+        for index in np.flatnonzero(self.suspicion > _WORTH_A_TWIN).tolist():
             own = wording[index]
             for other in range(max(0, index - _TWIN_REACH), min(len(wording), index + _TWIN_REACH + 1)):
                 if (
@@ -131,7 +133,7 @@ def side_features(evidence: Evidence, flagged: Floats) -> dict[str, Floats]:
     """For whether the party named first is the one burdened. A contract mostly burdens the same side."""
     burdens = evidence.heads["burdens"]
     own = np.log(burdens["first_named"] + 1e-4) - np.log(burdens["other"] + 1e-4)
-    votes = flagged * np.tanh(own / 2)
+    votes = flagged * np.tanh((own / 2 + evidence.first_named) / 2)
     sides = [sides_of(passage, evidence.parties) for passage in evidence.passages]
     totals: dict[Party | None, float] = {}
     for (first, other), vote in zip(sides, votes, strict=True):
@@ -139,7 +141,7 @@ def side_features(evidence: Evidence, flagged: Floats) -> dict[str, Floats]:
     rest = np.array([(totals[first] - totals[other]) / 2 for first, other in sides]) - votes
     return {
         "encoder": own,
-        "screen": evidence.screened[FIRST_NAMED],
+        "screen": evidence.first_named,
         "rest of the contract": rest / (flagged.sum() + 2),
     }
 
