@@ -135,7 +135,7 @@ class Drafter:
         ]
         uses = Counter(each[0] for each in inside)
         name = max(uses, key=uses.__getitem__, default=None)
-        return None if not name or name.lower() in SPOKEN - {"you"} else name
+        return None if not name or name.lower() in SPOKEN else name
 
     def _followed_by(self, sentences: Sequence[Sentence], wording: str) -> Proposal | None:
         """A sentence is added only after one that is complete, and so never in the middle of a list."""
