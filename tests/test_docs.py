@@ -92,10 +92,12 @@ def test_the_examples_run(page, users_files, run, monkeypatch, tiny_encoder, mas
     assert done
 
 
-def test_the_readme_shows_what_a_review_prints(run):
-    shown = re.search(r"```text\n(.*?)```", PAGES[0].read_text(encoding="utf-8"), re.S)[1]
+@pytest.mark.parametrize("page", [PAGES[0], ROOT / "docs" / "tutorials" / "review-a-contract.md"])
+def test_the_docs_show_what_a_review_prints(run, page, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "100")
+    shown = re.search(r"```text\n(.*?)```", page.read_text(encoding="utf-8"), re.S)[1]
     printed = run("review", ROOT / "examples" / "services_agreement.md", "--party", "Vendor")[1]
-    assert " ".join(shown.split()) in " ".join(printed.split())
+    assert all(" ".join(part.split()) in " ".join(printed.split()) for part in shown.split("…\n"))
 
 
 def test_the_reference_is_current(monkeypatch):

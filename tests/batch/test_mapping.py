@@ -116,6 +116,8 @@ except KeyboardInterrupt:
 def test_workers_end_with_a_script_that_has_no_main_guard(tmp_path, ending):
     (script := tmp_path / "script.py").write_text(SCRIPT_WITHOUT_A_GUARD)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    # A test run that was started in the background ignores Ctrl-C, and would pass that on.
+    pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen([sys.executable, script], start_new_session=True, **pipes) as process:
         assert process.stdout.readline() == "started\n"
         assert int(process.stdout.readline()) != int(process.stdout.readline())

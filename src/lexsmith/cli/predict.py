@@ -42,7 +42,7 @@ def predict(
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines, as when piped.")] = False,
 ) -> None:
     """Label texts with a model."""
-    from lexsmith.core.files import Destination
+    from lexsmith.core.files import Destination, Source
     from lexsmith.language_models.prompting.reference import ModelReference
     from lexsmith.predicting.predict import start
     from lexsmith.runtime.decisions import parse_base_rates
@@ -50,7 +50,7 @@ def predict(
     from lexsmith.tables.table import records
     from lexsmith.tables.texts import text_inputs
 
-    reference = ModelReference(model, task, base_url, parse_base_rates(base_rate), encoding)
+    reference = ModelReference(model, Source.of(task, encoding), base_url, parse_base_rates(base_rate))
     inputs, destination = text_inputs(paths, encoding), Destination.of(out, overwrite)
     run = start(reference, inputs, destination, ray, text, sentences, top, explain)
     if destination:

@@ -54,7 +54,7 @@ def predict(
     inputs = text_inputs(paths, encoding)
     if isinstance(texts, str | Path) or bool(inputs) == (texts is not None):
         raise InputError("Give either paths or a list of texts, as in predict(model, texts=[text]).")
-    reference = ModelReference(model, task, base_url, base_rate, encoding)
+    reference = ModelReference(model, Source.of(task, encoding), base_url, base_rate)
     if texts is not None:
         inputs = [open_in_memory("texts", texts, text or text_column(reference.classifier))]
     run = start(reference, inputs, Destination.of(out, overwrite), ray, text, sentences, top, explain)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from lexsmith.core.files import Source
@@ -19,17 +18,14 @@ class ModelReference:
     """The arguments of `open_classifier`. A copy by pickle leaves the open classifier behind."""
 
     model: Model
-    task: str | Path | None = None
+    task: Source | None = None
     base_url: str | None = None
     base_rate: BaseRate | None = None
-    encoding: str | None = None
     default_task: Callable[[], Task] | None = None
 
     @cached_property
     def classifier(self) -> Classifier:
-        return open_classifier(
-            self.model, Source.of(self.task, self.encoding), self.base_url, self.base_rate, self.default_task
-        )
+        return open_classifier(self.model, self.task, self.base_url, self.base_rate, self.default_task)
 
     @property
     def version(self) -> str:
@@ -37,7 +33,7 @@ class ModelReference:
         model = self.classifier
         if isinstance(model, SavedModel):
             return repr((model.manifest, model.base_rate))
-        return repr((str(self.model), model.task, self.task and Path(self.task).read_bytes()))
+        return repr((str(self.model), model.task, self.task and self.task.path.read_bytes()))
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "classifier"}

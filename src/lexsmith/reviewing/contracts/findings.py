@@ -6,7 +6,7 @@ from typing import Any, Literal, Self, get_args
 
 from lexsmith.core.document import Document
 from lexsmith.core.lazy import Lazy
-from lexsmith.core.results import Result
+from lexsmith.core.results import Result, counted
 from lexsmith.reviewing.contracts.checks.proofreading import Slip
 from lexsmith.reviewing.contracts.contract import VERDICTS, Clause, Party, Verdict
 from lexsmith.reviewing.contracts.deal.summary import Summary
@@ -115,7 +115,7 @@ class ContractReview(Result):
         return [finding for finding in self.findings if finding.verdict is None]
 
     def _headline(self) -> str:
-        return f"{self.document.file}, {_counted(sum(each.is_flag for each in self.listed()), 'flag')}"
+        return f"{self.document.file}, {counted(sum(each.is_flag for each in self.listed()), 'flag')}"
 
     def _rows(self) -> Iterable[Mapping[str, Any]]:
         return (finding.record() for finding in self.listed())
@@ -153,7 +153,7 @@ class Review(Result):
     def _headline(self) -> str:
         flags = sum(finding.is_flag for finding in self.findings)
         unread = f", {len(self.failures)} not read" if self.failures else ""
-        return f"{_counted(len(self.contracts), 'contract')}, {_counted(flags, 'flag')}{unread}"
+        return f"{counted(len(self.contracts), 'contract')}, {counted(flags, 'flag')}{unread}"
 
     def _rows(self) -> Iterable[Mapping[str, Any]]:
         return (finding.record() for finding in self.findings)
@@ -176,10 +176,6 @@ def _document_record(contract: ContractReview) -> dict[str, Any]:
         "clauses": [vars(clause) for clause in contract.clauses],
         "notices": list(contract.document.notices),
     }
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _urgency(flag: Finding) -> tuple[int, bool, int, float]:

@@ -61,7 +61,7 @@ def review(
         parts_folder(destination)
     elif destination:
         check_destination(destination, sources, FORMATS)
-    reference = ModelReference(model, task, base_url, encoding=encoding, default_task=verdict_task)
+    reference = ModelReference(model, Source.of(task, encoding), base_url, default_task=verdict_task)
     reviewer = Reviewer(reference, party, minor, explain_with, rules, redline)
     # Opening the models here refuses a bad one before any file is read.
     _, explainer = reviewer.judge, reviewer.explainer

@@ -31,17 +31,20 @@ from lexsmith.reviewing.contracts.playbooks.checking import check_playbook, our_
 from lexsmith.reviewing.contracts.playbooks.nda import is_nda
 from lexsmith.reviewing.contracts.playbooks.reading import open_playbook
 from lexsmith.reviewing.contracts.playbooks.rules import Playbook
-from lexsmith.reviewing.contracts.reader.reader import ContractReader, built_in_reader, holds_reader
+from lexsmith.reviewing.contracts.reader.reader import (
+    ContractReader,
+    built_in_reader,
+    holds_reader,
+    reader_of,
+)
 from lexsmith.reviewing.contracts.rewording import reworded
 from lexsmith.reviewing.contracts.sentence_models import SentenceModel
+from lexsmith.tables.languages import is_english
 
 _TITLE = re.compile(
     r"(?i)(?<!entire )(?<!of )(?<!of the )(?<!this )\b(?:agreement|contract|addendum|terms of (?:service|use)"
     r"|terms and conditions)$"
 )
-_COMMON_WORD = re.compile(r"(?i)\b(?:the|of|and|to|or|shall|may|will|must|this|any|with|you|not|by)\b")
-_LETTERS_TO_TELL = 150
-"""English has one of those words in every 25 letters or so, and other languages next to none."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class Reviewer:
                 yield self.review(document, failures)
 
     def refusal(self, document: Document) -> str | None:
-        if not isinstance(self.judge, ContractReader) or _is_english(document.text):
+        if not isinstance(self.judge, ContractReader) or is_english(document.text):
             return None
         return (
             f"{document.file}: not reviewed, as it does not read as English prose. "
@@ -111,7 +114,7 @@ class Reviewer:
         if isinstance(self.judge, SentenceModel):
             return built_in_reader().read(document, parties, self.judge.judgements(document))
         given = self.judge.judgements(document, parties, failures)
-        return built_in_reader().read(document, parties, given, keep_sure=_is_english(document.text))
+        return built_in_reader().read(document, parties, given, keep_sure=is_english(document.text))
 
     @property
     def checks(self) -> list[Check]:
@@ -124,7 +127,7 @@ class Reviewer:
             return LargeReader(open_named(str(name), self.model.base_url))
         classifier: Any = self.model.classifier
         if holds_reader(classifier):
-            return ContractReader(classifier)
+            return reader_of(classifier)
         return SentenceModel(classifier, "The model" if classifier is name else str(name))
 
     @property
@@ -187,10 +190,3 @@ def _effect(flag: Finding, party: Party | None) -> Effect:
     if party and party.name in (flag.burdens, flag.favours):
         return "burdens" if flag.burdens == party.name else "favours"
     return "unclear"
-
-
-def _is_english(text: str) -> bool:
-    letters = sum(map(str.isalpha, text))
-    if letters < _LETTERS_TO_TELL and all(letter.isascii() for letter in text if letter.isalpha()):
-        return True
-    return len(_COMMON_WORD.findall(text)) >= letters / _LETTERS_TO_TELL

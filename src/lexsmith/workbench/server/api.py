@@ -77,6 +77,11 @@ class ReviewedFile(BaseModel):
     sentences: int
     parties: list[Party]
     party: str | None
+    summary: dict[str, Any]
+    points: list[dict[str, Any]]
+    playbook: str | None
+    checks: list[dict[str, Any]]
+    proofreading: list[dict[str, Any]]
     clauses: list[Clause]
     notices: list[str]
 
