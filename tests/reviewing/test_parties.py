@@ -215,3 +215,13 @@ def test_any_jumble_gives_parties_that_share_no_alias():
         every_alias = [alias for party in found for alias in party.aliases]
         assert len(found) <= MAX_PARTIES
         assert all(every_alias) and len(every_alias) == len(set(every_alias)), text
+
+
+def test_a_later_between_does_not_outrank_a_preamble_without_one():
+    text = (
+        'This Agreement binds ALDER CORPORATION ("Alder") and BIRCH CORPORATION ("Birch").\n\n'
+        + "Alder shall host the site for Birch.\n\n" * 60
+        + "Under an agreement between Alder and its subcontractor, "
+        + 'Cedar Networks, Inc. ("Cedar"), Alder will use the racks of Cedar.'
+    )
+    assert {party.name for party in find_parties(document_from_text(text))[:2]} == {"Alder", "Birch"}

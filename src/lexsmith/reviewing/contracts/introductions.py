@@ -100,9 +100,13 @@ class Introduction:
 def introductions(text: str) -> list[Introduction]:
     """The list of parties comes first. Quotation marks in `text` are straight."""
     opening = text[:_OPENING_CHARACTERS]
-    listed = _party_list(opening)
+    listed, defined = _party_list(opening), list(_defined(opening))
+    if len(early := [each for each in defined if each.terms and _opens(each, opening)]) > 1:
+        # A "between" far below a preamble that has named both sides speaks of some other agreement.
+        reach = opening.find(early[1].definition) + _DESCRIPTION_CHARACTERS
+        listed = [each for each in listed if opening.find(each.entry) < reach]
     taken = {each.definition for each in listed}
-    defined = [each for each in _defined(opening) if each.definition not in taken]
+    defined = [each for each in defined if each.definition not in taken]
     if sum(bool(each.terms) for each in listed) < 2:
         # A preamble can do without "between".
         defined = [replace(each, listed=_opens(each, opening)) for each in defined]
