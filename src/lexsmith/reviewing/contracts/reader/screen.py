@@ -41,9 +41,6 @@ class Screen:
     def _rows(self) -> dict[str, int]:
         return {term: row for row, term in enumerate(self.terms)}
 
-    def logits(self, passages: Sequence[Passage]) -> Floats:
-        return self.weigh([terms_of(passage) for passage in passages])
-
     def weigh(self, texts: Sequence[set[str]]) -> Floats:
         """Each text is given as the set of its terms."""
         logits = np.zeros((len(texts), len(self.labels)))
