@@ -12,7 +12,7 @@ from lexsmith.core.task import Head, Task
 from lexsmith.evaluation.calibration import fit_rule
 from lexsmith.learners.vocabulary import word_reader
 from lexsmith.runtime.decisions import Rule, parse_base_rates, rules_at
-from lexsmith.runtime.tokenising import stems
+from lexsmith.runtime.stems import stems
 from lexsmith.runtime.tokens import Reader, Windowing, ngram_keys
 
 WORDS = [str(number) for number in range(60)]
@@ -44,7 +44,7 @@ def test_each_ngram_counts_once_and_padding_never(tokens, padding):
 
 def test_words_are_cut_into_stems_and_chinese_into_characters():
     text = "Overruled：盗窃Ａ 302"
-    assert stems(text) == ["overr", "uled", ":", "盗", "窃", "a", "302"]
+    assert stems(text) == ["overru", "led", ":", "盗", "窃", "a", "302"]
 
 
 @pytest.mark.parametrize(("always", "expected"), [(True, [["b"], ["a", "b"]]), (False, [[], ["a", "b"]])])

@@ -5,17 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from tokenizers import Tokenizer, models
 
 from lexsmith.core.predictions import Integers
 from lexsmith.runtime.names import Names
-from lexsmith.runtime.tokenising import Tokenising
+from lexsmith.runtime.stems import LETTERS
+from lexsmith.runtime.tokenising import BUCKETS, Tokenising, hashes_only
 from lexsmith.runtime.tokens import Reader, Windowing, ngram_keys
 
 FEWEST_TEXTS_IF_DOUBTFUL = 5
 
-_BUCKETS = 2**18
-_UNKNOWN = "<unknown>"
 _MAX_TOKENS = 30_000
 _SAMPLE_CHARACTERS = 20_000_000
 _TOKENS_PER_BATCH = 100_000
@@ -39,9 +37,9 @@ class Learnable:
 
 def word_reader(texts: Sequence[str], max_length: int | None = None, script: str | None = None) -> Reader:
     """Each token's id is a hash, which many other spellings share. It holds no word of any text."""
-    tokenizer = _tokenizer([])
-    sizes = window_sizes(Tokenising(tokenizer, _BUCKETS), texts, max_length)
-    return Reader(tokenizer, Windowing(*sizes, script=script, buckets=_BUCKETS))
+    tokenizer = hashes_only()
+    sizes = window_sizes(Tokenising(tokenizer, BUCKETS, LETTERS), texts, max_length)
+    return Reader(tokenizer, Windowing(*sizes, script=script, buckets=BUCKETS, letters=LETTERS))
 
 
 def student_reader(reader: Reader, names: Names) -> Reader:
@@ -54,7 +52,7 @@ def student_reader(reader: Reader, names: Names) -> Reader:
     kept = [each for each, n in counts.items() if ordinary[each] > 1 or n >= FEWEST_TEXTS_IF_DOUBTFUL]
     # By value among equals, so that the ids say nothing of the order of words in any text.
     ranked = sorted(kept, key=lambda each: (-counts[each], each))
-    return replace(reader, tokenizer=_tokenizer(ranked[:_MAX_TOKENS]))
+    return replace(reader, tokenizer=hashes_only(ranked[:_MAX_TOKENS]))
 
 
 def window_sizes(tokenising: Tokenising, texts: Sequence[str], max_length: int | None) -> tuple[int, int]:
@@ -72,11 +70,6 @@ def window_sizes(tokenising: Tokenising, texts: Sequence[str], max_length: int |
 def sample(texts: Sequence[str]) -> Sequence[str]:
     """Evenly spread, and enough to know a corpus's words and lengths by."""
     return texts[:: 1 + sum(map(len, texts)) // _SAMPLE_CHARACTERS]
-
-
-def _tokenizer(hashes: Sequence[int]) -> Tokenizer:
-    tokens = [_UNKNOWN, *map(str, hashes)]
-    return Tokenizer(models.WordLevel({token: i for i, token in enumerate(tokens)}, _UNKNOWN))
 
 
 def _ngrams(reader: Reader, texts: Sequence[str]) -> Integers:

@@ -28,6 +28,12 @@ class Windowing:
     """`simplified` or `traditional`: Chinese text is first converted to this."""
     buckets: int = 0
     """If not 0, tokens are hashed to this many values, and `tokenizer.json` holds no words."""
+    letters: int = 5
+    """With `buckets`: the length at which words are cut."""
+
+    def __post_init__(self) -> None:
+        if self.letters < 1:
+            raise ValueError("words cannot be cut into nothing")
 
 
 @dataclass(frozen=True)
@@ -73,7 +79,7 @@ class Reader:
 
     @cached_property
     def tokenising(self) -> Tokenising:
-        return Tokenising(self.tokenizer, self.windowing.buckets)
+        return Tokenising(self.tokenizer, self.windowing.buckets, self.windowing.letters)
 
     def windows(self, texts: Sequence[str]) -> Windows:
         ids, lengths = self.tokenising.ids(texts, self.windowing.script)

@@ -17,7 +17,7 @@ from lexsmith.core.task import Example, Head, Task
 from lexsmith.learners.learner import Rows
 from lexsmith.learners.linear import LinearLearner, LinearModel
 from lexsmith.learners.vocabulary import word_reader
-from lexsmith.runtime.tokenising import stems
+from lexsmith.runtime.stems import stems
 from lexsmith.runtime.tokens import Reader
 from lexsmith.workbench.tasks import HEAD
 
