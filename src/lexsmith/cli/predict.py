@@ -33,6 +33,9 @@ def predict(
     ] = False,
     top: Annotated[int, Option(min=0, help="Also list this many likeliest labels of each head.")] = 0,
     explain: Annotated[bool, Option("--explain", help="Also give the passages that weighed most.")] = False,
+    precision: Annotated[
+        float | None, Option(help="Abstain where needed, so that this share of the answers is right: 0.95.")
+    ] = None,
     base_rate: BaseRates = None,
     task: TaskFile = None,
     base_url: BaseUrl = None,
@@ -52,7 +55,7 @@ def predict(
 
     reference = ModelReference(model, Source.of(task, encoding), base_url, parse_base_rates(base_rate))
     inputs, destination = text_inputs(paths, encoding), Destination.of(out, overwrite)
-    run = start(reference, inputs, destination, ray, text, sentences, top, explain)
+    run = start(reference, inputs, destination, ray, text, sentences, top, explain, precision)
     if destination:
         run.write(destination, run.parts())
         log.info("Wrote %s to %s", "the parts" if ray else f"{run.rows:,} rows", out)
@@ -81,8 +84,9 @@ def _print_table(rows: list[dict[str, Any]], text: str) -> None:
         for head, decision in row["predicted"].items():
             labels = [decision] if isinstance(decision, str) else decision or []
             weights = row["probabilities"][head]
-            answers.append(
-                "; ".join(f"{label} {weights[label]:.2f}" if weights else label for label in labels)
-            )
+            answer = "; ".join(f"{label} {weights[label]:.2f}" if weights else label for label in labels)
+            if row.get("unfamiliar") is True:
+                answer = f"unfamiliar ({answer})" if answer else "unfamiliar"
+            answers.append(answer or ("no answer" if decision is None else ""))
         table.add_row(*map(printable, [*answers, cell_text(row[name])[:300]]))
     console().print(table)

@@ -29,7 +29,9 @@ def print_report(report: Report, as_json: bool) -> None:
         scores = report.models[0].heads[head]
         print_grid(tabulating.by_label(scores))
         print_grid(tabulating.confusion(scores))
-        print_grid(tabulating.mistakes(scores, _MISTAKES_SHOWN))
+        print_grid(tabulating.at_precision(scores))
+        doubted = tabulating.label_errors(report, head, _MISTAKES_SHOWN)
+        print_grid(doubted if doubted.rows else tabulating.mistakes(scores, _MISTAKES_SHOWN))
     print_grid(tabulating.costs(report))
     if report.training:
         print_grid(tabulating.spreads(report.training))

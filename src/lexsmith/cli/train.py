@@ -72,6 +72,10 @@ def train(
     search_minutes: Annotated[float, Option(help="The time for --search.")] = 5,
     runs: Annotated[int, Option(min=1, help="Repeat with this many seeds, and report the spread.")] = 1,
     seed: Seed = 0,
+    label_errors: Annotated[
+        Path | None,
+        Option(help="Write the rows to this table, likely label errors first, to fix and train on."),
+    ] = None,
     encoding: Encoding = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
@@ -88,3 +92,13 @@ def train(
     if process_index() == 0:
         print_report(report, as_json)
     log.info("Saved the model in %s. Its report is %s", out, out / REPORT_PAGE)
+    if label_errors:
+        log.info(
+            "Likely label errors: %d. They head %s. Fix it, and train on it.",
+            len(report.label_errors),
+            label_errors,
+        )
+    elif report.label_errors:
+        log.info(
+            "Likely label errors: %d. For a table to fix, pass --label-errors FILE.", len(report.label_errors)
+        )

@@ -22,10 +22,13 @@ class HeadPredictions:
     chosen: Flags
     probabilities: Floats
     abstained: Flags
-    """Per text: there is no answer, as for an empty text. Nothing is chosen and probabilities are NaN."""
+    """Per text: there is no answer, as for an empty text. Nothing is chosen, and probabilities are NaN
+    unless the answer was only held back to reach a precision."""
     weighed: bool = True
     """False where a language model gave only words: the probabilities then just repeat the choices."""
     rationales: Sequence[str | None] | None = None
+    unfamiliar: Flags | None = None
+    """Per text: it is like nothing that the model was trained on. None if the model cannot tell."""
 
     def decisions(self) -> list[str | list[str] | None]:
         """Per text: a label, a list of labels for a multi-label head, or None for no answer."""

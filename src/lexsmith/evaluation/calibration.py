@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
-from scipy.special import expit, log_expit, log_softmax
+from scipy.special import betaincinv, expit, log_expit, log_softmax
 
 from lexsmith.core.metrics import count
-from lexsmith.core.predictions import Flags, Floats
+from lexsmith.core.predictions import Flags, Floats, HeadPredictions
 from lexsmith.core.task import Head, Task
-from lexsmith.runtime.decisions import Agreement, Rule
+from lexsmith.runtime.decisions import PRECISIONS, Agreement, Rule, are_right, confidence_of
 from lexsmith.tables.examples import Truth
 
 # Priors that matter only when rows are few: logits stay near a spread of 1, biases and mixing near 0.
@@ -23,6 +23,9 @@ _FEWEST_RIVALS = 3
 _THRESHOLD_PRIOR_ROWS = 10
 _AGREEMENT_WEIGHTS = (0.25, 0.5)
 _LEAST_GAIN = 0.002
+# The chance that the held-out rows flatter a precision: of all answers, and of the notable ones alone.
+_RISK, _RISK_IF_NOTABLE = 0.1, 0.3
+_NEVER = 2.0
 
 
 def fit_rule(scores: Floats, truth: Flags, head: Head, always_a_label: bool) -> Rule:
@@ -44,7 +47,31 @@ def fit_rule(scores: Floats, truth: Flags, head: Head, always_a_label: bool) -> 
         thresholds = _thresholds_by_label(probabilities, truth)
     else:
         thresholds = _thresholds_by_rarity(probabilities, truth, rule, head)
-    return replace(rule, thresholds=tuple(thresholds.tolist()))
+    rule = replace(rule, thresholds=tuple(thresholds.tolist()))
+    return replace(rule, bars=_bars(rule.apply(scores, head), truth)) if len(truth) else rule
+
+
+def _bars(answers: HeadPredictions, truth: Flags) -> tuple[float, ...]:
+    """Notable answers must reach a precision by themselves, or a sea of easy `other`s would carry them."""
+    (confidence, is_notable), right = confidence_of(answers), are_right(answers.chosen, truth)
+    # An answer that is far less sure than the precision holds only while the easy ones stay as common.
+    of_all = np.maximum(_least_confidence(confidence, right, _RISK), 2 * np.array(PRECISIONS) - 1)
+    of_notable = _least_confidence(confidence[is_notable], right[is_notable], _RISK_IF_NOTABLE)
+    return (*of_all.tolist(), *np.maximum(of_all, of_notable).tolist())
+
+
+def _least_confidence(confidence: Floats, right: Flags, risk: float) -> Floats:
+    """For each precision: down to where both the probabilities and the count of right answers bear it out.
+
+    The count is taken at its Clopper-Pearson lower bound, so a few rows support only a modest precision.
+    """
+    order = np.lexsort((right, -confidence))
+    answered, hits = np.arange(1, len(order) + 1), right[order].cumsum()
+    shown = np.where(hits, betaincinv(hits.clip(min=1), answered - hits + 1, risk), 0)
+    reached = np.minimum(shown, confidence[order].cumsum() / answered)[:, None] >= PRECISIONS
+    # Answers that are equally sure are given or held back together.
+    reached &= (np.diff(confidence[order], append=-1) < 0)[:, None]
+    return np.where(reached, confidence[order, None], _NEVER).min(axis=0, initial=_NEVER)
 
 
 def _calibrate(scores: Floats, truth: Flags, multi_label: bool) -> tuple[float, Floats, Floats, float]:

@@ -81,8 +81,8 @@ def evaluate(
     entrants = []
     for name, model in zip(names, loaded, strict=True):
         predictions, speed = timed(model, texts)
-        size = model.size_bytes if isinstance(model, SavedModel) else None
-        entrants.append(Entrant(name, predictions, size_bytes=size, texts_per_second=speed))
+        size, rules = (model.size_bytes, model.rules) if isinstance(model, SavedModel) else (None, {})
+        entrants.append(Entrant(name, predictions, size_bytes=size, texts_per_second=speed, rules=rules))
     if saved and (baseline := saved.baseline(base_rate)):
         entrants.append(Entrant("TF-IDF", baseline.predict(texts), is_baseline=True))
     counts = (

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import compress
 
 import numpy as np
@@ -13,6 +13,7 @@ from lexsmith.core.predictions import Classifier, Flags, Floats, HeadPredictions
 from lexsmith.core.task import Example, Head, Task
 from lexsmith.evaluation.bootstrap import Bootstrap, estimate
 from lexsmith.evaluation.report import (
+    AtPrecision,
     Comparison,
     Curve,
     Curves,
@@ -22,8 +23,9 @@ from lexsmith.evaluation.report import (
     ModelReport,
     Report,
 )
+from lexsmith.runtime.decisions import Rule, are_right
 from lexsmith.runtime.tokenising import well_formed
-from lexsmith.tables.examples import truth_of
+from lexsmith.tables.examples import Truth, truth_of
 from lexsmith.tables.splits import units
 
 _MISTAKES = 15
@@ -31,6 +33,7 @@ _QUOTED_CHARACTERS = 600
 _FEW_GROUPS = 30
 _POINTS = 150
 _BINS = 10
+_PRECISIONS_SHOWN = (0.8, 0.9, 0.95, 0.99)
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class Entrant:
     is_baseline: bool = False
     size_bytes: int | None = None
     texts_per_second: float | None = None
+    rules: Mapping[str, Rule] = field(default_factory=dict)
 
 
 def timed(model: Classifier, texts: Sequence[str]) -> tuple[Predictions, float]:
@@ -83,6 +87,11 @@ def measure(
     for model in models:
         if unanswered := max(head.unanswered for head in model.heads.values()):
             cautions.append(f"{model.name} gave no answer for {unanswered:,} row(s), which count as wrong.")
+    unfamiliar = next(iter(entrants[0].predictions.values())).unfamiliar
+    if unfamiliar is not None and unfamiliar.any():
+        cautions.append(
+            f"{unfamiliar.sum():,} row(s) are like nothing that {entrants[0].name} was trained on."
+        )
     if groups < _FEW_GROUPS:
         cautions.append(f"With only {groups} independent rows or groups, even the intervals are rough.")
     elif any(head.accuracy.value == 1 for head in models[0].heads.values()):
@@ -138,8 +147,18 @@ def _head_report(
             )
             for i in worst
         ],
+        at_precision=_at_precisions(answers, entrant.rules.get(name), labelled),
     )
     return report, counts.macro().f1
+
+
+def _at_precisions(answers: HeadPredictions, rule: Rule | None, truth: Truth) -> list[AtPrecision]:
+    found, right = [], are_right(answers.chosen, truth.present)
+    for asked in _PRECISIONS_SHOWN if rule and rule.bars else ():
+        kept = truth.known & ~rule.held_back(answers, asked).abstained  # type: ignore[union-attr]
+        share = float(right[kept].mean()) if kept.any() else None
+        found.append(AtPrecision(asked, float(kept[truth.known].mean()), share))
+    return found
 
 
 def _measures(scores: Scores, support: int) -> Measures:

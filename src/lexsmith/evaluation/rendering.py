@@ -42,7 +42,8 @@ def report_card(report: Report, manifest: Manifest) -> str:
     ]
     for name, scores in report.models[0].heads.items():
         parts += [f"## {_literal(name)}", _markdown(tabulating.overview(report, name))]
-        parts.append(_markdown(tabulating.by_label(scores)))
+        grids = (tabulating.by_label(scores), tabulating.at_precision(scores))
+        parts += [_markdown(grid) for grid in grids if grid.rows]
     limits = [
         *report.notes,
         "The scores hold for text like the training data. The model is an aid, not legal advice.",

@@ -6,6 +6,7 @@ from typing import Any
 
 from lexsmith.core.results import Result
 from lexsmith.evaluation.bootstrap import Estimate
+from lexsmith.evaluation.label_errors import LabelDoubt
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,16 @@ class Mistake:
 
 
 @dataclass(frozen=True)
+class AtPrecision:
+    """What `predict --precision` leaves of these rows."""
+
+    asked: float
+    answered: float
+    right: float | None
+    """The share of the answers that are right, if there are any."""
+
+
+@dataclass(frozen=True)
 class HeadReport:
     rows: int
     unanswered: int
@@ -57,6 +68,7 @@ class HeadReport:
     """Actual by predicted. For a multi-label head, each label's hits, false alarms, misses and the rest."""
     curves: Curves | None
     mistakes: list[Mistake]
+    at_precision: list[AtPrecision] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -122,6 +134,8 @@ class Report(Result):
     seen_in_training: list[int] = field(default_factory=list)
     """The numbers of the test rows that a model had been trained on."""
     training: Training | None = None
+    label_errors: list[LabelDoubt] = field(default_factory=list)
+    """Of a training run: every label that is likely to be wrong, most doubtful first."""
 
     def _headline(self) -> str:
         heads = self.models[0].heads

@@ -95,6 +95,28 @@ def mistakes(scores: HeadReport, most: int | None = None) -> Grid:
     return Grid("Most confident mistakes", header, rows, len(header) - 1)
 
 
+def at_precision(scores: HeadReport) -> Grid:
+    rows = [
+        [
+            f"{each.asked:g}",
+            f"{each.answered:.0%}",
+            "not supported" if each.right is None else f"{each.right:.1%}",
+        ]
+        for each in scores.at_precision
+    ]
+    return Grid("With predict --precision", ["precision", "rows answered", "answers right"], rows)
+
+
+def label_errors(report: Report, head: str, most: int | None = None) -> Grid:
+    own = [each for each in report.label_errors if each.head == head]
+    rows = [
+        [str(e.row), "; ".join(e.labels) or "none", "; ".join(e.suggested) or "none", f"{e.doubt:.2f}"]
+        for e in own[:most]
+    ]
+    title = "Likely label errors" + f": the first {len(rows)} of {len(own):,}" * (len(rows) < len(own))
+    return Grid(title, ["row", "label", "suggested", "doubt"], rows, 3)
+
+
 def costs(report: Report) -> Grid:
     rows = [
         [

@@ -49,7 +49,12 @@ class Validation:
 
 
 def plan_validation(
-    train: Sequence[Example], dev: Sequence[Example], task: Task, seed: int, can_refit: bool
+    train: Sequence[Example],
+    dev: Sequence[Example],
+    task: Task,
+    seed: int,
+    can_refit: bool,
+    every_fold: bool = False,
 ) -> Validation:
     """Use dev if there is one. Otherwise cross-validate few rows, and hold out a share of many.
 
@@ -60,7 +65,7 @@ def plan_validation(
         return Validation(task, "the dev rows", dev, [split], split)
     folds = _folds(train, seed)
     count = int(folds.max()) + 1
-    if not can_refit or (folds >= 0).sum() >= _ROWS_FOR_ONE_SPLIT:
+    if not can_refit or ((folds >= 0).sum() >= _ROWS_FOR_ONE_SPLIT and not every_fold):
         count = 1
     held_out = [[e for e, own in zip(train, folds, strict=True) if own == fold] for fold in range(count)]
     splits = [_split(apart_from(rows, train), rows, task) for rows in held_out]

@@ -9,6 +9,8 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from lexsmith.core.predictions import Classifier, Flags, HeadPredictions, Predictions
 from lexsmith.core.results import Result, counted
 from lexsmith.runtime.passages import weighty_passages
@@ -17,6 +19,8 @@ from lexsmith.tables.table import Columns, records
 Record = dict[str, Any]
 Details = dict[str, Mapping[str, Sequence[Any]]]
 """By kind, then by head."""
+
+UNFAMILIAR = "unfamiliar"
 
 _DECIMALS = 6
 _AS_TEXT = {
@@ -37,11 +41,19 @@ class Predicted:
 
     @cached_property
     def nested(self) -> Columns:
-        return _beside(self.inputs, _nested_columns(self.predictions, self.details))
+        return _beside(self.inputs, {**_nested_columns(self.predictions, self.details), **self._marks})
 
     @cached_property
     def flat(self) -> Columns:
-        return _beside(self.inputs, _flat_columns(self.predictions, self.details))
+        return _beside(self.inputs, {**_flat_columns(self.predictions, self.details), **self._marks})
+
+    @property
+    def unfamiliar(self) -> Flags | None:
+        return next(iter(self.predictions.values())).unfamiliar
+
+    @property
+    def _marks(self) -> Columns:
+        return {} if self.unfamiliar is None else {UNFAMILIAR: self.unfamiliar.tolist()}
 
 
 class _Records(Result, Sequence[Record]):
@@ -55,6 +67,9 @@ class _Records(Result, Sequence[Record]):
             first = list(record).index("predicted")
             outputs = {}
             for kind, by_head in items[first:]:
+                if kind == UNFAMILIAR:
+                    outputs[kind] = by_head
+                    continue
                 for head, value in by_head.items():
                     if kind != "probabilities":
                         outputs[f"{kind}_{head}"] = value
@@ -160,7 +175,7 @@ def _by_label(answers: HeadPredictions) -> list[dict[str, float] | None]:
 
 
 def _lacks_probabilities(answers: HeadPredictions) -> Flags:
-    return answers.abstained | (not answers.weighed)
+    return np.isnan(answers.probabilities[:, 0]) | (not answers.weighed)
 
 
 def _likeliest(probabilities: dict[str, float] | None, top: int) -> list[dict[str, Any]]:

@@ -1,5 +1,6 @@
 """`lexsmith predict`: from tables and documents to the same rows with predictions, a part at a time."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -11,10 +12,12 @@ from lexsmith.batch.mapping import map_inputs, suits_workers
 from lexsmith.core.errors import InputError, UnreadFilesError
 from lexsmith.core.files import Destination, Source
 from lexsmith.core.progress import log
+from lexsmith.core.results import counted
 from lexsmith.language_models.prompting.opening import Model, text_column
 from lexsmith.language_models.prompting.reference import ModelReference
-from lexsmith.predicting.outputs import Predicted, PredictedRows, PredictedRowsOnDisk, details
-from lexsmith.runtime.decisions import BaseRate
+from lexsmith.predicting.outputs import UNFAMILIAR, Predicted, PredictedRows, PredictedRowsOnDisk, details
+from lexsmith.runtime.decisions import BaseRate, at_precision, shortfalls
+from lexsmith.runtime.model import SavedModel
 from lexsmith.tables.formats.frames import open_in_memory
 from lexsmith.tables.formats.workbooks import check_fits_in_workbook
 from lexsmith.tables.table import Columns, Table, records
@@ -36,6 +39,7 @@ def predict(
     sentences: bool = False,
     top: int = 0,
     explain: bool = False,
+    precision: float | None = None,
     base_rate: BaseRate | None = None,
     task: str | Path | None = None,
     base_url: str | None = None,
@@ -47,9 +51,11 @@ def predict(
     """A list with a record for each row of the tables, sentence of the documents or one of `texts`, in order.
 
     `texts` is a list of texts, a list of dicts or a data frame. A record holds the input's fields,
-    `predicted` and `probabilities`; `to_frame()` gives them all as a data frame. If some documents cannot be
-    read, the rest are done and written to `out`, and then `UnreadFilesError` is raised. With `low_memory`
-    the records wait in a temporary file. With `ray` they are only in `out`, a folder.
+    `predicted`, `probabilities` and `unfamiliar`; `to_frame()` gives them all as a data frame. With
+    `precision`, `predicted` is None where the model must abstain for that share of its answers to be right.
+    If some documents cannot be read, the rest are done and written to `out`, and then `UnreadFilesError` is
+    raised. With `low_memory` the records wait in a temporary file. With `ray` they are only in the
+    folder `out`.
     """
     inputs = text_inputs(paths, encoding)
     if isinstance(texts, str | Path) or bool(inputs) == (texts is not None):
@@ -57,7 +63,9 @@ def predict(
     reference = ModelReference(model, Source.of(task, encoding), base_url, base_rate)
     if texts is not None:
         inputs = [open_in_memory("texts", texts, text or text_column(reference.classifier))]
-    run = start(reference, inputs, Destination.of(out, overwrite), ray, text, sentences, top, explain)
+    run = start(
+        reference, inputs, Destination.of(out, overwrite), ray, text, sentences, top, explain, precision
+    )
     result = PredictedRowsOnDisk() if low_memory else PredictedRows()
 
     def kept() -> Iterator[Predicted]:
@@ -87,6 +95,7 @@ class Predictor:
     """The text column is one column, however each file spells it."""
     top: int
     explain: bool
+    precision: float | None
 
     def __call__(self, item: Table | Source, failures: list[str]) -> Iterator[Predicted]:
         return map(
@@ -100,6 +109,12 @@ class Predictor:
         texts, classifier = table.texts(self.text), self.model.classifier
         predictions = classifier.predict(texts)
         extras = details(classifier, texts, predictions, self.top, self.explain)
+        if self.precision is not None:
+            if not isinstance(classifier, SavedModel):
+                raise InputError(
+                    "--precision needs calibrated probabilities, which only a trained model has."
+                )
+            predictions = at_precision(predictions, classifier.rules, self.precision)
         return Predicted(len(texts), self.inputs(table), predictions, extras)
 
     def inputs(self, table: Table) -> Columns:
@@ -127,13 +142,20 @@ class PredictionRun:
             i for s in self.sources for i in (s.parts() if isinstance(s, TableFile) else [s])
         )
         total = sum(s.part_count if isinstance(s, TableFile) else 1 for s in self.sources)
+        unfamiliar, answered = 0, Counter[str]()
         for part in map_inputs(
             self.predictor, items, self.failures, activity="Predicting", total=total, parallel=self._parallel
         ):
             self.rows += part.height
+            unfamiliar += 0 if part.unfamiliar is None else int(part.unfamiliar.sum())
+            answered.update({name: int((~own.abstained).sum()) for name, own in part.predictions.items()})
             yield part
         if self.failures and not self.rows:
             raise UnreadFilesError(self.failures, [])
+        if unfamiliar:
+            log.info('Marked "%s", as like nothing in training: %s.', UNFAMILIAR, counted(unfamiliar, "row"))
+        for name, count in answered.items() if self.predictor.precision else ():
+            log.info('Answered "%s" for %s of %s.', name, f"{count:,}", counted(self.rows, "row"))
 
     def write(self, out: Destination, parts: Iterable[Predicted]) -> None:
         """With `ray`, workers make and write the parts, and `parts` is left alone."""
@@ -144,7 +166,7 @@ class PredictionRun:
                 self.sources,
                 out,
                 schema=self._schema(),
-                settings=repr((job.model.version, job.text, job.top, job.explain)),
+                settings=repr((job.model.version, job.text, job.top, job.explain, job.precision)),
                 ray=self.ray,
                 parallel=self._parallel,
             )
@@ -178,9 +200,8 @@ class PredictionRun:
         inputs = schema_of(samples)
         kinds = [inputs[name] for name in self.predictor.header]
         names = list(self.predictor.no_rows().flat)
-        kinds += [
-            polars.Float64 if n.startswith("probability_") else polars.String for n in names[len(kinds) :]
-        ]
+        by_prefix = {"probability": polars.Float64, UNFAMILIAR: polars.Boolean}
+        kinds += [by_prefix.get(name.partition("_")[0], polars.String) for name in names[len(kinds) :]]
         return dict(zip(names, kinds, strict=True))
 
 
@@ -193,6 +214,7 @@ def start(
     sentences: bool,
     top: int,
     explain: bool,
+    precision: float | None,
 ) -> PredictionRun:
     files = [each for each in inputs if isinstance(each, Source)]
     if ray:
@@ -207,10 +229,15 @@ def start(
     tables = [source.first_row() if isinstance(source, TableFile) else of_documents for source in sources]
     text_header = tables[0].column(text)
     header = list(dict.fromkeys(key for table in tables for key in _renamed(table, text, text_header)))
-    run = PredictionRun(Predictor(model, text, header, text_header, top, explain), sources, out, ray)
+    run = PredictionRun(
+        Predictor(model, text, header, text_header, top, explain, precision), sources, out, ray
+    )
     for name, kept_as in zip(header, run.shaped(run.predictor.no_rows()), strict=False):
         if name != kept_as:
             log.info('The input\'s column "%s" is kept as "%s".', name, kept_as)
+    if precision and isinstance(saved := model.classifier, SavedModel):
+        for notice in shortfalls(saved.rules, saved.task, precision):
+            log.warning("%s", notice)
     return run
 
 

@@ -1,18 +1,21 @@
 """From scores to calibrated probabilities and decisions, at the base rates that the user states."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lexsmith.core.errors import InputError, did_you_mean
-from lexsmith.core.predictions import Flags, Floats, HeadPredictions
+from lexsmith.core.predictions import Flags, Floats, HeadPredictions, Predictions
 from lexsmith.core.task import Head, Task
 from lexsmith.tables.labels import label_key
 
 BaseRate = float | Mapping[str, float]
 """The positive label's share, or shares by `LABEL` or `HEAD:LABEL`."""
+
+PRECISIONS = (*(percent / 100 for percent in range(50, 100)), 0.995, 0.999)
+"""Those for which a model has bars. Any other is rounded up."""
 
 _POSITIVE = ""
 
@@ -31,6 +34,13 @@ class Rule:
     """If given, a square matrix, row by row: how much each label's score adds to each label's logit."""
     rivalry: float = 0.0
     """How much the text's highest score takes from every logit of a multi-label head."""
+    bars: tuple[float, ...] = ()
+    """For each of `PRECISIONS`, the least confidence of an answer that means "nothing of note"; and then, for
+    each, that of any other answer. Above 1 where the held-out rows do not support that precision."""
+
+    def __post_init__(self) -> None:
+        if len(self.bars) not in (0, 2 * len(PRECISIONS)):
+            raise ValueError("a rule lacks some of its bars")
 
     def probabilities(self, scores: Floats, head: Head) -> Floats:
         logits = self.scale * scores + self.bias
@@ -56,6 +66,16 @@ class Rule:
         probabilities[abstained], chosen[abstained] = np.nan, False
         return HeadPredictions(head, chosen, probabilities, abstained)
 
+    def bars_at(self, precision: float) -> Floats:
+        return np.reshape(self.bars, (2, -1))[:, np.searchsorted(PRECISIONS, precision)]
+
+    def held_back(self, answers: HeadPredictions, precision: float) -> HeadPredictions:
+        """Without the answers that are too doubtful for `precision`, or are about unfamiliar text."""
+        confidence, is_notable = confidence_of(answers)
+        doubtful = ~(confidence >= self.bars_at(precision)[is_notable.astype(int)])
+        abstained = answers.abstained | doubtful | (answers.unfamiliar is not None and answers.unfamiliar)
+        return replace(answers, chosen=answers.chosen & ~abstained[:, None], abstained=abstained)
+
     def at_base_rates(self, stated: Mapping[str, float], head: Head) -> "Rule":
         """The rule for a population with these rates, by Bayes' rule. Other labels keep their proportions."""
         old = np.array(self.base_rates)
@@ -69,7 +89,24 @@ class Rule:
                 raise InputError(f'The base rates of the labels of "{head.name}" must add up to 1.')
             new[~is_stated] *= rest / (old[~is_stated].sum() or 1)
             shift = np.log(new / old)
-        return replace(self, bias=tuple((self.bias + shift).tolist()), base_rates=tuple(new.tolist()))
+        # The held-out rows had another mix of labels, so now each answer must reach the precision by itself.
+        bars = tuple(map(max, self.bars, PRECISIONS * 2))
+        return replace(
+            self, bias=tuple((self.bias + shift).tolist()), base_rates=tuple(new.tolist()), bars=bars
+        )
+
+
+def confidence_of(answers: HeadPredictions) -> tuple[Floats, Flags]:
+    """The probability that each answer is right, and whether it names a label other than the background."""
+    chosen, probabilities = answers.chosen, answers.probabilities
+    of_labels, of_none = probabilities.prod(axis=1, where=chosen), (1 - probabilities).prod(axis=1)
+    notable = [label != answers.head.background for label in answers.head.labels]
+    return np.where(chosen.any(axis=1), of_labels, of_none), (chosen & notable).any(axis=1)
+
+
+def are_right(chosen: Flags, truth: Flags) -> Flags:
+    """For precision: every label that is given is true. An answer of no label is right if none is true."""
+    return np.where(chosen.any(axis=1), (truth >= chosen).all(axis=1), ~truth.any(axis=1))
 
 
 @dataclass(frozen=True)
@@ -95,6 +132,34 @@ class Agreement:
                 self.weight / (len(task.heads) - 1) * (scores[:, others].max(axis=1) - scores[:, own])
             )
         return agreed
+
+
+def at_precision(predictions: Predictions, rules: Mapping[str, Rule], precision: float) -> Predictions:
+    if not 0 < precision <= PRECISIONS[-1]:
+        raise InputError(f"A precision of {precision:g} is not between 0 and 0.999. For 95%, give 0.95.")
+    if not all(rule.bars for rule in rules.values()):
+        raise InputError(
+            "--precision needs a record of how often the model was right on held-out rows. A model that is "
+            "built in, was saved by an earlier version or had no labelled rows has none. Train one on "
+            "labelled rows, or leave out --precision."
+        )
+    return {name: rules[name].held_back(answers, precision) for name, answers in predictions.items()}
+
+
+def shortfalls(rules: Mapping[str, Rule], task: Task, precision: float) -> Iterator[str]:
+    """A notice for each head whose held-out rows do not support the precision."""
+    for head in task.heads:
+        usual, notable = rules[head.name].bars_at(precision)
+        if notable <= 1:
+            continue
+        supported = [each for each in PRECISIONS if rules[head.name].bars_at(each)[1] <= 1]
+        spared = f'other than "{head.background}"' if head.background else "that names a label"
+        which = f"answer {spared}" if usual <= 1 and (head.background or head.multi_label) else "answer"
+        yield (
+            f'The held-out rows of "{head.name}" were too few, or too often missed, to support a precision of '
+            f"{precision:g}, so no {which} is given. "
+            + (f"Ask for {supported[-1]:g} or less, or label more rows." if supported else "Label more rows.")
+        )
 
 
 def parse_base_rates(statements: Sequence[str] | None) -> BaseRate | None:

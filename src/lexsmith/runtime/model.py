@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,8 @@ from lexsmith.core.errors import InputError, did_you_mean, first_line
 from lexsmith.core.predictions import Flags, Predictions
 from lexsmith.core.progress import track
 from lexsmith.core.task import Task
-from lexsmith.runtime.decisions import BaseRate, Rule, rules_at
+from lexsmith.runtime.decisions import BaseRate, Rule, at_precision, rules_at
+from lexsmith.runtime.familiarity import FAMILIAR, Familiarity
 from lexsmith.runtime.manifest import (
     BASELINE,
     FINGERPRINTS,
@@ -47,7 +49,7 @@ class SavedModel:
         files: Folder = zipped_folder(archive or folder, folder) if is_zipped else folder
         self._files = files = files / part if part else files
         self.manifest = read_manifest(files)
-        self._rules: Mapping[str, Rule] = rules_at(base_rate, self.manifest.rules, self.task)
+        self.rules: Mapping[str, Rule] = rules_at(base_rate, self.manifest.rules, self.task)
         graph, vocabulary = self.read(NETWORK), self.read(TOKENIZER)
         base = _base_of(self.manifest, folder)
         try:
@@ -60,6 +62,8 @@ class SavedModel:
             ) from error
         if self._network.width != self.task.width:
             raise invalid(folder, "its labels are not those of the network")
+        can_tell = FAMILIAR in self.manifest.checksums
+        self._familiarity = Familiarity.from_bytes(self.read(FAMILIAR)) if can_tell else None
 
     def __repr__(self) -> str:
         return f"<SavedModel: {self.folder}, {self.manifest.architecture}>"
@@ -79,7 +83,8 @@ class SavedModel:
             return sum(path.stat().st_size for path in self._files.rglob("*") if path.is_file())
         return sum(entry.file_size for entry in self._files.root.infolist())
 
-    def predict(self, texts: Sequence[str]) -> Predictions:
+    def predict(self, texts: Sequence[str], precision: float | None = None) -> Predictions:
+        """With `precision`, it abstains where it must for that share of its answers to be right."""
         if isinstance(texts, str):
             raise InputError("predict takes a list of texts. For one text, pass [text].")
         windows = self._reader.windows(texts)
@@ -89,10 +94,14 @@ class SavedModel:
         )
         scores = self.manifest.agreement.apply(scores, self.task)
         empty = np.array([not text.strip() for text in texts], dtype=bool)
-        return {
-            head.name: self._rules[head.name].apply(scores[:, columns], head, empty)
-            for head, columns in self.task.spans()
+        unfamiliar = self._familiarity and self._familiarity.lacking(texts, self._reader, windows) & ~empty
+        predictions = {
+            head.name: replace(
+                self.rules[head.name].apply(scores[:, span], head, empty), unfamiliar=unfamiliar
+            )
+            for head, span in self.task.spans()
         }
+        return predictions if precision is None else at_precision(predictions, self.rules, precision)
 
     def read(self, name: str) -> bytes:
         """One of the folder's files, once it has matched its checksum."""

@@ -29,7 +29,11 @@ def with_case_columns(table: Table) -> Table:
 
 
 def case_heads(table: Table) -> list[str]:
-    return [name for name in (LAW, CHARGE, ARTICLE) if name in table.derived]
+    """In a spreadsheet of cases, they are columns like any other."""
+    implied, written = (
+        [name for name in (LAW, CHARGE, ARTICLE) if name in own] for own in (table.derived, table.columns)
+    )
+    return implied or written * ("fact" in table.columns)
 
 
 def _charges(accusation: Any) -> str | list[str] | None:

@@ -74,12 +74,12 @@ class Architectures:
         return word_reader(self.texts, self.settings.max_length, self._script)
 
     @cached_property
-    def _names(self) -> Names:
+    def names(self) -> Names:
         return Names(sample(self.texts))
 
     @cached_property
     def _learnable(self) -> Learnable:
-        return Learnable.of(self._names, self._words)
+        return Learnable.of(self.names, self._words)
 
     def _linear(self, name: str, plain: bool, ngrams: int) -> Learner:
         seed = self.settings.seed
@@ -97,7 +97,7 @@ class Architectures:
         usual = SMALL_ENCODER if is_small and not is_chinese(self.texts) else self._default_encoder
         name = _located(self.settings.encoder or usual)
         encoder = FrozenEncoder(name, self.texts, self.settings.max_length, self._script, is_whole, is_small)
-        learnable, seed = Learnable.of(self._names, encoder.reader), self.settings.seed
+        learnable, seed = Learnable.of(self.names, encoder.reader), self.settings.seed
         return LinearLearner(
             kind, self.task, encoder.reader, seed, encoder, learnable=learnable, base_model=name
         )
@@ -106,7 +106,7 @@ class Architectures:
         from lexsmith.learners.neural import NeuralLearner
         from lexsmith.learners.students import SHAPES, StudentBuilder
 
-        reader = student_reader(self._words, self._names)
+        reader = student_reader(self._words, self.names)
         shape, settings = SHAPES[name], self.settings
         return NeuralLearner(
             name,

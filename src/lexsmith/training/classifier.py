@@ -18,6 +18,8 @@ from sklearn.utils.validation import check_is_fitted
 from lexsmith.core.errors import InputError, require_train_extra
 from lexsmith.core.files import Destination
 from lexsmith.core.predictions import Flags, Floats
+from lexsmith.core.progress import log
+from lexsmith.runtime.decisions import shortfalls
 from lexsmith.runtime.model import SavedModel
 from lexsmith.tables.examples import LABEL, LabelledColumns
 from lexsmith.tables.labels import HeadSettings, read_cells
@@ -103,12 +105,27 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         self.model_ = SavedModel(Path(folder.name), archive=archive.getvalue())
         return self
 
-    def predict(self, texts: Iterable[str]) -> Any:
-        """Labels in the form that `fit` was given. Rare labels have lower thresholds, if that helps F1."""
-        chosen, _ = self._answers(texts)
+    def predict(self, texts: Iterable[str], *, precision: float | None = None) -> Any:
+        """Labels in the form that `fit` was given. Rare labels have lower thresholds, if that helps F1.
+
+        With `precision`, a text gets None where the model must abstain for that share of answers to be right.
+        """
+        chosen, _, held_back = self._answers(texts, precision)
         if self._form == "lists":
-            return [self.classes_[row].tolist() for row in chosen]
-        return chosen.astype(int) if self._form == "matrix" else self.classes_[chosen.argmax(axis=1)]
+            return [
+                None if held else self.classes_[row].tolist()
+                for row, held in zip(chosen, held_back, strict=True)
+            ]
+        answers = chosen.astype(int) if self._form == "matrix" else self.classes_[chosen.argmax(axis=1)]
+        if precision is not None:
+            answers = answers.astype(object)
+            answers[held_back] = None
+        return answers
+
+    def unfamiliar(self, texts: Iterable[str]) -> Flags:
+        """For each text, whether it is like nothing that `fit` was given."""
+        check_is_fitted(self)
+        return np.asarray(self.model_.predict(_texts(texts))[LABEL].unfamiliar)
 
     def predict_proba(self, texts: Iterable[str]) -> Floats:
         """A row for each text, and a column for each of `classes_`."""
@@ -157,16 +174,18 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         cells = [[name_of[label] for label in row] for row in rows]
         return [cell[0] for cell in cells] if self._form == "single" else cells
 
-    def _answers(self, texts: Iterable[str]) -> tuple[Flags, Floats]:
+    def _answers(self, texts: Iterable[str], precision: float | None = None) -> tuple[Flags, Floats, Flags]:
         check_is_fitted(self)
-        answers, rule = self.model_.predict(_texts(texts))[LABEL], self.model_.manifest.rules[LABEL]
-        # An estimator cannot abstain, so an empty text gets each label's share.
-        known = np.where(answers.abstained[:, None], rule.base_rates, answers.probabilities)
+        answers, rule = self.model_.predict(_texts(texts), precision)[LABEL], self.model_.rules[LABEL]
+        for notice in shortfalls(self.model_.rules, self.model_.task, precision) if precision else ():
+            log.warning("%s", notice)
+        # An estimator abstains only when asked to, so an empty text gets each label's share.
+        known = np.where(np.isnan(answers.probabilities), rule.base_rates, answers.probabilities)
         # A column of a matrix may have had no 1, and so is no label of the model's.
         chosen, probabilities = (np.zeros((len(known), len(self._names)), kind) for kind in (bool, float))
         columns = [self._names.index(label) for label in answers.head.labels]
         chosen[:, columns], probabilities[:, columns] = rule.choose(known, answers.head), known
-        return chosen, probabilities
+        return chosen, probabilities, answers.abstained & (precision is not None)
 
 
 def _column(values: Any, what: str) -> list[Any]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from lexsmith.core.errors import InputError
+from lexsmith.core.files import Destination
 from lexsmith.core.progress import log
 from lexsmith.core.task import Example, Task
 from lexsmith.tables.checks import check_dev_data, check_training_data, label_counts, refuse_unknown_labels
@@ -12,6 +13,7 @@ from lexsmith.tables.examples import LabelledColumns, read_examples
 from lexsmith.tables.fingerprints import fingerprint
 from lexsmith.tables.labels import described_head, infer_head, label_key
 from lexsmith.tables.splits import unrelated_to
+from lexsmith.tables.table import Table
 from lexsmith.tables.tables import TableLike
 from lexsmith.tables.task_file import PromptSettings
 from lexsmith.tables.texts import open_texts, read_texts
@@ -31,6 +33,7 @@ class Inputs:
     unlabeled: Sequence[TableLike] = ()
     prompt: PromptSettings = field(default_factory=PromptSettings)
     """For a language model as the teacher. It may name files of examples."""
+    label_errors: Destination | None = None
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,10 @@ class TrainingData:
     pool: list[Example] = field(default_factory=list)
     """The unlabelled texts, in random order."""
     notes: list[str] = field(default_factory=list)
+    given: Sequence[Example] = ()
+    """The labelled rows as the file has them, before repeats were merged."""
+    table: Table | None = None
+    """Kept only if it is to be written again, with its label errors."""
 
 
 def read_labelled(inputs: Inputs, has_teacher: bool) -> TrainingData:
@@ -60,7 +67,8 @@ def read_labelled(inputs: Inputs, has_teacher: bool) -> TrainingData:
     refuse_unknown_labels(rows, heads, table.name)
     labelled = [row for row in rows if row.labels or not has_teacher]
     spare = [row for row in rows if has_teacher and not row.labels]
-    data = TrainingData(table.name, columns, Task(tuple(heads)), labelled, pool=spare)
+    data = TrainingData(table.name, columns, Task(tuple(heads)), labelled, pool=spare, given=labelled)
+    data = replace(data, table=table if inputs.label_errors else None)
     if inputs.dev is None:
         return data
     dev = columns.read(inputs.dev, "dev data")

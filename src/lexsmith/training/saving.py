@@ -15,10 +15,12 @@ from lexsmith.core.metrics import count
 from lexsmith.core.progress import log
 from lexsmith.core.task import Example
 from lexsmith.evaluation.bootstrap import estimate
+from lexsmith.evaluation.label_errors import LabelDoubt
 from lexsmith.evaluation.measuring import Entrant, majority_entrant, measure, timed
 from lexsmith.evaluation.rendering import report_card, report_html, report_json
 from lexsmith.evaluation.report import Report, Spread, Training, Tried
 from lexsmith.learners.candidates import Candidate
+from lexsmith.runtime.familiarity import FAMILIAR, Familiarity
 from lexsmith.runtime.manifest import BASELINE, FINGERPRINTS, Manifest, write_manifest
 from lexsmith.runtime.model import REPORT, REPORT_PAGE, SavedModel
 from lexsmith.runtime.names import nameless_fingerprints
@@ -30,6 +32,7 @@ from lexsmith.training.selection import Selection
 from lexsmith.training.settings import Settings
 
 _TEXTS_TIMED = 100
+_TEXTS_TRIED = 10_000
 
 Figures = dict[str, dict[str, float]]
 """By head and measure."""
@@ -44,6 +47,7 @@ class TrainingRun:
     baseline: Candidate
     figures_by_seed: list[Figures]
     started: float
+    label_errors: list[LabelDoubt]
 
 
 def export(run: TrainingRun, folder: Path) -> None:
@@ -55,6 +59,12 @@ def export(run: TrainingRun, folder: Path) -> None:
     roles = {"train": run.data.train, "dev": run.data.dev, "unlabeled": run.selection.pool}
     seen = {role: np.sort(nameless_fingerprints(e.text for e in rows)) for role, rows in roles.items()}
     np.savez(folder / FINGERPRINTS, allow_pickle=False, **seen)
+    script = run.chosen.fitted(run.chosen.final).reader.windowing.script
+    nameless = run.selection.architectures.names.without_doubtful()
+    familiarity = Familiarity.of(
+        nameless, [*run.data.train[:_TEXTS_TRIED], *run.data.pool[:_TEXTS_TRIED]], script
+    )
+    (folder / FAMILIAR).write_bytes(familiarity.to_bytes())
     _save_model(run.chosen, run, folder)
 
 
@@ -107,7 +117,13 @@ def _measured(run: TrainingRun, model: SavedModel) -> Report:
     validation = run.chosen.validation
     speed = timed(model, [example.text for example in validation.examples[:_TEXTS_TIMED]])[1]
     entrants = [
-        Entrant(model.folder.name, run.chosen.held_out, size_bytes=model.size_bytes, texts_per_second=speed),
+        Entrant(
+            model.folder.name,
+            run.chosen.held_out,
+            size_bytes=model.size_bytes,
+            texts_per_second=speed,
+            rules=model.rules,
+        ),
         Entrant("TF-IDF", run.baseline.held_out, is_baseline=True),
         majority_entrant(model.task, model.manifest.label_counts, len(validation.examples)),
     ]
@@ -132,7 +148,7 @@ def _measured(run: TrainingRun, model: SavedModel) -> Report:
     )
     # The folder is passed around, so its report names rows by number, quotes none, and names no file.
     measured = measure(entrants, validation.examples, validation.method, _notes(run), quote=False)
-    return replace(measured, training=training)
+    return replace(measured, training=training, label_errors=run.label_errors)
 
 
 def _notes(run: TrainingRun) -> list[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lexsmith.core.errors import InputError, require_train_extra
 from lexsmith.core.files import Destination, Source
+from lexsmith.evaluation.label_errors import check_label_errors_output, write_by_doubt
 from lexsmith.evaluation.report import Report
 from lexsmith.language_models.cache import cache_file
 from lexsmith.language_models.prompting.opening import prompted
@@ -21,6 +22,7 @@ from lexsmith.tables.task_file import PromptSettings, read_task_file
 from lexsmith.tables.texts import Paths, text_inputs
 from lexsmith.training import saving
 from lexsmith.training.architectures import Architectures
+from lexsmith.training.doubting import doubts_of
 from lexsmith.training.reading import Inputs, announce, checked, read_labelled, with_unlabelled
 from lexsmith.training.selection import Selection, smallest_within_noise
 from lexsmith.training.settings import Settings
@@ -59,6 +61,7 @@ def train(
     search_minutes: float = 5,
     runs: int = 1,
     seed: int = 0,
+    label_errors: str | Path | None = None,
     encoding: str | None = None,
     overwrite: bool = False,
 ) -> Report:
@@ -72,8 +75,19 @@ def train(
     columns = LabelledColumns(text, head_settings(label, multi_label, positive, task), group)
     dev = None if dev is None else table_source(dev, encoding)
     prompt = read_task_file(Source(Path(task), encoding)).prompt if task else PromptSettings()
-    inputs = Inputs(table_source(data, encoding), columns, dev, text_inputs(unlabeled, encoding), prompt)
+    inputs = Inputs(
+        table_source(data, encoding),
+        columns,
+        dev,
+        text_inputs(unlabeled, encoding),
+        prompt,
+        Destination.of(label_errors, overwrite),
+    )
     destination = Destination(Path(out), overwrite)
+    if inputs.label_errors:
+        check_label_errors_output(
+            inputs.label_errors, destination, files_among(data, dev, task, *inputs.unlabeled)
+        )
     on_main(lambda: check_model_destination(destination, files_among(data, dev, task, *inputs.unlabeled)))
     # Kept out of the way, so that an interrupted run leaves nothing beside `out`.
     checkpoints = cache_file().parent / "checkpoints" / checksum(bytes(destination.path.resolve()))[:16]
@@ -110,13 +124,18 @@ def run(inputs: Inputs, settings: Settings, out: Destination, checkpoints: Path 
     # Further runs have the next seeds and the same splits, and only add to the report.
     figures = [saving.figures_of(chosen)]
     figures += [saving.figures_of(fit_and_choose(settings.seed + n)[1]) for n in range(1, settings.runs)]
-    finished = saving.TrainingRun(data, settings, selection, chosen, baseline, figures, started)
+    doubts = doubts_of(data, chosen, baseline, settings.seed)
+    likely = [each for each in doubts if each.likely]
+    finished = saving.TrainingRun(data, settings, selection, chosen, baseline, figures, started, likely)
 
     # Export and report. The folder appears whole, or not at all.
     def save() -> Report:
         with out.writing() as folder:
             saving.export(finished, folder)
-            return saving.report(finished, folder)
+            report = saving.report(finished, folder)
+        if data.table and inputs.label_errors:
+            write_by_doubt(data.table, data.task, doubts, inputs.label_errors)
+        return report
 
     return on_main(save)
 

@@ -73,7 +73,7 @@ class _Remembering(SavedModel):
         super().__init__(folder)
         self._answers: dict[str, tuple[Predictions, int]] = {}
 
-    def predict(self, texts: Sequence[str]) -> Predictions:
+    def predict(self, texts: Sequence[str]) -> Predictions:  # type: ignore[override]
         unseen = [text for text in dict.fromkeys(texts) if text not in self._answers]
         fresh = super().predict(unseen)
         self._answers |= {text: (fresh, row) for row, text in enumerate(unseen)}

@@ -1,0 +1,89 @@
+"""Tell text that is like nothing in training, by how few of its words a model has met."""
+
+import io
+import string
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lexsmith.core.predictions import Flags, Integers
+from lexsmith.core.task import Example
+from lexsmith.runtime.stems import LETTERS, stems
+from lexsmith.runtime.tokenising import BUCKETS, Tokenising, hashes_only, in_script
+from lexsmith.runtime.tokens import Reader, Windows
+
+FAMILIAR = "familiar.npz"
+
+_HASHING = Tokenising(hashes_only(), BUCKETS, LETTERS)
+_FALSE_MARKS = 0.005
+_LONGEST = 256
+_MOST_TEXTS = 2000
+# However uniform the training texts were, a new one may differ this much.
+_HIGHEST_SHARE = 0.95
+_CONCENTRATIONS = (2, 3, 4, 6, 8, 12, 16, 24)
+
+
+@dataclass(frozen=True)
+class Familiarity:
+    known: Integers
+    """Hashes of the stems that occurred, apart from what may be names."""
+    neutral: Integers
+    """Hashes of signs, numbers and stems of a letter or two, which any language has."""
+    fewest_known: Integers
+    """For each number of stems in a text, how many of them must be known."""
+
+    @classmethod
+    def of(cls, nameless: Sequence[str], examples: Sequence[Example], script: str | None) -> "Familiarity":
+        """It learns the `nameless` texts. Each of `examples` is tried on the words of other groups."""
+        from scipy.stats import betabinom
+
+        texts, known = [example.text for example in examples], np.unique(_HASHING.ids(nameless, script)[0])
+        words = set(stems(in_script(" ".join(text[:500] for text in texts[:_MOST_TEXTS]), script)))
+        plain = [w for w in words if (w.isascii() and len(w) < 3) or (len(w) < 5 and not w[0].isalpha())]
+        neutral = np.unique(_HASHING.ids([*plain, *string.punctuation])[0])
+        ids, lengths = _HASHING.ids(texts, script)
+        groups = np.unique([e.group or str(i) for i, e in enumerate(examples)], return_inverse=True)[1]
+        spread = np.bincount(
+            np.unique(np.repeat(groups, lengths) * BUCKETS + ids) % BUCKETS, minlength=BUCKETS
+        )
+        elsewhere = cls(known[spread[known] > 1], neutral, neutral)
+        found, counted = (each[:_MOST_TEXTS] for each in elsewhere._count(ids, lengths.cumsum() - lengths))
+        share = min(_HIGHEST_SHARE, (found.sum() + 1) / (counted.sum() + 2))
+        shape = max(
+            ((share * each, (1 - share) * each) for each in _CONCENTRATIONS),
+            key=lambda shape: betabinom.logpmf(found, counted, *shape).sum(),
+        )
+        sizes = np.arange(_LONGEST + 1)
+        too_few = betabinom.pmf(sizes, sizes[:, None], *shape).cumsum(axis=1) < _FALSE_MARKS
+        return cls(known, neutral, too_few.sum(axis=1).clip(min=1))
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "Familiarity":
+        with np.load(io.BytesIO(content)) as stored:
+            return cls(**stored)
+
+    def to_bytes(self) -> bytes:
+        np.savez_compressed(content := io.BytesIO(), allow_pickle=False, **asdict(self))
+        return content.getvalue()
+
+    def lacking(self, texts: Sequence[str], reader: Reader, windows: Windows) -> Flags:
+        """Which texts are unfamiliar. A linear model's own `windows` of them hold the hashes already."""
+        ids, starts = windows.ids, windows.starts[windows.first[:-1]]
+        if not reader.tokenising.hashes_as(_HASHING):
+            ids, lengths = _HASHING.ids(texts, reader.windowing.script)
+            starts = lengths.cumsum() - lengths
+        found, counted = self._count(ids, starts)
+        return found < self.fewest_known[counted.clip(max=_LONGEST)] * (counted / _LONGEST).clip(min=1)
+
+    def _count(self, ids: Integers, starts: Integers) -> tuple[Integers, Integers]:
+        """Each text's known stems, and all its stems that are not neutral."""
+        marks = self._marks.take(ids)
+        return np.add.reduceat(marks > 0, starts, dtype=int), np.add.reduceat(marks >= 0, starts, dtype=int)
+
+    @cached_property
+    def _marks(self) -> Integers:
+        marks = np.zeros(BUCKETS, np.int8)
+        marks[self.known], marks[self.neutral] = 1, -1
+        return marks
