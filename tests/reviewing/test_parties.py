@@ -225,3 +225,11 @@ def test_a_later_between_does_not_outrank_a_preamble_without_one():
         + 'Cedar Networks, Inc. ("Cedar"), Alder will use the racks of Cedar.'
     )
     assert {party.name for party in find_parties(document_from_text(text))[:2]} == {"Alder", "Birch"}
+
+
+def test_a_busy_role_that_is_never_defined_goes_to_the_party_that_is_hardly_named():
+    opening = 'This Agreement is between Harrow Ltd ("Harrow") and Pellam Foods Ltd ("Pellam").\n\n'
+    duties = "Harrow shall notify it of changes. Distributor agrees to keep a stock.\n\n" * 9
+    assert match_party("Distributor", parties(opening + duties)).name == "Pellam"
+    # Where both are named as often, it is somebody else.
+    assert names(opening + duties + "Pellam agrees to pay.\n\n" * 9) == {"Harrow", "Pellam", "Distributor"}

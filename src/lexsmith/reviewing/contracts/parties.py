@@ -32,6 +32,8 @@ MAX_PARTIES = 6
 _TITLE_CHARACTERS = 300
 _EXTRACT_CHARACTERS = 1_500
 _SAMPLE_CHARACTERS = 15_000
+_BUSY = 8
+"""So many rights and duties are a party's."""
 _ESTABLISHED = 2.0
 """The weight of a side that is in the list of parties, or has a few duties of its own."""
 
@@ -70,6 +72,7 @@ def find_parties(document: Document) -> list[Party]:
         sides = _with_confiders(sides, acting, text)
     if len(sides) < 2:
         sides += _mentioned_roles(sides, text)
+    _give_busy_role(sides)
     sides = sides[:2] + [side for side in sides[2:] if _is_further_party(side, sides[1])]
     sides = _with_pronouns(sides, text)[:MAX_PARTIES]
     parties: list[Party] = []
@@ -107,7 +110,20 @@ def _is_further_party(side: Side, second: Side) -> bool:
         return side.acts.personal >= 2 or bool(side.entry and side.terms and side.legal_names)
     if not second.terms:
         return bool(side.acts.personal) and is_role(side.names[0])
-    return not second.listed and side.acts.personal >= max(1, 0.7 * second.acts.personal)
+    least = _BUSY if second.listed else 1
+    return side.acts.personal >= max(least, 0.65 * second.acts.personal)
+
+
+def _give_busy_role(sides: list[Side]) -> None:
+    """An undefined role stands for the party that is hardly named, or for the one across from its partner."""
+    if len(sides) < 3 or sides[2].listed or sides[2].acts.personal < _BUSY or not is_role(sides[2].names[0]):
+        return
+    role = sides[2]
+    for side, other in (sides[:2], sides[1::-1]):
+        is_partner = other.answers_to(role.names[0].removesuffix("ee") + "or")
+        if not any(map(is_role, side.terms)) and (is_partner or 4 * side.acts.personal < role.acts.personal):
+            side.absorb(sides.pop(2))
+            return
 
 
 def _with_confiders(sides: list[Side], acting: Mapping[str, Acts], text: str) -> list[Side]:
