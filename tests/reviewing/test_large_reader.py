@@ -59,7 +59,13 @@ def test_one_call_reads_the_whole_contract(review, host):
     assert (flag.text, flag.burdens, flag.favours, flag.confidence) == (ODD, "Vendor", "Customer", 0.7)
     assert (flag.reason, flag.question, flag.serious) == (FLAG["reason"], FLAG["question"], True)
     (request,) = host.requests
-    assert request["response_format"]["type"] == "json_schema"
+    flags = request["response_format"]["json_schema"]["schema"]["properties"]["flags"]
+    fields = flags["items"]["properties"]
+    # Or a weak model would write until its context was full.
+    assert flags["maxItems"] == fields["sentence"]["maximum"]
+    assert all(
+        {"enum", "maxLength", "maximum"} & set(each) for name, each in fields.items() if name != "serious"
+    )
 
 
 def test_windows_shrink_until_they_fit(review, host):

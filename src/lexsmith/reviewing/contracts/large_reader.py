@@ -24,6 +24,7 @@ _WINDOW_CHARACTERS = 90_000
 _SMALLEST_WINDOW = 1_200
 _OPENING_SENTENCES = 3
 _TRIES = 2
+_LINE_CHARACTERS, _NAME_CHARACTERS = 400, 100
 
 
 @dataclass
@@ -68,7 +69,7 @@ class LargeReader:
     ) -> dict[int, Judgement] | None:
         prompt = prompt_for(document, parties, window)
         for repeat in range(_TRIES):
-            (reply,) = self.model.generate_json([prompt], schema(), repeat=repeat)
+            (reply,) = self.model.generate_json([prompt], schema(window), repeat=repeat)
             if reply.cut_short and len(window) > 1:
                 raise PromptTooLongError(
                     f"{self.model.name} has no room to finish its reply. Raise its context size."
@@ -80,18 +81,20 @@ class LargeReader:
         return None
 
 
-def schema() -> dict[str, Any]:
+def schema(window: range) -> dict[str, Any]:
+    """Every part is bounded, so a model that repeats itself still comes to an end."""
+    line = {"type": "string", "maxLength": _LINE_CHARACTERS}
     flag = {
-        "sentence": {"type": "integer"},
-        "reason": {"type": "string"},
+        "sentence": {"type": "integer", "minimum": window.start + 1, "maximum": window.stop},
+        "reason": line,
         "verdict": {"type": "string", "enum": list(VERDICTS[:2])},
         "topic": {"type": "string", "enum": list(concerns())},
-        "burdens": {"type": ["string", "null"]},
+        "burdens": {"type": ["string", "null"], "maxLength": _NAME_CHARACTERS},
         "serious": {"type": "boolean"},
-        "question": {"type": "string"},
-        "confidence": {"type": "integer"},
+        "question": line,
+        "confidence": {"type": "integer", "minimum": 0, "maximum": 100},
     }
-    return object_schema({"flags": {"type": "array", "items": object_schema(flag)}})
+    return object_schema({"flags": {"type": "array", "items": object_schema(flag), "maxItems": len(window)}})
 
 
 def prompt_for(document: Document, parties: Sequence[Party], window: range) -> str:

@@ -30,7 +30,7 @@ def plain_line(text: object) -> str | None:
     """A model's words, if they are one line of prose. Or a contract could plant a link in a question."""
     if not isinstance(text, str) or len(line := text.strip()) not in _LINE_LENGTHS:
         return None
-    return line if line.isprintable() and not LINK_OR_MARKUP.search(line) else None
+    return line if line.isprintable() and " " in line and not LINK_OR_MARKUP.search(line) else None
 
 
 def reworded(contract: ContractReview, model: LanguageModel) -> ContractReview:
