@@ -40,16 +40,13 @@ def _one_for_each_problem(contract: Contract, flagged: list[int]) -> Iterator[Fi
 def _flag(contract: Contract, index: int, judgement: Judgement) -> Finding:
     concern = concerns()[judgement.topic or "other"][judgement.concern]
     burdens, favours = (party and party.name for party in (judgement.burdens, judgement.favours))
-    names = {
-        "burdened": _singular(burdens or "the affected party"),
-        "favoured": _singular(favours or "the other party"),
-    }
-    reason = judgement.reason or _capitalised(concern.reason.format(**names))
+    reason = judgement.reason or _capitalised(
+        _worded(concern.reason, burdens or "the affected party", favours or "the other party")
+    )
     if not (burdens or favours) and judgement.topic != "vague_term":
         reason = f"{reason} {_UNSURE_OF_SIDE}"
-    # A question for "the affected party" could not be sent.
-    asks_for_nobody = not burdens and "{burdened}" in concern.question
-    question = concerns()["other"]["general"].question if asks_for_nobody else concern.question
+    # Whoever sends the question is the one burdened, so it needs no names.
+    question = _worded(concern.question, burdens or "our side", favours or "your side")
     return Finding.on(
         contract.document,
         index,
@@ -57,7 +54,7 @@ def _flag(contract: Contract, index: int, judgement: Judgement) -> Finding:
         topic=judgement.topic,
         concern=judgement.concern,
         reason=reason,
-        question=judgement.question or question.format(**names),
+        question=judgement.question or question,
         confidence=None if judgement.suspicion is None else round(judgement.suspicion, 4),
         triggers=judgement.triggers,
         burdens=burdens,
@@ -73,6 +70,10 @@ def _lists(contract: Contract) -> list[int]:
     for index, sentence in enumerate(contract.document.sentences):
         openers.append(openers[-1] if openers and (sentence.lead_in or sentence.is_heading) else index)
     return openers
+
+
+def _worded(template: str, burdened: str, favoured: str) -> str:
+    return template.format(burdened=_singular(burdened), favoured=_singular(favoured))
 
 
 def _singular(name: str) -> str:
