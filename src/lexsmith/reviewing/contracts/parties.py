@@ -116,13 +116,15 @@ def _is_further_party(side: Side, second: Side) -> bool:
 
 def _give_busy_role(sides: list[Side]) -> None:
     """An undefined role stands for the party that is hardly named, or for the one across from its partner."""
-    if len(sides) < 3 or sides[2].listed or sides[2].acts.personal < _BUSY or not is_role(sides[2].names[0]):
+    listed = [side for side in sides[:3] if side.listed]
+    role = next((side for side in sides[:3] if not side.listed and is_role(side.names[0])), None)
+    if len(listed) != 2 or not role or role.acts.personal < _BUSY:
         return
-    role = sides[2]
-    for side, other in (sides[:2], sides[1::-1]):
+    for side, other in (listed, listed[::-1]):
         is_partner = other.answers_to(role.names[0].removesuffix("ee") + "or")
         if not any(map(is_role, side.terms)) and (is_partner or 4 * side.acts.personal < role.acts.personal):
-            side.absorb(sides.pop(2))
+            side.absorb(role)
+            sides.remove(role)
             return
 
 
