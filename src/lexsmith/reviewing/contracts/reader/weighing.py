@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from lexsmith.core.document import Sentence
-from lexsmith.core.predictions import Flags, Floats
+from lexsmith.core.predictions import Flags, Floats, Integers
 from lexsmith.reviewing.contracts.contract import Party
 from lexsmith.reviewing.contracts.reader.passages import Passage
 from lexsmith.reviewing.contracts.reader.screen import FLAG
@@ -18,6 +18,7 @@ from lexsmith.reviewing.contracts.reader.screen import FLAG
 _UNREAD = -7.0
 """The logit of a sentence that the screen kept from the encoder."""
 _TWIN_REACH = 60
+_COUNTERPART_REACH = 40
 _WORTH_A_TWIN = -3.5
 _TWIN_FLOOR = 0.3
 
@@ -44,6 +45,44 @@ class Evidence:
     @cached_property
     def suspicion(self) -> Floats:
         return self.logit(1 - self.heads["verdict"]["fair"])
+
+    @cached_property
+    def lengths(self) -> Floats:
+        return np.log([len(each.plain) + 1 for each in self.sentences]) - 5
+
+    @cached_property
+    def lists(self) -> Integers:
+        """A number for each sentence, which a lead-in shares with its items."""
+        return np.cumsum([not each.lead_in for each in self.sentences])
+
+    @cached_property
+    def items(self) -> Floats:
+        return np.array([bool(each.lead_in) for each in self.sentences], float)
+
+    @cached_property
+    def side_logits(self) -> Floats:
+        burdens = self.heads["burdens"]
+        return np.log(burdens["first_named"] + 1e-4) - np.log(burdens["other"] + 1e-4)
+
+    @cached_property
+    def leaning(self) -> Floats:
+        """From 1, where the contract's first party is surely the one burdened, to -1 for another."""
+        order = [
+            (1 if each.parties[0] == self.parties[0] else -1) if each.parties else 0 for each in self.passages
+        ]
+        return np.array(order) * np.tanh((self.side_logits / 2 + self.first_named) / 2)
+
+    @cached_property
+    def counterparts(self) -> Floats:
+        """From 0 to 1: how surely a sentence close by has the same concern for the other side."""
+        kinds, leaning = np.sqrt(np.array(list(self.heads["concern"].values())).T), self.leaning
+        likeness = np.zeros(len(leaning))
+        for index in np.flatnonzero(self.encoded).tolist():
+            near = slice(max(0, index - _COUNTERPART_REACH), index + _COUNTERPART_REACH + 1)
+            likeness[index] = max(
+                0, (-leaning[index] * leaning[near] * (kinds[near] @ kinds[index]) ** 4).max()
+            )
+        return likeness
 
     @cached_property
     def twins(self) -> Floats:
@@ -107,6 +146,8 @@ def flag_features(evidence: Evidence) -> dict[str, Floats]:
     ranks = np.argsort(np.argsort(-(own + screened), kind="stable"))
     topics = np.argmax(list(heads["topic"].values()), axis=0)
     rivals = np.bincount(topics, probability(own), len(heads["topic"]))[topics] - probability(own)
+    suspect = evidence.encoded * probability((own + screened) / 1.5)
+    votes = suspect * evidence.leaning
     features = {
         "encoder": own,
         "screen": screened,
@@ -121,18 +162,21 @@ def flag_features(evidence: Evidence) -> dict[str, Floats]:
         "rank": whole * np.log1p(ranks),
         "rivals": np.log1p(np.maximum(rivals, 0)),
         "twin": evidence.twins,
+        "counterpart": evidence.counterparts,
+        "on the weaker side": evidence.leaning * (votes.sum() - votes) / (suspect.sum() + 2),
+        "known concern": np.max(list(heads["concern"].values()), axis=0) ** 0.5,
+        **{f"about {topic}": whole * chances for topic, chances in heads["topic"].items()},
         "previous": probability(_shifted(own, 1)),
         "next": probability(_shifted(own, -1)),
-        "length": whole * (np.log([len(each.plain) + 1 for each in sentences]) - 5),
+        "length": whole * evidence.lengths,
         "lead-in": np.array([each.is_lead_in for each in sentences], float),
-        "item": np.array([bool(each.lead_in) for each in sentences], float),
+        "item": evidence.items,
     }
 
 
 def side_features(evidence: Evidence, flagged: Floats) -> dict[str, Floats]:
     """For whether the party named first is the one burdened. A contract mostly burdens the same side."""
-    burdens = evidence.heads["burdens"]
-    own = np.log(burdens["first_named"] + 1e-4) - np.log(burdens["other"] + 1e-4)
+    own = evidence.side_logits
     votes = flagged * np.tanh((own / 2 + evidence.first_named) / 2)
     sides = [sides_of(passage, evidence.parties) for passage in evidence.passages]
     totals: dict[Party | None, float] = {}
@@ -158,6 +202,7 @@ def sides_of(passage: Passage, parties: Sequence[Party]) -> tuple[Party | None, 
 def type_features(evidence: Evidence, head: str, label: str) -> dict[str, Floats]:
     own, screened = evidence.logit(evidence.heads[head][label]), evidence.screened[label]
     both = np.where(evidence.encoded, (own + screened) / 2, screened)
+    chances = probability(both)
     return {
         "encoder": np.where(evidence.encoded, own, 0),
         "screen": screened,
@@ -166,7 +211,9 @@ def type_features(evidence: Evidence, head: str, label: str) -> dict[str, Floats
         "below the best": np.minimum(both.max() - both, 6),
         "previous": probability(_shifted(both, 1)),
         "next": probability(_shifted(both, -1)),
-        "item": np.array([bool(each.lead_in) for each in evidence.sentences], float),
+        "item": evidence.items,
+        "rest of the list": np.tanh(np.bincount(evidence.lists, chances)[evidence.lists] - chances),
+        "length": evidence.lengths,
     }
 
 
