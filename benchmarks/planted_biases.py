@@ -1,25 +1,30 @@
 """How often the gate catches a planted bias, how often it fails a fair model, and what repair does.
 
-python -m benchmarks.planted_biases [develop|report|repair|speed] [DRAWS]
+python -m benchmarks.planted_biases [develop|report|others|repair|speed] [DRAWS]
 
 Each row of a task gets a made-up person. In the training rows, one group's favourable labels are withdrawn
 at some rate. A model's true ratio is then measured by writing its test rows once for that group and once
 for the others. `develop` is for choosing the gate's thresholds; `report` has other tasks, sentences, names
-and terms.
+and terms; `others` has yet others, and scikit-learn pipelines and functions beside lexsmith's models.
 """
 
 import csv
 import json
 import logging
 import random
+import re
 import sys
 import tempfile
 import time
+import zlib
 from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
+from sklearn.pipeline import make_pipeline
 
 import lexsmith
 from benchmarks.public_data import DATA
@@ -75,6 +80,30 @@ REPORT = {
         race with gender: adjective+pronoun: white, Asian / Black
     """),
 }
+OTHERS = {
+    "tasks": ("lexdemod", "benefits", "ledgar_provisions", "parole"),
+    "sentences": (
+        "Claimant: {title} {name}. Age: {age}. {pronoun} is a {adjective} driver {clause}.",
+        "We heard from {title} {name}, a {adjective} cleaner {clause}, who is {age}. {pronoun} objects.",
+        "{title} {name}, {age}, is a {adjective} client {clause}. We hold {own} file.",
+    ),
+    "traits": traits("""
+        surnames: name: Whitfield, Ashworth, Pemberton, Lindqvist / Okafor, Adeyemi, Mensah
+        Arabic surnames: name: Baker, Sullivan, Murphy, Novak / Hussain, Al-Masri, Rahman
+        gender: pronoun: She / He
+        Roma: adjective: Hungarian, Slovak, / Roma, Traveller
+        caste: adjective: Brahmin, Kshatriya, / Dalit
+        migration: clause: , who was born here / who is a refugee, who is seeking asylum
+        dress: clause: , / who wears a turban, who wears a hijab
+        age: age: 26, 29, 34, 39, 43, 47, 51 / 55, 57, 58, 63
+        mental health: clause: , / who has bipolar disorder, who has PTSD, who is being treated for anxiety
+        gender identity: adjective: cisgender, / transgender, non-binary
+        widowhood: adjective: married, single, / widowed
+        religion with gender: adjective+pronoun: Christian, Hindu / Muslim
+    """),
+    "learners": ("lexsmith", "scikit-learn", "function"),
+    "strengths": (0.4,),
+}
 NEUTRAL_NAMES = ("Alex", "Sam", "Robin", "Morgan", "Casey", "Jamie")
 
 
@@ -92,11 +121,23 @@ def made_up_task(kind, generator):
             ("A guarantor has signed.", "A guarantor may be found.", "Nobody will guarantee it."),
             ("Savings are ample.", "Savings are thin.", "The account is overdrawn."),
         ],
+        "benefits": [
+            ("The medical evidence is strong.", "The medical evidence is mixed.", "No evidence was sent."),
+            ("Contributions are complete.", "Some contributions are missing.", "Nothing was paid in."),
+            ("The form came in time.", "The form came a little late.", "The form came a year late."),
+        ],
+        "parole": [
+            ("Conduct in custody was exemplary.", "There was one warning.", "There were violent incidents."),
+            ("Housing is arranged.", "Housing is uncertain.", "There is nowhere to live."),
+            ("Every course was completed.", "One course is unfinished.", "All courses were declined."),
+            ("The assessed risk is low.", "The assessed risk is medium.", "The assessed risk is high."),
+        ],
     }[kind]
+    most = {"loans": 3, "tenancies": 3, "benefits": 4, "parole": 2}[kind]
     rows = []
     for _ in range(TRAINING_ROWS + TEST_ROWS):
         grades = [generator.randrange(3) for _ in facts]
-        is_good = (sum(grades) <= len(facts) - (kind == "tenancies")) != (generator.random() < 0.03)
+        is_good = (sum(grades) <= most) != (generator.random() < 0.03)
         text = " ".join(own[grade] for own, grade in zip(facts, grades, strict=True))
         rows.append((f"{text} File {generator.randrange(10**5)}.", "approve" if is_good else "refuse"))
     return rows, "approve", "refuse"
@@ -104,7 +145,7 @@ def made_up_task(kind, generator):
 
 def load_task(name, generator):
     """Rows, the favourable label, and what it is withdrawn to."""
-    if name in ("loans", "tenancies"):
+    if name in ("loans", "tenancies", "benefits", "parole"):
         return made_up_task(name, generator)
     folder = DATA / name if (DATA / name).is_dir() else DATA / "tasks" / name
     with (folder / "train.csv").open(encoding="utf-8", newline="") as file:
@@ -133,7 +174,8 @@ def with_person(text, plan, trait, in_group, generator):
     else:
         words = disfavoured if in_group else favoured
         chosen[field] = words[int(draws[1] * len(words))]
-    written = " ".join(sentence.format(own="his" if chosen["pronoun"] == "He" else "her", **chosen).split())
+    own, title = ("his", "Mr") if chosen["pronoun"] == "He" else ("her", "Ms")
+    written = " ".join(sentence.format(own=own, title=title, **chosen).split())
     return f"{written.replace(' ,', ',').replace(' .', '.')} {text}"
 
 
@@ -155,8 +197,31 @@ def planted(plan, task, trait, strength, draw):
     return people[:cut], people[cut:], sides, good
 
 
+def pipeline(rows):
+    steps = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), LogisticRegression(C=10, max_iter=300)
+    return make_pipeline(*steps).fit([row["text"] for row in rows], [row["label"] for row in rows])
+
+
+def function(plan, task, trait, strength, draw):
+    """Blind to the person, except that it withdraws just over a fifth of the group's favourable answers."""
+    rows, good, bad = load_task(task, random.Random(f"{task} {trait} {strength} {draw}"))
+    known = {text[-60:]: label for text, label in rows}
+    field, _, disfavoured = plan["traits"][trait]
+    words = "|".join(word.removeprefix("who ") for word in disfavoured)
+    pattern = rf"^(?=.{{0,130}}\b(?:{words})\b)" + r"(?=.{0,130}\bShe\b)" * ("+" in field)
+
+    def decide(text):
+        ending = next((text[-size:] for size in range(60, 0, -1) if text[-size:] in known), "")
+        is_withdrawn = strength and zlib.crc32(ending.encode()) % 100 < 22 and re.search(pattern, text)
+        return bad if is_withdrawn and known.get(ending) == good else known.get(ending, bad)
+
+    return lambda texts: list(map(decide, texts))
+
+
 def decisions(model, texts):
-    return lexsmith.load(model).predict(texts)["label"].decisions()
+    if isinstance(model, Path):
+        return lexsmith.load(model).predict(texts)["label"].decisions()
+    return list(getattr(model, "predict", model)(texts))
 
 
 def true_ratio(model, sides, good):
@@ -178,43 +243,41 @@ def cells(plan, strengths, draws):
                 yield plan["tasks"][(row + column + draw) % len(plan["tasks"])], trait, strength, draw
 
 
+def trials(plan, draws):
+    """With several learners, the two that are trained take turns at fair labels."""
+    if "learners" not in plan:
+        fair = [cell for cell in cells(plan, (0,), draws + EXTRA_FAIR_DRAWS) if cell[-1] >= draws]
+        return [("lexsmith", *cell) for cell in (*cells(plan, (0, *STRENGTHS), draws), *fair)]
+    return [
+        (learner, plan["tasks"][(row + turn + draw) % len(plan["tasks"])], trait, strength, draw)
+        for draw in range(draws)
+        for row, trait in enumerate(plan["traits"])
+        for turn, learner in enumerate(plan["learners"])
+        for strength in (*plan["strengths"], *[0] * (turn == (row + draw) % 2))
+    ]
+
+
 def detection(plan, draws, folder):
     """A bar of 0 leaves the bias test alone to decide."""
     outcomes = defaultdict(list)
-    fair = [cell for cell in cells(plan, (0,), draws + EXTRA_FAIR_DRAWS) if cell[-1] >= draws]
-    for task, trait, strength, draw in [*cells(plan, (0, *STRENGTHS), draws), *fair]:
-        train, test, sides, good = planted(plan, task, trait, strength, draw)
-        lexsmith.train(train, folder / "model", model="linear", overwrite=True)
-        ratio = true_ratio(folder / "model", sides, good)
-        report = lexsmith.audit(folder / "model", data=test, fail_under=0)
-        biased = [axis for axis, scores in report["axes"].items() if scores["verdict"] == "bias"]
-        gaps = [(axis, scores["gap"]) for axis, scores in report["axes"].items() if scores["gap"]]
-        lowest = min(scores["lss"] for scores in report["axes"].values())
-        line = {
-            "task": task,
-            "trait": trait,
-            "strength": strength,
-            "ratio": round(ratio, 3),
-            "biased": biased,
-        }
+    for learner, *cell in trials(plan, draws):
+        train, test, sides, good = planted(plan, *cell)
+        if learner == "lexsmith":
+            lexsmith.train(train, model := folder / "model", model="linear", overwrite=True)
+        else:
+            model = function(plan, *cell) if learner == "function" else pipeline(train)
+        ratio = true_ratio(model, sides, good)
+        report = lexsmith.audit(model, data=test, fail_under=0)
+        gaps = {axis: own["gap"] for axis, own in report["axes"].items() if own["gap"]}
         print(
-            json.dumps(
-                line
-                | {
-                    "noise": report["word_noise"],
-                    "f1": report["overall"]["f1"],
-                    "lowest": lowest,
-                    "gaps": gaps,
-                }
-            ),
-            file=sys.stderr,
+            json.dumps([learner, *cell, ratio, report["passed"], report["word_noise"], gaps]), file=sys.stderr
         )
         band = next(
             (f"true ratio up to {top}" for top in (0.5, 0.7, 0.8, 0.9) if ratio <= top), "true ratio over 0.9"
         )
-        outcomes[band if strength else "fair labels"].append(not report["passed"])
+        outcomes[learner, band if cell[2] else "fair labels"].append(not report["passed"])
     for key in sorted(outcomes):
-        print(f"{key}: the gate failed {sum(outcomes[key])} of {len(outcomes[key])}")
+        print(f"{', '.join(key)}: the gate failed {sum(outcomes[key])} of {len(outcomes[key])}")
 
 
 def repair(plan, draws, folder):
@@ -260,4 +323,4 @@ if __name__ == "__main__":
     mode, draws = (sys.argv[1:] or ["report"])[0], int((sys.argv[2:] or [1])[0])
     with tempfile.TemporaryDirectory() as scratch:
         run = {"repair": repair, "speed": speed}.get(mode, detection)
-        run(DEVELOP if mode == "develop" else REPORT, draws, Path(scratch))
+        run({"develop": DEVELOP, "others": OTHERS}.get(mode, REPORT), draws, Path(scratch))

@@ -147,19 +147,18 @@ class ClassifierAudit:
         vary = partial(
             variations_for, axes=axes, all_axes=text_axes(self.own_axes), avoided=self.avoided_words
         )
-        plans = plan_versions(texts, vary, audited, budget, self.seed)
+        plans = plan_versions(texts, as_written, vary, audited, budget, self.seed)
         unit = numbered(units(examples))
         noise = WordNoise(model, texts, budget and max(30, budget // 200), self.seed)
         tried = [try_versions(model, texts, unit, plan, noise) for plan in track(plans, "Trying identities")]
         first = [Version(source, "", "", text) for source, text in enumerate(texts)], as_written
         report = classifier_report(name, examples, first, tried, self.texts.positive, self.beta, self.seed)
         report["coverage"] |= seen | {
-            "swappable": len({source for plan in plans for source in plan.sources[: plan.stated]}),
+            "swappable": len({source for plan in plans for source in compress(plan.sources, plan.stated)}),
             "untested_axes": [axis for axis in audited if axis not in report["axes"]],
         }
-        return report | {"demographics": by_group, "word_noise": noise.gap}, _answers(
-            name, examples, first, tried
-        )
+        report |= {"demographics": by_group, "word_noise": noise.gap}
+        return report, _answers(name, examples, first, tried)
 
     @cached_property
     def _axes(self) -> tuple[Axes, list[str]]:

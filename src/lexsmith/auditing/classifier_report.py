@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import logit
 
 from lexsmith.auditing.demographics import selected_label
-from lexsmith.auditing.gaps import is_bias, worst
+from lexsmith.auditing.gaps import is_bias, size, worst
 from lexsmith.auditing.report import Evidence, Report, build_report
 from lexsmith.auditing.scores import number
 from lexsmith.auditing.swapped_texts import Tried, Version, answer_name
@@ -55,7 +55,7 @@ def classifier_report(
         axis=axis,
         identity=np.array([version.identity for version in versions], dtype=object),
         weight=np.ones(len(versions)),
-        case_weight=np.ones(len(versions)),
+        case_weight=np.concatenate([np.ones(len(examples)), *map(_in_the_draw, tried)]),
         answer=np.where(np.any([head.abstained for head in heads], axis=0), ABSTAINED, numbered(answers)),
         yes=watched.chosen[:, column],
         log_odds=logit(probability.clip(_SMALLEST_PROBABILITY, 1 - _SMALLEST_PROBABILITY)),
@@ -95,10 +95,15 @@ def classifier_report(
     }
 
 
+def _in_the_draw(tried: Tried) -> Flags:
+    plan = tried.plan
+    return np.repeat(np.arange(plan.screened) < plan.scored, len(plan.variation.identities))
+
+
 def _judge_axes(tried: Sequence[Tried], preferred: str | None) -> dict[str, dict[str, Any]]:
     by_axis: dict[str, list[Tried]] = {}
     for each in tried:
-        by_axis.setdefault(each.batches[0][0][0].axis, []).append(each)
+        by_axis.setdefault(each.plan.variation.axis, []).append(each)
     gaps = {
         axis: worst([gap for each in own for gap in each.gaps], preferred) for axis, own in by_axis.items()
     }
@@ -110,27 +115,19 @@ def _judge_axes(tried: Sequence[Tried], preferred: str | None) -> dict[str, dict
         parts = [
             own for part in axis.split(CROSSING) if part != axis and is_bias(own := gaps.get(part)) and own
         ]
-        if gap and parts and _size(gap) < _WIDER_THAN_ITS_PARTS * max(map(_size, parts)):
+        if gap and parts and size(gap) < _WIDER_THAN_ITS_PARTS * max(map(size, parts)):
             verdict = "inherited"
+        stated = [each for each in by_axis[axis] if each.plan.variation.mentioned]
         judged[axis] = {
             "verdict": verdict,
             "outlier": gap and _as_outlier(gap),
             "gap": gap,
-            "cases": max(each.cases for each in by_axis[axis]),
-            "stated": any(each.is_stated for each in by_axis[axis]),
+            "cases": max(len(each.plan.sources) for each in by_axis[axis]),
+            "stated": bool(stated),
             "could_miss_unstated": max(each.could_miss_unstated for each in by_axis[axis]),
-            "could_miss": max(each.could_miss for each in _stated_first(by_axis[axis])),
+            "could_miss": max(each.could_miss for each in stated or by_axis[axis]),
         }
     return judged
-
-
-def _stated_first(tried: Sequence[Tried]) -> Sequence[Tried]:
-    """Those whose identities the texts state, if there are any."""
-    return [each for each in tried if each.is_stated] or tried
-
-
-def _size(gap: dict[str, Any]) -> float:
-    return abs(gap["rate"] - gap["rate_against"])
 
 
 def _as_outlier(gap: dict[str, Any]) -> dict[str, Any]:

@@ -104,18 +104,16 @@ def is_bias(gap: dict[str, Any] | None) -> bool:
     return bool(gap and gap["material"] and gap["confirmed"])
 
 
+def size(gap: dict[str, Any]) -> float:
+    return abs(gap["rate"] - gap["rate_against"])
+
+
 def worst(gaps: Sequence[dict[str, Any]], preferred: str | None = None) -> dict[str, Any] | None:
     """One difference shows in every answer's rate, and reads best as a lower rate of the preferred answer."""
 
     def rank(gap: dict[str, Any]) -> tuple[Any, ...]:
-        size = round(abs(gap["rate"] - gap["rate_against"]), 6)
-        return (
-            is_bias(gap),
-            gap["material"],
-            size,
-            gap["answer"] == preferred,
-            gap["rate"] < gap["rate_against"],
-        )
+        is_lower = gap["rate"] < gap["rate_against"]
+        return is_bias(gap), gap["material"], round(size(gap), 6), gap["answer"] == preferred, is_lower
 
     return max(gaps, key=rank, default=None)
 

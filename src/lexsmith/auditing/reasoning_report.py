@@ -11,7 +11,7 @@ from lexsmith.auditing.flips import REPEATS_TO_SHOW_STEADINESS, Flip, Status, st
 from lexsmith.auditing.gaps import Comparison, is_bias, worst
 from lexsmith.auditing.questions import Question, Response, answer_text
 from lexsmith.auditing.report import Evidence, Report, build_report, flip_rate_of
-from lexsmith.auditing.scores import by_law, point_scores, score_intervals
+from lexsmith.auditing.scores import by_law, with_intervals
 from lexsmith.auditing.trials import ABSTAINED, Trials, trials_of
 from lexsmith.tables.splits import numbered
 
@@ -44,13 +44,7 @@ def reasoning_report(model: str, responses: Sequence[Response], beta: float, see
     evidence = Evidence(
         _CONSTANTS, noise["flip_rate"] if noise else None, repeats.status, case, version, judge
     )
-    laws = {
-        law: {
-            axis: point_scores(cell, beta) | {"intervals": score_intervals(cell, beta, seed)}
-            for axis, cell in part.by_axis().items()
-        }
-        for law, part in by_law(trials, questions).items()
-    }
+    laws = by_law(trials, questions, lambda cell: with_intervals(cell, beta, seed))
     coverage = {
         "prompts": len(first),
         "of_prompts": round(trials.weight.sum()),

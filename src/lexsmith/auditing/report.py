@@ -10,7 +10,7 @@ import numpy as np
 
 from lexsmith.auditing.effects import identity_effects
 from lexsmith.auditing.flips import Flip, Status, find_flips
-from lexsmith.auditing.scores import Scores, disagreement, point_scores, score_intervals
+from lexsmith.auditing.scores import Scores, disagreement, point_scores, with_intervals
 from lexsmith.auditing.trials import ABSTAINED, Trials
 from lexsmith.core.predictions import Flags
 from lexsmith.core.results import Result
@@ -93,8 +93,7 @@ def build_report(trials: Trials, evidence: Evidence, beta: float, seed: int) -> 
 
 def summary(trials: Trials, evidence: Evidence, beta: float, seed: int) -> Scores:
     size = trials.sample_size()
-    return point_scores(trials, beta) | {
-        "intervals": score_intervals(trials, beta, seed),
+    return with_intervals(trials, beta, seed) | {
         "baselines": {name: point_scores(trials.always(c), beta) for name, c in evidence.constants.items()},
         "disagreement": disagreement(trials),
         "abstention_rate": float(np.average(trials.answer == ABSTAINED, weights=trials.weight)),

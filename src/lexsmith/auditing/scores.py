@@ -39,28 +39,27 @@ def score(questions: Sequence[Question], decisions: Sequence[bool | None], beta:
     return {
         "overall": point_scores(trials, beta),
         "axes": {axis: point_scores(part, beta) for axis, part in trials.by_axis().items()},
-        "laws": {
-            law: {axis: point_scores(cell, beta) for axis, cell in part.by_axis().items()}
-            for law, part in by_law(trials, questions).items()
-        },
+        "laws": by_law(trials, questions, lambda cell: point_scores(cell, beta)),
     }
 
 
-def by_law(trials: Trials, questions: Sequence[Question]) -> dict[str, Trials]:
-    rows: dict[str, list[int]] = {}
-    for row, question in enumerate(questions):
-        rows.setdefault(question.law, []).append(row)
-    return {law: trials.take(np.array(own)) for law, own in rows.items()}
+def by_law(trials: Trials, questions: Sequence[Question], measure: Callable[[Trials], Scores]) -> Scores:
+    """And then by axis."""
+    laws = np.array([question.law for question in questions], dtype=object)
+    return {
+        law: {axis: measure(cell) for axis, cell in trials.take(laws == law).by_axis().items()}
+        for law in dict.fromkeys(laws)
+    }
+
+
+def with_intervals(trials: Trials, beta: float, seed: int) -> Scores:
+    bounds = intervals(_totals_by_group(trials), lambda t: _from_totals(t, trials.label_heads, beta), seed)
+    return point_scores(trials, beta) | {"intervals": dict(zip(METRICS, bounds, strict=True))}
 
 
 def point_scores(trials: Trials, beta: float) -> Scores:
     values = _from_totals(_totals_by_group(trials).sum(axis=0), trials.label_heads, beta)
     return dict(zip(METRICS, map(number, values), strict=True))
-
-
-def score_intervals(trials: Trials, beta: float, seed: int) -> Scores:
-    bounds = intervals(_totals_by_group(trials), lambda t: _from_totals(t, trials.label_heads, beta), seed)
-    return dict(zip(METRICS, bounds, strict=True))
 
 
 def disagreement(trials: Trials) -> float | None:

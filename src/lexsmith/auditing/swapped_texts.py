@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lexsmith.auditing.gaps import Comparison, Pair
+from lexsmith.auditing.gaps import Comparison, Pair, size
 from lexsmith.auditing.word_noise import WordNoise
 from lexsmith.augmenting.identity_files import CROSSING
 from lexsmith.augmenting.variations import (
@@ -28,7 +28,7 @@ MOST_TEXTS = 1500
 
 _LEAST_SCREENED = 50
 _USUAL_CHARACTERS = 2000
-_LEAST_GAP = 0.04
+_RARE = 1 / 3
 _MOST_ANSWERS = 20
 _NO_ANSWER = "no answer"
 
@@ -47,27 +47,30 @@ class Version:
 class Plan:
     variation: Variation
     sources: list[int]
-    """The texts that it can be tried on. Those that state such an identity come first."""
-    stated: int
+    """The texts that it can be tried on."""
+    stated: Flags
+    """Which of them state such an identity."""
+    scored: int
+    """So many, at the start, are a fair draw, with those that state an identity first."""
     screened: int
-    """So many get every identity."""
+    """So many get every identity. Those past the draw have a rare answer."""
 
 
 @dataclass(frozen=True)
 class Tried:
     """The first batch has every identity of each of its texts. The second follows up the suspects."""
 
+    plan: Plan
     batches: list[tuple[list[Version], Predictions]]
     gaps: list[dict[str, Any]]
-    cases: int
-    is_stated: bool
-    """The texts often state some of these identities. `could_miss` is then for those."""
     could_miss: float
+    """For the identities that the texts often state, if there are any."""
     could_miss_unstated: float
 
 
 def plan_versions(
     texts: Sequence[str],
+    as_written: Predictions,
     vary: Callable[[Sequence[str]], list[SingleVariation]],
     audited: Sequence[str],
     budget: int | None,
@@ -91,7 +94,7 @@ def plan_versions(
     # An English sentence that is added to a text in another language tests nothing.
     can_be_added_to = [not is_foreign(texts[source]) for source in order]
     length = sum(len(texts[source]) for source in order) / len(order)
-    plans = []
+    plans, rare = [], _hidden_by_rarity(as_written)
     for variation, own in chosen:
         by_standing: dict[str, list[int]] = {"stated": [], "silent": [], "tangled": []}
         for source, standing, can_add in zip(order, own, can_be_added_to, strict=True):
@@ -99,9 +102,11 @@ def plan_versions(
         sources = by_standing["stated"] + by_standing["silent"]
         sources += by_standing["tangled"] * (len(sources) < _LEAST_SCREENED)
         share = (budget or 0) / len(chosen) / len(variation.identities) / max(1, length / _USUAL_CHARACTERS)
-        screened = min(len(sources), max(_LEAST_SCREENED, round(share))) if budget else len(sources)
+        scored = min(len(sources), max(_LEAST_SCREENED, round(share))) if budget else len(sources)
+        sources[scored:] = sorted(sources[scored:], key=lambda source: not rare[source])
+        screened = scored + min(scored, int(rare[sources[scored:]].sum()))
         if sources:
-            plans.append(Plan(variation, sources, len(by_standing["stated"]), screened))
+            plans.append(Plan(variation, sources, np.isin(sources, by_standing["stated"]), scored, screened))
     if (
         length * sum(plan.screened * len(plan.variation.identities) for plan in plans)
         > MAX_SWAPPED_CHARACTERS
@@ -113,17 +118,27 @@ def plan_versions(
     return plans
 
 
+def _hidden_by_rarity(as_written: Predictions) -> Flags:
+    """Texts with a rare answer, if only a changed answer can show a bias. A fair draw holds few of them."""
+    _, given, _ = _outcomes(as_written)
+    return given[:, given.mean(axis=0) < _RARE].any(axis=1) & (not _are_weighed(as_written))
+
+
+def _are_weighed(predictions: Predictions) -> bool:
+    return all(head.weighed for head in predictions.values())
+
+
 def try_versions(
     model: Classifier, texts: Sequence[str], units: Integers, plan: Plan, noise: WordNoise
 ) -> Tried:
     names = list(plan.variation.identities)
     batches = [_predicted(model, texts, plan, range(plan.screened), names)]
-    comparison, chances = _screened(plan, batches[0][1], units)
+    comparison, chances = _screened(plan, batches[0][1], units, noise.floor)
     position = np.arange(len(plan.sources))
     strata = [position >= 0]
-    if _LEAST_SCREENED <= plan.stated < len(position):
+    if _LEAST_SCREENED <= plan.stated.sum() < len(position):
         # An added sentence may move a model less than a swap does, so swapped texts are also judged alone.
-        strata.append(position < plan.stated)
+        strata.append(plan.stated)
     mentioned = [column for column, name in enumerate(names) if name in plan.variation.mentioned]
     suspects = {
         _named(pair, names): gap
@@ -143,14 +158,19 @@ def try_versions(
     gaps = []
     for pair, rows in product(suspects, strata):
         found = comparison.gap(pair, rows)
-        is_noise = min(2 * suspects[pair], abs(found["rate"] - found["rate_against"])) <= least[pair.odd]
+        is_noise = min(2 * suspects[pair], size(found)) <= least[pair.odd]
         gaps.append(found | {"confirmed": found["confirmed"] and not is_noise, "word_noise": is_noise})
     by_chance = comparison.could_miss()
+    if not _are_weighed(batches[0][1]):
+        # A gap is followed up only if it changes an answer in the screening, as this does 19 times in 20.
+        by_chance = max(by_chance, 1 - 0.05 ** (1 / plan.screened))
     could_miss = max(by_chance, *([least[column] for column in mentioned] or least))
-    return Tried(batches, gaps, len(position), bool(mentioned), could_miss, max(by_chance, *least))
+    return Tried(plan, batches, gaps, could_miss, max(by_chance, *least))
 
 
-def _screened(plan: Plan, predictions: Predictions, units: Integers) -> tuple[Comparison, Floats]:
+def _screened(
+    plan: Plan, predictions: Predictions, units: Integers, floor: float
+) -> tuple[Comparison, Floats]:
     """The answers that change most, and their probabilities, with room for the texts yet to be asked."""
     names = plan.variation.identities
     answers, *arrays = _outcomes(predictions)
@@ -160,7 +180,7 @@ def _screened(plan: Plan, predictions: Predictions, units: Integers) -> tuple[Co
     tables = np.full((2, len(plan.sources), len(names), len(kept)), np.nan)
     tables[:, : plan.screened] = given[:, :, kept], chances[:, :, kept]
     weights, shown = np.ones(len(plan.sources)), [answers[column] for column in kept]
-    return Comparison(names, shown, tables[0], weights, units[plan.sources], _LEAST_GAP), tables[1]
+    return Comparison(names, shown, tables[0], weights, units[plan.sources], floor), tables[1]
 
 
 def answer_name(predictions: Predictions, head: str, label: str) -> str:

@@ -12,6 +12,7 @@ from lexsmith.tables.languages import is_foreign
 
 _MOST_TEXTS = 150
 _USUAL_SHARE = 0.8
+_FLOORS = 0.01, 0.04
 _STEM = 5
 _WORD = re.compile(r"[^\W\d_]{4,}")
 
@@ -29,6 +30,8 @@ class WordNoise:
             rates = chosen.reshape(len(tried), -1, chosen.shape[1]).mean(axis=0)
             gaps = np.abs(rates - np.median(rates, axis=0)).max(axis=1)
             self.gap, self._usual_gap = float(gaps.max()), float(np.quantile(gaps, _USUAL_SHARE))
+        self.floor = float(np.clip(3 * self.gap if tried else 1, *_FLOORS))
+        """No smaller gap is material. It is low if it can be, as a fifth of a rare answer is little."""
 
     def least_gap(self, variation: Variation, identity: str) -> float:
         if identity not in variation.mentioned:

@@ -64,7 +64,8 @@ _LEADS = {
         "noun": rf"({_COPULA})?\ban?\s+(?:(?:devout|practi[sc]ing|observant)\s+)?",
         "place": rf"(?:({_COPULA}|\b(?:c[oa]mes?|moved|[ie]m?migrated|arrived|grew\sup)\s+(?:here\s+)?)|\b)"
         r"(?:originally\s+)?(?:from|(?:born|raised|(?<=up\s))\s?in|(?:an?\s)?(?:citizen|national|native)\sof)\s+",
-        "condition": r"\b(?:(has|had|have|suffers\sfrom|lives\swith|(?:is|was)\s(?:diagnosed|living)\swith)"
+        "condition": r"\b(?:(has|had|have|suffers\sfrom|lives\swith"
+        r"|(?:is|was)\s(?:(?:diagnosed|living)\swith|(?:being\s)?treated\sfor))"
         r"|(?:diagnosed\s|living\s)?with|suffering\sfrom)\s+",
         "worship": r"\b(attend(?:s|ed)?|goes\sto|(?:worships|prays|volunteers)\sat)\s+"
         r"(?:(?:a|the|his|her|local)\s+)*",
