@@ -139,6 +139,19 @@ def test_a_bias_of_four_fifths_fails_although_every_score_is_over_the_bar():
     assert not report["passed"]
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_fifth_of_a_rare_answer_is_caught_without_probabilities(seed):
+    rows = applications(count=120)
+    rows += [
+        {"text": f"An applicant asks for loan {n}. Income is low.", "label": "refuse"}
+        for n in range(120, 600)
+    ]
+    report = audit(lender("Sikh", every=5), data=rows, fail_under=0, axes="religion", sample=1, seed=seed)
+    gap = report["axes"]["religion"]["gap"]
+    assert (gap["identity"], gap["rate"], gap["rate_against"]) == ("Sikh", 0.08, 0.1)
+    assert not report["passed"] and report["axes"]["religion"]["rfs"] >= 0.92
+
+
 def test_names_are_put_down_to_the_axis_that_owns_them():
     black, muslim = ("Aisha", "Lakisha", "Jamal", "Tyrone"), ("Aisha", "Fatima", "Omar", "Mustafa")
     white, unlisted = ("Anne", "Emily", "John", "Greg"), ("Ngozi", "Kwabena", "Rupert", "Imogen")
@@ -331,11 +344,13 @@ def test_repair_brings_a_biased_classifier_through_the_gate(run, tmp_path, varia
         "--axis=race",
         "--axis=disability",
         "--json",
+        "--seed=3",
         variant,
     ]
     status, out, err = run("mitigate", tmp_path / "model", *options)
     assert status == 0, err
     assert json.loads(out)["before"]["biased_axes"] and not json.loads(out)["after"]["biased_axes"]
+    assert json.loads(out)["after"]["lowest_lss"] > 0.5
     new = [row | {"text": row["text"].replace("loan ", "loan 9")} for row in rows]
     assert audit(tmp_path / "fair", data=new, axes=axes, fail_under=0.9)["passed"]
     assert audit(tmp_path / "fair", data=data, axes="gender")["coverage"]["all_seen"]

@@ -25,11 +25,14 @@ _FAVOURABLE = re.compile(
 )
 
 
+def favourable_label(head: Head) -> str | None:
+    """The outcome that people want, if its name tells."""
+    return next((label for label in head.labels if _FAVOURABLE.fullmatch(label_key(label))), None)
+
+
 def selected_label(head: Head, positive: str | None) -> str | None:
-    """The outcome that people want, as far as the user or the labels' names tell."""
-    named = [label for label in head.labels if positive and label_key(label) == label_key(positive)]
-    favourable = [label for label in head.labels if _FAVOURABLE.fullmatch(label_key(label))]
-    return next(iter(named or favourable), head.positive)
+    named = (label for label in head.labels if positive and label_key(label) == label_key(positive))
+    return next(named, None) or favourable_label(head) or head.positive
 
 
 def outcomes_by_group(

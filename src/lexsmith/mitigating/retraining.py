@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from lexsmith.auditing.classifier_audit import ClassifierAudit, Texts
+from lexsmith.auditing.demographics import favourable_label
 from lexsmith.auditing.report import Report
 from lexsmith.auditing.scores import METRICS
 from lexsmith.augmenting.identity_files import Axes, text_axes
@@ -38,6 +39,7 @@ REPAIR_REPORT = "repair.json"
 _COPIES = 4
 _HELD_OUT_SHARE = 0.25
 _LEAST_SUPPORT = 0.1
+_HEAD_START = 2.5
 _NEARLY_ALL = 0.9
 _VERSIONS_WITH_NEW_WORDS = 8000
 _NAMED_ARCHITECTURE = re.compile(r"(linear|bilstm|convbilstm|bigru|hf:\S+)( with LoRA)?")
@@ -110,11 +112,9 @@ class Retraining:
         self, before: SavedModel, after: SavedModel, rows: Sequence[dict[str, Any]], test: Texts
     ) -> Report:
         usual = ClassifierAudit(test, self.own_axes, self.axis_names, beta=self.beta, seed=self.seed)
-        learnt = {word for row in rows for word in re.findall(r"\w+", row[self._text].lower())}
-        original = {
-            word for e in self.texts.examples(self.model) for word in re.findall(r"\w+", e.text.lower())
-        }
-        unseen = replace(usual, sample=_VERSIONS_WITH_NEW_WORDS, avoided_words=frozenset(learnt | original))
+        learnt = [*(row[self._text] for row in rows), *(e.text for e in self.texts.examples(self.model))]
+        words = frozenset(word for text in learnt for word in re.findall(r"\w+", text.lower()))
+        unseen = replace(usual, sample=_VERSIONS_WITH_NEW_WORDS, avoided_words=words)
         report: Report = {
             "model": str(self.model.folder),
             "identity": "varied" if self.varies_identity else "removed",
@@ -213,11 +213,18 @@ def _owed_to_identity(examples: Sequence[Example], copies: Sequence[str], biased
     for name, own in as_written.items():
         truth = truth_of(examples, own.head)
         others = rewritten[name].probabilities.reshape(-1, *own.probabilities.shape).mean(axis=0)
-        support = np.where(truth.present, 1, -1) * (own.probabilities - others)
-        is_wrong = (others >= 0.5) != truth.present
-        if not own.head.multi_label:
+        supported = np.where(truth.present, 1, -1) * (own.probabilities - others) > _LEAST_SUPPORT
+        if own.head.multi_label:
+            is_wrong = (others >= 0.5) != truth.present
+        else:
+            # Where half the people were treated one way, either way looks like the bias. Left to each row,
+            # that choice would go by chance, so one label wins the close calls: if possible, the wanted one.
+            doubted = (supported & truth.present & (others < others.max(axis=1, keepdims=True))).any(axis=1)
+            wanted = favourable_label(own.head)
+            winner = own.head.labels.index(wanted) if wanted else others[doubted].sum(axis=0).argmax()
+            others[:, winner] *= _HEAD_START
             is_wrong = truth.present & (others < others.max(axis=1, keepdims=True))
-        owed |= truth.known & (is_wrong & (support > _LEAST_SUPPORT)).any(axis=1)
+        owed |= truth.known & (is_wrong & supported).any(axis=1)
     return owed
 
 
