@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from lexsmith.documents.blocks import Block
+from lexsmith.documents.foreign_sentences import runs_on_abroad
 from lexsmith.documents.headings import is_title
 from lexsmith.documents.markers import marker_at
 
@@ -99,6 +100,8 @@ def _continues(paragraph: list[Line], line: Line) -> bool:
     ):
         return False
     adjacent = last.full and (line.turned or not line.spaced)
+    if adjacent and runs_on_abroad(last.text, line.text):
+        return True
     if marker := marker_at(line.text):
         if not adjacent or marker.rank == "bullet":
             return False

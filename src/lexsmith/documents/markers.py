@@ -50,6 +50,7 @@ _PATTERNS = [(rank, re.compile(source)) for rank, source in _SOURCES]
 # Most lines begin with no marker, which one search shows sooner than ten.
 _ANY = re.compile(re.sub(r"\(\?P<\w+>", "(?:", "|".join(s for _, s in _SOURCES)).replace("(?P=twice)", "."))
 
+_GERMAN_DATE = re.compile(r"\d\d?\.\s(?:Januar|Jänner|Februar|März|Mai|Ju[nl]i|Oktober|Dezember)\b")
 _FIRST_ITEM = re.compile(r"[:：]\s*(?P<label>[(（](?P<value>[aAiI1一])[)）])\s*")
 _LATER_ITEM = re.compile(
     r"(?P<joint>[;,；](?:\s*(?i:and/or|and|or|nor),?)?|\s(?i:and"
@@ -91,7 +92,7 @@ class Marker:
 
 def marker_at(text: str, position: int = 0) -> Marker | None:
     """What looks like a marker. Whether `12` or `J.` really is one depends on the clauses before it."""
-    if not _ANY.match(text, position):
+    if not _ANY.match(text, position) or _GERMAN_DATE.match(text, position):
         return None
     for rank, pattern in _PATTERNS:
         if match := pattern.match(text, position):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from lexsmith.documents.blocks import ERASED, Block, Reading
+from lexsmith.documents.foreign_sentences import runs_on_abroad
 from lexsmith.documents.furniture import find_furniture, line_numbers, without
 from lexsmith.documents.lines import Joiner, Line, paragraphs, runs_on
 
@@ -50,7 +51,9 @@ def _mark_full_lines(lines: Sequence[Line], widths: Sequence[int]) -> None:
     broken = sorted(
         width
         for line, below, width in pairs
-        if width > 20 and runs_on(line.text, below.text) and not below.turned
+        if width > 20
+        and not below.turned
+        and (runs_on(line.text, below.text) or (not below.spaced and runs_on_abroad(line.text, below.text)))
     )
     if not broken:
         return

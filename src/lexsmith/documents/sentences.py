@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import nupunkt
 
 from lexsmith.documents.blocks import ERASED
+from lexsmith.documents.foreign_sentences import foreign_ends
 
 _NOTE = r"\[\s?(?:Footnote\s)?(?:\d{1,3}|[*†‡])\s?\]"
 _STOP = re.compile(
@@ -31,14 +32,11 @@ _OPENERS = frozenset(
 _ABBREVIATED_NAMES = frozenset("co corp inc ltd bros jr sr st no nos".split())
 
 
-def sentence_spans(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
+def sentence_spans(text: str, start: int = 0, foreign: bool = False) -> Iterator[tuple[int, int]]:
     """The sentences of `text[start:]`, without the space around them."""
-    stops = list(_STOP.finditer(text, start))
-    statistical_ends = _statistical_ends(text, stops)
-    for stop in stops:
-        if stop["chinese"] or _ends_sentence(text, stop, statistical_ends):
-            yield from trimmed(text, start, stop.end())
-            start = stop.end()
+    for end in (foreign_ends if foreign else _ends)(text, start):
+        yield from trimmed(text, start, end)
+        start = end
     yield from trimmed(text, start, len(text))
 
 
@@ -53,6 +51,12 @@ def trimmed(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     if stripped := words.strip():
         start += len(words) - len(words.lstrip())
         yield start, start + len(stripped)
+
+
+def _ends(text: str, start: int) -> list[int]:
+    stops = list(_STOP.finditer(text, start))
+    statistical_ends = _statistical_ends(text, stops)
+    return [stop.end() for stop in stops if stop["chinese"] or _ends_sentence(text, stop, statistical_ends)]
 
 
 def _statistical_ends(text: str, stops: list[re.Match[str]]) -> list[int]:

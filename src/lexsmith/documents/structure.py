@@ -6,6 +6,7 @@ from string import ascii_uppercase
 
 from lexsmith.core.document import Document, Paragraph, Sentence
 from lexsmith.documents.blocks import Block, Reading, one_line
+from lexsmith.documents.foreign_sentences import is_foreign
 from lexsmith.documents.headings import inert_blocks, is_caption, is_title, run_in_heading
 from lexsmith.documents.markers import Marker, inline_list, marker_at
 from lexsmith.documents.outline import Clause, Outline
@@ -43,6 +44,7 @@ class _Builder:
         self.sentences: list[Sentence] = []
         self.paragraphs: list[Paragraph] = []
         self._text = text
+        self._is_foreign = is_foreign(text)
         self._outline = Outline()
         self._title: str | None = None
         """The last heading without a number."""
@@ -212,7 +214,8 @@ class _Builder:
         clause = self._outline.clauses[-1] if numbered else None
         lead_in = clause.lead_in if clause else None
         heading, may_be_heading = None, True
-        for start, end in sentence_spans(block.text, position):
+        foreign = is_foreign(block.text, self._is_foreign)
+        for start, end in sentence_spans(block.text, position, foreign):
             position = max(position, start)
             while position < end:
                 if not may_be_heading and (marker := self._marker_between_sentences(block.text, position)):
@@ -224,7 +227,7 @@ class _Builder:
                     self.sentences[-1] = replace(self.sentences[-1], is_lead_in=True)
                 titled = clause is not None and not lead_in
                 found = _heading_before_words(block.text, position, end, titled) if may_be_heading else None
-                if found:
+                if found and not (foreign and found[0] < end and block.text[found[0] - 1] == "."):
                     heading = _title(block.text[position : found[0]])
                     self._append(block, position, found[0], is_heading=True, heading=heading)
                     position = found[1]
