@@ -33,6 +33,7 @@ _TOKENS_PER_BATCH = 100_000
 _NEGLIGIBLE_WEIGHT = 0.02
 _PRIOR_OCCURRENCES = 6
 _FLOOR_SHARE = 0.4
+_STRETCH = 0.25
 _ENCODER_SHARE = 0.38
 _TELLING_DEVIATIONS, _TELLING_TEXTS = 2.2, 2
 
@@ -48,6 +49,19 @@ class _Column(NamedTuple):
 
     def opposite(self) -> "_Column":
         return self._replace(weights=-self.weights, by_dimension=-self.by_dimension, bias=-self.bias)
+
+    def stretched(self, factor: float) -> "_Column":
+        """About -1, which is the machine's score for a text without the label."""
+        bias = (self.bias + 1) * factor - 1
+        return self._replace(
+            weights=self.weights * factor, by_dimension=self.by_dimension * factor, bias=bias
+        )
+
+
+def _evened(columns: list[_Column], rows: Floats) -> list[_Column]:
+    """A machine with few positive rows is timid on new text, so that common labels would outbid its own."""
+    logs = np.log1p(rows)
+    return list(map(_Column.stretched, columns, np.exp(_STRETCH * (logs.mean() - logs))))
 
 
 def bytes_per_ngram(task: Task) -> int:
@@ -116,7 +130,7 @@ class LinearLearner:
                 self._fit_label(present, idf, vectors, weights * target, weights - weights * target)
                 for target in track(targets[1:] if is_binary else targets, f'Fitting "{head.name}"')
             ]
-            columns += [fits[0].opposite(), fits[0]] if is_binary else fits
+            columns += [fits[0].opposite(), fits[0]] if is_binary else _evened(fits, targets @ weights)
         weight, square, floor, dense, bias = (np.stack(part, axis=-1) for part in zip(*columns, strict=True))
         projection = self.encoder.projection(standard, dense) if self.encoder and standard else None
         model = LinearModel(
