@@ -17,7 +17,8 @@ from lexsmith.tables.labels import UNKNOWN
 from lexsmith.tables.table import Columns, Table, column_key
 from lexsmith.tables.writers import check_table_output, write_table
 
-_LIKELY = 0.8
+# A label is likely to be wrong if its probability is under this part of what a blind guess would give it.
+_PART_OF_A_GUESS = 0.4
 _ADDED = ("doubt", "doubted_column", "suggested_label", "original_row")
 
 
@@ -39,9 +40,10 @@ def rank_label_errors(examples: Sequence[Example], predictions: Predictions) -> 
         truth, labels = truth_of(examples, answers.head), answers.head.labels
         against = np.where(truth.present, 1 - answers.probabilities, answers.probabilities)
         doubt = (against if answers.head.multi_label else against * truth.present).max(axis=1)
+        guess = 1 / (2 if answers.head.multi_label else len(labels))
         for i in np.flatnonzero(truth.known & ~answers.abstained):
             given, suggested = (list(compress(labels, own[i])) for own in (truth.present, answers.chosen))
-            likely = bool(doubt[i] >= _LIKELY) and given != suggested
+            likely = bool(1 - doubt[i] < _PART_OF_A_GUESS * guess) and given != suggested
             doubts.append(LabelDoubt(examples[i].row, name, given, suggested, float(doubt[i]), likely))
     return sorted(doubts, key=lambda each: (not each.likely, -each.doubt))
 

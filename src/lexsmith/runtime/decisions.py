@@ -156,8 +156,8 @@ def shortfalls(rules: Mapping[str, Rule], task: Task, precision: float) -> Itera
         spared = f'other than "{head.background}"' if head.background else "that names a label"
         which = f"answer {spared}" if usual <= 1 and (head.background or head.multi_label) else "answer"
         yield (
-            f'The held-out rows of "{head.name}" were too few, or too often missed, to support a precision of '
-            f"{precision:g}, so no {which} is given. "
+            f'The held-out rows of "{head.name}" do not support a precision of {precision:g}, '
+            f"so no {which} is given. "
             + (f"Ask for {supported[-1]:g} or less, or label more rows." if supported else "Label more rows.")
         )
 

@@ -21,9 +21,12 @@ def doubts_of(data: TrainingData, chosen: Candidate, baseline: Candidate, seed: 
     rows = [row for row in data.given if row.origin == "labelled" and row.labels and row.text.strip()]
     if not rows or (data.dev and not data.table):
         return []
-    if data.table and (data.dev or len(chosen.validation.examples) < len(labelled)):
+    held_out = chosen.validation.examples
+    if data.table and (data.dev or len(held_out) < len(labelled) or any(e.group for e in held_out)):
         log.info("Checking every label")
-        validation = plan_validation(data.train, [], data.task, seed, can_refit=True, every_fold=True)
+        # Here it helps that a row's neighbours are learnt: they show how such text is labelled.
+        ungrouped = [replace(example, group=None) for example in data.train]
+        validation = plan_validation(ungrouped, [], data.task, seed, can_refit=True, every_fold=True)
         # A network would take five times as long again.
         learner = (baseline if chosen.learner.needs_dev else chosen).learner
         judge = Candidate(learner.name, learner, validation)
