@@ -3,6 +3,7 @@
 import io
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -143,4 +144,14 @@ def load(model: str | Path | SavedModel, base_rate: BaseRate | None = None) -> S
     if not folder.exists():
         hint = did_you_mean(str(model), built_in) or f" The built-in models are {', '.join(built_in)}."
         raise InputError(f"{model}: no such model folder.{hint}")
-    return SavedModel(folder, base_rate)
+    return (
+        _built_in(folder)
+        if folder.parent == BUILT_IN and base_rate is None
+        else SavedModel(folder, base_rate)
+    )
+
+
+@cache
+def _built_in(folder: Path) -> SavedModel:
+    """These never change, so all who need one share it."""
+    return SavedModel(folder)

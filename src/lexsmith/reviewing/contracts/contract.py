@@ -1,7 +1,7 @@
 """A contract as a reader has understood it. Every check takes one of these."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from lexsmith.core.document import Document
@@ -59,6 +59,9 @@ class Judgement:
     question: str | None = None
     """A language model's own wording, in place of the concern's."""
     rationale: str | None = None
+    doubts_concern: bool = False
+    doubts_side: bool = False
+    """Sure enough to say, but not enough to clear a rule or to draft an edit."""
 
     @property
     def is_flag(self) -> bool:
@@ -72,6 +75,8 @@ class Contract:
     clauses: Sequence[Clause]
     judgements: Sequence[Judgement]
     """One for each of the document's sentences."""
+    hints: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    """By clause type or concern, the sentences that may be one, including those that fall short."""
 
     def clauses_of(self, *types: str) -> list[Clause]:
         return [clause for clause in self.clauses if clause.type in types]

@@ -58,6 +58,11 @@ def comparable(name: str) -> str:
     return " ".join(re.findall(r"\w+", name.casefold())).removeprefix("the ")
 
 
+def capitalised(text: str) -> str:
+    """Where a sentence opens with a name such as "the Vendor". One such as "eGain" keeps its small letter."""
+    return re.sub(r"(?:^|(?<=\. ))(?:the|you|our)\b", lambda found: found[0].capitalize(), text)
+
+
 def without_form(name: str) -> str:
     return _FORMS_AT_END.sub("", name)
 

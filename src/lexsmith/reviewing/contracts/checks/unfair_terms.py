@@ -7,6 +7,7 @@ from dataclasses import replace
 from lexsmith.reviewing.contracts.concerns import concerns
 from lexsmith.reviewing.contracts.contract import Contract, Judgement
 from lexsmith.reviewing.contracts.findings import Finding
+from lexsmith.reviewing.contracts.party_names import capitalised
 
 _UNSURE_OF_SIDE = "It is not clear which side this burdens."
 
@@ -40,7 +41,7 @@ def _one_for_each_problem(contract: Contract, flagged: list[int]) -> Iterator[Fi
 def _flag(contract: Contract, index: int, judgement: Judgement) -> Finding:
     concern = concerns()[judgement.topic or "other"][judgement.concern]
     burdens, favours = (party and party.name for party in (judgement.burdens, judgement.favours))
-    reason = judgement.reason or _capitalised(
+    reason = judgement.reason or capitalised(
         _worded(concern.reason, burdens or "the affected party", favours or "the other party")
     )
     if not (burdens or favours) and judgement.topic != "vague_term":
@@ -79,7 +80,3 @@ def _worded(template: str, burdened: str, favoured: str) -> str:
 def _singular(name: str) -> str:
     """The wording's verbs are singular."""
     return f"{name}’ side" if re.fullmatch(r"the .*[a-rt-z]s", name) else name
-
-
-def _capitalised(text: str) -> str:
-    return f"T{text[1:]}" if text.startswith("the ") else text

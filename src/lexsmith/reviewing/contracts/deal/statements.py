@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
+from weakref import WeakKeyDictionary
 
 from lexsmith.core.document import Document, Paragraph, Sentence
 from lexsmith.reviewing.contracts.contract import Clause
@@ -29,7 +30,7 @@ class Statement:
     lower: str
     heading: str
     """In lower case."""
-    types: frozenset[str]
+    types: frozenset[str] = frozenset()
     """The clause types that the reader gave it."""
 
     def before(self, offset: int) -> str:
@@ -76,14 +77,26 @@ class Cues:
         )
 
 
+_MADE = WeakKeyDictionary[Document, list[Statement]]()
+"""The reader, the summary, the proofreading and the playbook all need a document's statements."""
+
+
 def statements_of(document: Document, clauses: Sequence[Clause] = ()) -> list[Statement]:
     """Options that are not ticked and notes to the drafter are left out."""
     starts = [sentence.start for sentence in document.sentences]
     types: dict[int, set[str]] = {}
     for clause in clauses:
         for index in range(bisect_left(starts, clause.start), bisect_left(starts, clause.end)):
-            types.setdefault(index, set()).add(clause.type)
-    statements = []
+            types.setdefault(starts[index], set()).add(clause.type)
+    if (made := _MADE.get(document)) is None:
+        made = _MADE[document] = list(_statements(document, starts))
+    return [
+        replace(each, types=frozenset(own)) if (own := types.get(each.sentence.start)) else each
+        for each in made
+    ]
+
+
+def _statements(document: Document, starts: Sequence[int]) -> Iterator[Statement]:
     for paragraph, label in _live_paragraphs(document):
         for index in range(bisect_left(starts, paragraph.start), bisect_right(starts, paragraph.end - 1)):
             sentence = document.sentences[index]
@@ -98,8 +111,7 @@ def statements_of(document: Document, clauses: Sequence[Clause] = ()) -> list[St
             first = document.sentences[bisect_left(starts, paragraph.start)].plain
             # A paragraph without a number may still open with a title: "Term."
             heading = f"{sentence.heading or ''} {first if first.count(' ') < 3 else ''}".lower()
-            statements.append(Statement(sentence, text, lower, heading, frozenset(types.get(index, ()))))
-    return statements
+            yield Statement(sentence, text, lower, heading)
 
 
 def _live_paragraphs(document: Document) -> Iterator[tuple[Paragraph, str]]:

@@ -12,7 +12,7 @@ from lexsmith.core.document import Sentence
 from lexsmith.reviewing.contracts.concerns import concerns
 from lexsmith.reviewing.contracts.contract import Contract, Party
 from lexsmith.reviewing.contracts.negotiating.value_edits import with_value
-from lexsmith.reviewing.contracts.party_names import SPOKEN
+from lexsmith.reviewing.contracts.party_names import SPOKEN, capitalised
 from lexsmith.reviewing.contracts.playbooks.holders import SIDED_TYPES, Holders
 from lexsmith.reviewing.contracts.playbooks.rules import Proposal, Rule, RuleCheck
 from lexsmith.reviewing.contracts.reader.passages import Mentions
@@ -97,7 +97,7 @@ class Drafter:
         else:
             question = f"Can this term on {subject} be removed or narrowed?"
         ours, theirs = (party.name if party else "the other side" for party in (self._us, self._them))
-        return _capitalised(
+        return capitalised(
             question.replace("{us}", ours if self._us else "our side").replace("{them}", theirs)
         )
 
@@ -112,7 +112,7 @@ class Drafter:
                 if not (name := party and self._name_of(party)):
                     return None
                 text = text.replace(mark, name)
-        return _capitalised(text) or None
+        return capitalised(text) or None
 
     @cached_property
     def _own(self) -> dict[str, str]:
@@ -199,7 +199,3 @@ def _limit(rule: Rule) -> str:
 
 def _is_in_fees(rule: Rule) -> bool:
     return rule.value == "liability_cap" and isinstance(rule.propose or rule.at_least or rule.at_most, Period)
-
-
-def _capitalised(text: str) -> str:
-    return re.sub(r"(?:^|(?<=\. ))(?:the|you)\b", lambda found: found[0].capitalize(), text)

@@ -1,5 +1,6 @@
 """Rules that bound a value of the summary."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -7,16 +8,18 @@ from lexsmith.reviewing.contracts.contract import Contract, Party
 from lexsmith.reviewing.contracts.deal.renewal import Renewal
 from lexsmith.reviewing.contracts.deal.summary import Summary
 from lexsmith.reviewing.contracts.playbooks.holders import Holders
-from lexsmith.reviewing.contracts.playbooks.kinds import absent, terms_of
+from lexsmith.reviewing.contracts.playbooks.kinds import CAPS, absent, terms_of
 from lexsmith.reviewing.contracts.playbooks.rules import Rule, RuleCheck
 from lexsmith.reviewing.contracts.values.money_terms import Cap, liability_cap, payment_period
+from lexsmith.reviewing.contracts.values.numbers import BLANK
 from lexsmith.reviewing.contracts.values.periods import Period, find_periods
 from lexsmith.reviewing.contracts.values.places import country_of
 from lexsmith.reviewing.contracts.values.sums import Sum
 
+_REDACTED_TIME = re.compile(rf"(?i)\b(?:pay|paid|payable|due)\b.{{0,200}}\b(?:within|net) (?:{BLANK})")
 CLAUSES_OF_VALUES: dict[str, tuple[str, Callable[[str], object]]] = {
-    "payment_period": ("payment", payment_period),
-    "liability_cap": ("cap_on_liability", liability_cap),
+    "payment_period": ("payment", lambda text: payment_period(text) or _REDACTED_TIME.search(text)),
+    "liability_cap": ("cap_on_liability", CAPS.search),
     "term": ("expiration_date", bool),
     "renewal_term": ("renewal_term", find_periods),
     "renewal_notice": (
@@ -35,8 +38,14 @@ def bounded(rule: Rule, contract: Contract, summary: Summary, us: Party | None) 
     entry = getattr(summary, rule.value)
     if entry is None:
         clause_types, may_state = CLAUSES_OF_VALUES[rule.value]
-        terms = (term for name in clause_types.split() for term in terms_of(contract, name))
+        terms = (
+            term
+            for name in clause_types.split()
+            for term in terms_of(contract, name, with_hints=rule.optional)
+        )
         near = [term.sentence for term in terms if may_state(term.sentence.with_lead_in)]
+        if rule.value == "renewal_notice" and summary.renewal_term and summary.renewal_term.value.automatic:
+            near.append(summary.renewal_term.sentence)
         return RuleCheck(rule, "unclear", "The value could not be read.", near[:1]) if near else absent(rule)
     is_floor = rule.value == "liability_cap" and not rule.at_most
     if is_floor and Holders(contract.parties).gaining(entry.sentence.with_lead_in, "cap_on_liability") == {

@@ -4,16 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lexsmith.core.language_model import LanguageModel
-from lexsmith.reviewing.contracts.contract import Contract, Party
+from lexsmith.reviewing.contracts.contract import Clause, Contract, Party
 from lexsmith.reviewing.contracts.deal.summary import Summary
 from lexsmith.reviewing.contracts.negotiating.drafting import Drafter
 from lexsmith.reviewing.contracts.playbooks.asking import model_answers, model_draft
 from lexsmith.reviewing.contracts.playbooks.bounds import bounded
-from lexsmith.reviewing.contracts.playbooks.hints import with_hints
-from lexsmith.reviewing.contracts.playbooks.kinds import forbidden, mutual, required
+from lexsmith.reviewing.contracts.playbooks.kinds import SURE, forbidden, mutual, required
 from lexsmith.reviewing.contracts.playbooks.nda import built_in_nda
 from lexsmith.reviewing.contracts.playbooks.rules import Answered, Playbook, Rule, RuleCheck
 from lexsmith.reviewing.contracts.playbooks.taught import taught
+
+_TYPES_OF_FIELDS = {
+    "termination_for_convenience": "termination_for_convenience",
+    "termination_for_cause": "termination_for_cause",
+    "liability_cap": "cap_on_liability",
+}
 
 
 def our_side(playbook: Playbook, parties: Sequence[Party]) -> Party | None:
@@ -39,7 +44,7 @@ def check_playbook(
     answers = {rule.id: learnt[rule.nda_point] for rule in statements if rule.nda_point}
     if model and statements:
         answers |= model_answers(model, contract, statements, us)
-    contract = with_hints(contract, summary, playbook.rules)
+    contract = _with_summarised(contract, summary)
     drafter, checks = Drafter(contract, us), []
     for rule in playbook.rules:
         if rule.statement:
@@ -66,12 +71,23 @@ def check_playbook(
     return checks
 
 
+def _with_summarised(contract: Contract, summary: Summary) -> Contract:
+    """The summary may have found a clause that the reader missed."""
+    clauses = [
+        Clause(name, each.sentence.text, each.sentence.start, each.sentence.end, SURE)
+        for field, entries in summary.entries()
+        if (name := _TYPES_OF_FIELDS.get(field))
+        for each in entries
+    ]
+    return replace(contract, clauses=[*contract.clauses, *clauses])
+
+
 def _with_second_opinion(by_kind: RuleCheck, by_examples: RuleCheck) -> RuleCheck:
     """Examples know no sides, so alone they only raise a doubt. They settle one that the reader shares."""
-    if by_kind.status == "broken" or by_examples.status != "broken":
+    if by_kind.status == "broken" or by_examples.status == "met":
         return by_kind
     if agreed := [sentence for sentence in by_kind.evidence if sentence in by_examples.evidence]:
-        return replace(by_examples, evidence=agreed)
+        return replace(by_kind, status="broken", detail="The contract has such a term.", evidence=agreed)
     evidence = [*by_examples.evidence, *by_kind.evidence][:3]
     return replace(by_kind, status="unclear", detail="This may be such a term.", evidence=evidence)
 

@@ -22,14 +22,23 @@ class Sided:
 
 
 _ENDS = r"terminat|cancel|\bend\b"
+_NO_REASON = r"convenience|without cause|\b(?:any|no) reason"
+_GROUNDS = (
+    r"following events|breach|insolven|(?:at|on) the (?:end|expir)|(?:before|prior to) the (?:end|expir)"
+)
 _INDEMNIFIES = r"(?:indemnif(?:y|ies)\b|harmless|defend)"
 SIDED_TYPES = {
-    "termination_for_convenience": Sided(_ENDS, True, ("termination.at_will",), _ENDS),
+    "termination_for_convenience": Sided(
+        _ENDS, True, ("termination.at_will",), rf"{_NO_REASON}|^(?!.*(?:{_GROUNDS})).*(?:{_ENDS})"
+    ),
     "termination_for_cause": Sided(
         _ENDS, True, (), r"breach|default|fail|violat|for \W?cause|not (?:pay|remit|compl)"
     ),
     "cap_on_liability": Sided(
-        "liab|responsib", True, ("liability.cap", "liability.indirect", "liability.exclusion"), "liab|damages"
+        "liab|responsib",
+        True,
+        ("liability.cap", "liability.indirect", "liability.exclusion"),
+        r"^(?=.*(?:liab|damages)).*(?:\b(?:not?|neither|only|sole)\b|limit(?!ation,)|exceed|maximum|exclu[ds]|waive|disclaim|\bcap)",
     ),
     "force_majeure": Sided(
         "liab|responsib|excuse|default|breach|defer|suspen|delay|prevent", True, ("liability.force_majeure",)
@@ -42,8 +51,21 @@ SIDED_TYPES = {
         rf"\b(?:shall|will|must|agrees?|hereby)\b(?:(?!right|option).){{0,120}}?{_INDEMNIFIES}",
     ),
     "anti_assignment": Sided("assign|transfer", False, (), r"\b(?:not?|neither|cannot|only)\b|prior"),
-    "confidentiality": Sided("disclos|confiden|divulg|secre", False),
-    "non_compete": Sided("", False),
+    "confidentiality": Sided(
+        "disclos|confiden|divulg|secre",
+        False,
+        (),
+        r"\b(?:shall|will|must|may (?:not|only)|neither|agrees?|undertakes?|covenants?)\b(?! not include)"
+        r".*?\b(?:keep|kept|hold|held|maintain|treat"
+        r"|protect|safeguard|preserve|retain|disclose|divulge|reveal|use)(?:ed|d)?\b",
+    ),
+    "non_compete": Sided(
+        "",
+        False,
+        (),
+        r"compet(?!ent)|^(?!.*\b(?:solicit|hire|employ|assign))(?=.*\b(?:not?|neither|refrain)\b)"
+        r".*\b(?:rival|similar|other than|any other|third part|anywhere|engage)",
+    ),
     "no_solicit_of_employees": Sided("solicit|hire|employ|induce", False),
     "no_solicit_of_customers": Sided("solicit|induce|contact", False),
     "non_disparagement": Sided("", False),
@@ -51,7 +73,9 @@ SIDED_TYPES = {
     "minimum_commitment": Sided(
         "purchas|order|buy|pay|commit", False, ("payment.minimum",), "purchas|order|buy|pay|sell|sale"
     ),
-    "liquidated_damages": Sided("pay|liable", False),
+    "liquidated_damages": Sided(
+        "pay|liable", False, (), r"liquidated|^(?!.*\b(?:interest|late (?:fee|charge|pay)))"
+    ),
 }
 
 _ANY_PARTY = (
@@ -70,11 +94,12 @@ _OPENS_A_CLAUSE = re.compile(
     r"|(?:be|is|are) (?:not |held )?(?:liable|responsible|entitled))\b"
 )
 _AGENT = re.compile(
-    r"(?i)(?:(?:terminated|terminable|assign(?:ed|able)|transferred|made|cancell?ed)\b"
-    r"[^.;]{0,60}? by"
+    r"(?i)(?:(?:terminated|terminable|assign(?:ed|able)|transferred|made|cancell?ed|held|kept|treated)\b"
+    r"[^.;]{0,60}? by(?: either)?"
     r"|liability (?:\w+ ){0,2}(?:of|by)) $"
 )
 _JOINED = re.compile(r"(?i) (?:and|n?or|and/or) (?:by )?")
+_EITHER_CASE = re.compile(r"(?i)\b(?:if|should|event|that|of) either party\b")
 _MOST_MENTIONS = 20
 
 
@@ -86,13 +111,15 @@ class Holders:
     def gaining(self, text: str, clause_type: str) -> frozenset[Party]:
         """Both sides for a mutual term, and nobody if the sentence does not say."""
         sided = SIDED_TYPES[clause_type]
-        subjects = self._subjects(text, sided.verb)
+        subjects = self._subjects(text, sided.verb, sided.subject_gains)
         return subjects if sided.subject_gains or len(subjects) != 1 else self._sides - subjects
 
-    def _subjects(self, text: str, verb: str) -> frozenset[Party]:
+    def _subjects(self, text: str, verb: str, is_right: bool) -> frozenset[Party]:
         mentions = list(self._anyone.finditer(text))[:_MOST_MENTIONS]
         verbs = [found.start() for found in re.finditer(verb or "$", text, re.IGNORECASE)]
-        if mentions and verbs and not self._mentions.within(text):
+        # In "shall not disclose it to any party", nobody is named, and yet that party is no subject.
+        has_subject = any(not text.endswith(" to ", 0, each.start()) for each in mentions)
+        if has_subject and verbs and not self._mentions.within(text):
             return self._sides
         openings = [_OPENS_A_CLAUSE.match(text, mention.end()) for mention in mentions]
         for at, (mention, opens) in enumerate(zip(mentions, openings, strict=True)):
@@ -110,4 +137,5 @@ class Holders:
                 ]
                 named = (self._mentions.within(each[0]) or self._sides for each in (mention, *joined))
                 return self._sides & frozenset().union(*named)
-        return frozenset()
+        # "If either party defaults, the other may terminate."
+        return self._sides if is_right and _EITHER_CASE.search(text) else frozenset()

@@ -13,7 +13,16 @@ from lexsmith.reviewing.contracts.playbooks.rules import Rule, RuleCheck, Status
 SURE = 0.45
 _SURE_WITHOUT_SIDE = 0.6
 _MOST_EVIDENCE = 3
-_CAPS = re.compile(r"(?i)\bexceed|(?<!not )limited to|maximum")
+_AKIN = {
+    "non_compete": ("non_compete.general", "exclusivity.general"),
+    "minimum_commitment": ("payment.minimum",),
+    "most_favored_nation": ("payment.best_price",),
+    "liquidated_damages": ("payment.penalty", "termination.exit_fee"),
+    "anti_assignment": ("assignment.general",),
+    "unilateral_change.price": ("payment.escalation",),
+}
+"""A sentence with one of these concerns may be such a term under another name."""
+CAPS = re.compile(r"(?i)\bexceed|(?<!not )limited to|maximum|(?:more|greater) than|in excess of|capped")
 _DEFINES = re.compile(r"""^.{0,60}["”] (?:means|shall (?:mean|have the meaning)|has the meaning)""")
 
 
@@ -23,6 +32,7 @@ class Term:
     confidence: float
     gaining: frozenset[Party]
     """Nobody, if that is not known."""
+    doubts_side: bool = False
 
 
 def required(rule: Rule, contract: Contract, us: Party | None) -> RuleCheck:
@@ -48,11 +58,16 @@ def required(rule: Rule, contract: Contract, us: Party | None) -> RuleCheck:
 
 def forbidden(rule: Rule, contract: Contract, us: Party | None) -> RuleCheck:
     """A term that binds only the other side does not count."""
-    terms = [term for name in rule.forbid for term in terms_of(contract, name, with_flags=True)]
+    terms = [term for name in rule.forbid for term in terms_of(contract, name, True, with_hints=True)]
     # Where a clause is known to bind only them, its sentences that name nobody are taken to do so too.
-    theirs = {term.sentence.clause for term in terms if term.gaining == {us}} - {None}
-    doubtful = [t for t in terms if t.gaining != {us} and (t.gaining or t.sentence.clause not in theirs)]
-    sure = [term for term in doubtful if term.confidence >= (SURE if term.gaining else _SURE_WITHOUT_SIDE)]
+    cleared = [term for term in terms if term.gaining == {us} and not term.doubts_side]
+    theirs = {term.sentence.clause for term in cleared} - {None}
+    doubtful = [t for t in terms if t not in cleared and (t.gaining or t.sentence.clause not in theirs)]
+    sure = [
+        t
+        for t in doubtful
+        if t.gaining != {us} and t.confidence >= (SURE if t.gaining else _SURE_WITHOUT_SIDE)
+    ]
     if sure:
         return _check(rule, "broken", "The contract has such a term.", sure)
     if doubtful:
@@ -63,11 +78,15 @@ def forbidden(rule: Rule, contract: Contract, us: Party | None) -> RuleCheck:
 def mutual(rule: Rule, contract: Contract, us: Party | None) -> RuleCheck:
     """A term that is one-way in our favour is as good as mutual."""
     terms = terms_of(contract, rule.mutual, with_flags=True)
+    terms = terms or terms_of(contract, rule.mutual, with_flags=True, with_hints=rule.optional)
     if not terms:
         return absent(rule)
     if rule.mutual == "cap_on_liability":
         # A shared exclusion of indirect loss does not make up for a cap that only one side has.
-        terms = [term for term in terms if term.gaining and _CAPS.search(term.sentence.with_lead_in)] or terms
+        caps = [term for term in terms if CAPS.search(term.sentence.with_lead_in)]
+        terms = (
+            [cap for cap in caps if cap.gaining] or [cap for cap in caps if cap.confidence >= SURE] or terms
+        )
     one_way = [term for term in terms if len(term.gaining) == 1]
     doubt = _SURE_WITHOUT_SIDE if one_way else 0
     if shared := [term for term in terms if len(term.gaining) > 1 and term.confidence >= doubt]:
@@ -78,10 +97,9 @@ def mutual(rule: Rule, contract: Contract, us: Party | None) -> RuleCheck:
         return _check(
             rule, "broken" if is_sure else "unclear", f"This is for {_names(one_way)} alone.", one_way
         )
-    if len(gaining) > 1:
-        return _check(rule, "met", "Both sides have this.", one_way)
-    if gaining and max(term.confidence for term in one_way) >= SURE:
-        return _check(rule, "met", f"This is for {_names(one_way)} alone.", one_way)
+    if any(term.confidence >= SURE and (not us or us in term.gaining) for term in one_way):
+        detail = "Both sides have this." if len(gaining) > 1 else f"This is for {_names(one_way)} alone."
+        return _check(rule, "met", detail, one_way)
     return _check(rule, "unclear", "It is not clear whom this is for.", terms)
 
 
@@ -89,11 +107,16 @@ def absent(rule: Rule) -> RuleCheck:
     return RuleCheck(rule, "met" if rule.optional else "missing", "No such term was found.")
 
 
-def terms_of(contract: Contract, name: str, with_flags: bool = False) -> list[Term]:
-    """The sentences of a clause type, or else those that are flagged for a topic or a concern."""
+def terms_of(contract: Contract, name: str, with_flags: bool = False, with_hints: bool = False) -> list[Term]:
+    """The sentences of a clause type, or else those that are flagged for a topic or a concern.
+
+    Hints keep a term that was overlooked from passing as absent. Their confidence is 0.
+    """
     sentences, sided = contract.document.sentences, SIDED_TYPES.get(name)
     starts = [sentence.start for sentence in sentences]
-    chances = {
+    hinted = (name, *_AKIN.get(name, ())) if with_hints else ()
+    chances = {index: 0.0 for each in hinted for index in contract.hints.get(each, ())}
+    chances |= {
         index: clause.confidence
         for clause in sorted(contract.clauses_of(name), key=lambda clause: clause.confidence)
         for index in range(bisect_left(starts, clause.start), bisect_left(starts, clause.end))
@@ -110,6 +133,8 @@ def terms_of(contract: Contract, name: str, with_flags: bool = False) -> list[Te
             chances[index] = max(chances.get(index, 0), judgement.suspicion or 1)
         elif judgement.is_flag and judgement.concern == "general" and name.startswith(f"{judgement.topic}."):
             chances[index] = 0  # The reader knows the topic, and is not sure of the concern.
+        elif judgement.is_flag and _is_about(judgement, hinted):
+            chances.setdefault(index, 0)
     holders, terms = Holders(contract.parties), []
     for index in sorted(chances):
         text, judgement = sentences[index].with_lead_in, contract.judgements[index]
@@ -120,10 +145,13 @@ def terms_of(contract: Contract, name: str, with_flags: bool = False) -> list[Te
             not gaining
             and judgement.is_flag
             and judgement.favours
-            and (not sided or _is_about(judgement, wanted))
+            and (not sided or _is_about(judgement, (*wanted, *hinted)))
         ):
-            gaining = frozenset([judgement.favours])
-        terms.append(Term(sentences[index], chances[index], gaining))
+            terms.append(
+                Term(sentences[index], chances[index], frozenset([judgement.favours]), judgement.doubts_side)
+            )
+        else:
+            terms.append(Term(sentences[index], chances[index], gaining))
     return terms
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import compress, groupby
+from itertools import chain, compress, groupby
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from lexsmith.reviewing.contracts.reader.weighing import (
     sides_of,
     type_features,
 )
-from lexsmith.runtime.model import BUILT_IN, SavedModel
+from lexsmith.runtime.model import BUILT_IN, SavedModel, load
 from lexsmith.runtime.names import nameless_fingerprints
 
 SCREEN = "screen.npz"
@@ -39,6 +39,10 @@ _SURE = 0.8
 _SURE_OF_SIDE = 0.6
 _SURE_OF_TOPIC = 0.3
 _SURE_OF_CONCERN = 0.3
+_BEYOND_DOUBT = 0.75
+_HINT_OF_TYPE = 0.08
+_HINT_OF_CONCERN = 0.5
+_HINT_OF_FLAG = 0.04
 _SERIOUS_PER_PARTY = 5
 _TWIN = 0.4
 
@@ -49,7 +53,7 @@ def holds_reader(model: Classifier) -> bool:
 
 @cache
 def built_in_reader() -> "ContractReader":
-    return ContractReader(SavedModel(BUILT_IN / "contracts"))
+    return reader_of(load(BUILT_IN / "contracts"))
 
 
 @lru_cache(maxsize=2)
@@ -92,8 +96,11 @@ class ContractReader:
         for index, each in enumerate(judgements):
             if each.is_flag or each.minor:
                 judgements[index] = self._explained(each, evidence, index, float(sides[index]))
-        clauses = sorted(self._clauses(document, evidence), key=lambda clause: clause.start)
-        return Contract(document, parties, clauses, _with_few_serious(judgements))
+        types = self._types(evidence)
+        runs = (_runs(document, label, own, self.weighing.thresholds) for label, own in types.items())
+        clauses = sorted(chain.from_iterable(runs), key=lambda clause: clause.start)
+        hints = _hints(types, evidence.heads["concern"], suspicion)
+        return Contract(document, parties, clauses, _with_few_serious(judgements), hints)
 
     def evidence(self, document: Document, parties: Sequence[Party], also: Collection[int] = ()) -> Evidence:
         passages, is_term = passages_of(document, parties), terms_of_document(document)
@@ -155,14 +162,19 @@ class ContractReader:
             burdens=burdens,
             favours=favours or (next(across, None) if burdens else None),
             triggers=words,
+            doubts_concern=bool(evidence.heads["concern"][f"{topic}.{concern}"][index] < _BEYOND_DOUBT),
+            doubts_side=not judgement.burdens and max(first_named, 1 - first_named) < _BEYOND_DOUBT,
         )
 
-    def _clauses(self, document: Document, evidence: Evidence) -> Iterator[Clause]:
-        is_text = np.array([not sentence.is_heading for sentence in document.sentences])
-        for head in self.model.task.heads:
-            for label in head.labels if head.multi_label else ():
-                logits = self.weighing.types[label].logits(type_features(evidence, head.name, label))
-                yield from _runs(document, label, is_text * probability(logits), self.weighing.thresholds)
+    def _types(self, evidence: Evidence) -> dict[str, Floats]:
+        """Each sentence's probability of each clause type."""
+        is_text, weights = np.array([not each.is_heading for each in evidence.sentences]), self.weighing.types
+        return {
+            label: is_text * probability(weights[label].logits(type_features(evidence, head.name, label)))
+            for head in self.model.task.heads
+            if head.multi_label
+            for label in head.labels
+        }
 
 
 def terms_of_document(document: Document) -> Flags:
@@ -183,6 +195,15 @@ def _concern(evidence: Evidence, index: int, given: str | None) -> tuple[str, st
         return "other", "general"
     name = max(by_topic[topic], key=by_topic[topic].__getitem__)
     return topic, name if by_topic[topic][name] >= _SURE_OF_CONCERN else "general"
+
+
+def _hints(
+    types: Mapping[str, Floats], concerns: Mapping[str, Floats], flags: Floats
+) -> dict[str, list[int]]:
+    """A concern's probability supposes that the sentence is unfair, so there must be some chance of that."""
+    near = {label: own >= _HINT_OF_TYPE for label, own in types.items()}
+    near |= {label: (own >= _HINT_OF_CONCERN) & (flags >= _HINT_OF_FLAG) for label, own in concerns.items()}
+    return {label: np.flatnonzero(own).tolist() for label, own in near.items() if own.any()}
 
 
 def _runs(

@@ -8,13 +8,16 @@ from lexsmith.reviewing.contracts.values.numbers import Found, find_numbers, pla
 from lexsmith.reviewing.contracts.values.periods import Period, find_periods
 from lexsmith.reviewing.contracts.values.sums import Sum, find_sums
 
-_NET = re.compile(r"(?i)\bnet[ -]?$")
+_NET = re.compile(r"(?i)(?<![\w.])net[ -]?$")
 _NO_DAYS = re.compile(r"(?i) ?(?:%|percent|million|thousand)")
 _PAYS = re.compile(r"(?i)\b(?:pay|pays|paid|payable|payments?|due|remit|settled?)\b")
 _DOES_ELSE = re.compile(
     r"(?i)\b(?:notif(?:y|ies)|notice|object|terminate|suspend|deliver|submit|provide|send|issue|furnish"
-    r"|refund"
+    r"|refund|delivery"
     r"|(?:shall|will|may|must|to) (?:invoice|dispute)|cure[ds]?|remed(?:y|ied))\b"
+)
+_DEFAULTS = re.compile(
+    r"(?i)\b(?:if|should|in the event)\b[^,;]{0,60}\b(?:does not|fails? to) (?:make|pay)[^,;]*$"
 )
 _TIME_LIMIT = re.compile(
     r"(?i)(?:within|later than|due|payable|before|net|terms?(?: are| is| of| shall be| will be)?|period|:)"
@@ -87,7 +90,7 @@ def payment_period(text: str) -> Found[Period] | None:
         is_limit = _TIME_LIMIT.search(before[-40:]) or _FROM_WHAT.match(text, period.end)
         if not is_limit or _OVERDUE.match(text, period.end):
             continue
-        if paying and not _DOES_ELSE.search(before, paying[-1]):
+        if paying and not (_DOES_ELSE.search(before, paying[-1]) or _DEFAULTS.search(before)):
             return period
         # "Within 30 days of the invoice, Customer shall pay it."
         paid = _PAYS.search(text, period.end)
