@@ -1,17 +1,23 @@
 """Each speed as a ratio to its peer's, in one run, with quality beside it.
 
 pip install -c constraints.txt -r benchmarks/peers/requirements.txt
-python -m benchmarks.peers [classifiers] [audit] [substitution] [lora]
+python -m benchmarks.peers [classifiers] [linear] [audit] [substitution] [lora]
 """
 
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.peers import audit, classifiers, lora, substitution
+from benchmarks.peers import audit, classifiers, linear, lora, substitution
 from benchmarks.peers.comparison import HEADER
 
-PARTS = {"classifiers": classifiers, "audit": audit, "substitution": substitution, "lora": lora}
+PARTS = {
+    "classifiers": classifiers,
+    "linear": linear,
+    "audit": audit,
+    "substitution": substitution,
+    "lora": lora,
+}
 
 if __name__ == "__main__":
     rows = []

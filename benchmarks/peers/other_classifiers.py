@@ -72,10 +72,10 @@ def open_tfidf(_):
     return model.fit(*seed_rows()).predict
 
 
-def open_fasttext(folder):
+def open_fasttext(folder, train=SEED_FILE):
     import fasttext
 
-    lines = (f"__label__{label} {' '.join(text.split())}\n" for text, label in zip(*seed_rows(), strict=True))
+    lines = (f"__label__{row['label']} {' '.join(row['text'].split())}\n" for row in read(train))
     (data := folder / "fasttext.txt").write_text("".join(lines), encoding="utf-8")
     model = fasttext.train_supervised(str(data), epoch=50, lr=1.0, wordNgrams=2, thread=1, verbose=0)
 

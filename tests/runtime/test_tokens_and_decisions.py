@@ -1,8 +1,10 @@
+import unicodedata
 import zlib
 from itertools import pairwise
 
 import numpy as np
 import pytest
+import regex
 from hypothesis import given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer, models, pre_tokenizers
@@ -12,7 +14,7 @@ from lexsmith.core.task import Head, Task
 from lexsmith.evaluation.calibration import fit_rule
 from lexsmith.learners.vocabulary import word_reader
 from lexsmith.runtime.decisions import Rule, parse_base_rates, rules_at
-from lexsmith.runtime.stems import stems
+from lexsmith.runtime.stems import hashed_stems, stems
 from lexsmith.runtime.tokens import Reader, Windowing, ngram_keys
 
 WORDS = [str(number) for number in range(60)]
@@ -84,6 +86,20 @@ def test_each_stem_has_the_id_that_saved_models_expect_however_the_text_is_space
         [i for row in expected for i in row],
         list(map(len, expected)),
     )
+
+
+@given(st.lists(st.text("abcéЖ盗12 .\n") | st.text().filter(str.isascii)), st.sampled_from([5, 6]))
+def test_stems_are_cut_as_format_3_and_later_folders_expect(texts, letters):
+    pattern = regex.compile(rf"[[\p{{L}}\p{{M}}]--\p{{Han}}]{{1,{letters}}}|\d+|\S", regex.V1)
+    texts = [*texts, "Protestants Bundesverfassungsgericht 12345678901 ответственность"]
+    expected = [pattern.findall(unicodedata.normalize("NFKC", text).lower()) for text in texts]
+    hashes, counts = hashed_stems(texts, letters)
+    assert hashes.tolist() == [zlib.crc32(stem.encode()) for row in expected for stem in row]
+    assert counts.tolist() == list(map(len, expected))
+
+
+def test_a_faith_shares_no_stem_with_a_verb():
+    assert not set(stems("Protestant")) & set(stems("protect protected protection"))
 
 
 def test_rivalry_is_learnt_where_a_texts_scores_rise_and_fall_together():

@@ -1,5 +1,6 @@
 import csv
 import datetime
+import io
 import json
 
 import openpyxl
@@ -282,3 +283,13 @@ def test_a_workbook_is_read_as_it_is_shown_and_its_numbers_stay_numbers_in_anoth
 def test_utf_8_with_control_characters_is_not_taken_for_utf_16(tmp_path):
     (path := tmp_path / "in.csv").write_text("text,kind\n\x1b[32ma\x1b[0m,a café\n", encoding="utf-8")
     assert read_table(path).columns == {"text": ["\x1b[32ma\x1b[0m"], "kind": ["a café"]}
+
+
+@given(st.lists(st.tuples(*[st.text('ab ,"\r\n\t').map("x{}".format) | st.just("")] * 2), min_size=1))
+def test_cells_are_quoted_as_the_standard_library_would(tmp_path_factory, rows):
+    path = tmp_path_factory.mktemp("quoted") / "out.csv"
+    for width in (1, 2):
+        columns = {name: [row[i] for row in rows] for i, name in enumerate(["a,", "b"][:width])}
+        write_table(columns, Destination(path, overwrite=True))
+        csv.writer(expected := io.StringIO()).writerows([list(columns), *(row[:width] for row in rows)])
+        assert path.read_bytes().decode("utf-8-sig") == expected.getvalue()

@@ -23,7 +23,7 @@ Job = Callable[[Item, list[str]], Iterable[R]]
 Workers get a copy by pickle, so a job opens its model on first use.
 """
 
-# A worker takes about this long to import its libraries and open a model.
+# A worker takes up to this long to import its libraries and open a model.
 _SECONDS_TO_START = 2.0
 _SECONDS_TO_MEASURE = 0.3
 _AHEAD_PER_WORKER = 4
@@ -81,15 +81,21 @@ def _on_cluster(
 def _on_this_machine(
     job: Job[Any, R], inputs: Iterator[Any], failures: list[str], count: int
 ) -> Generator[list[R], None, None]:
-    seconds = 0.0
+    seconds, to_start = 0.0, _SECONDS_TO_START
     for done, item in enumerate(inputs, start=1):
         started = time.perf_counter()
         results = list(job(item, failures))
         took = time.perf_counter() - started
         # The first input also pays for imports and for opening the model.
         seconds += took if done > 1 else max(0, took - _SECONDS_TO_START)
+        if done == 1:
+            # A worker takes no longer to start than this process has worked so far.
+            to_start = min(to_start, time.process_time())
         yield results
-        if seconds < _SECONDS_TO_MEASURE or (wanted := _workers_for(count - done, seconds / done)) < 2:
+        if (
+            seconds < _SECONDS_TO_MEASURE
+            or (wanted := _workers_for(count - done, seconds / done / to_start)) < 2
+        ):
             continue
         from lexsmith.batch.workers import Processes, pack
 
@@ -103,8 +109,9 @@ def _on_this_machine(
             yield from _in_workers(processes, inputs, failures)
 
 
-def _workers_for(inputs: int, seconds_each: float) -> int:
-    worthwhile = min(inputs, int(inputs * seconds_each / _SECONDS_TO_START))
+def _workers_for(inputs: int, starts_each: float) -> int:
+    """`starts_each` is the time for an input, over the time that a worker takes to start."""
+    worthwhile = min(inputs, int(inputs * starts_each))
     if worthwhile < 2:
         return 1
     from multiprocessing import current_process

@@ -83,7 +83,7 @@ class Network:
         self._inputs = [name for name in names if name not in self._weights]
         self.width: int = self._session.get_outputs()[0].shape[1]
         self.tokens_per_batch = (
-            _ENCODER_TOKENS if "input_ids" in self._inputs else max(2048, 65536 // self.width)
+            _ENCODER_TOKENS if "input_ids" in self._inputs else max(2048, 16384 // self.width)
         )
 
     def score(self, ids: Integers, mask: Integers) -> Floats:

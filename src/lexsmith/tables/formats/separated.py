@@ -17,7 +17,7 @@ from lexsmith.tables.table_file import TableFile
 # Or a quotation mark that is never closed would make one cell of the rest of a huge file.
 _LONGEST_CELL = 100_000_000
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_ESCAPED_STARTS = (*_FORMULA_STARTS, "'")
+_ESCAPED_STARTS = frozenset((*_FORMULA_STARTS, "'"))
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _SPECIAL = re.compile(r"[\t\r\n]")
 _LIST_ITEM = re.compile(r"(\(?\w{1,4}[.)]|[•*-])\t")
@@ -86,7 +86,10 @@ def _parsed(lines: TextFile, separator: str, **dialect: Any) -> Iterator[list[st
             if checks_numbering and reader.line_num > lines_done + 1 and _swallows_rows(row, separator):
                 raise _QuotingError(lines, done, "opens a cell that takes in the numbered rows after it")
             lines_done = reader.line_num
-            yield [_restored(cell) if cell[:1] == "'" else cell for cell in row] if restores else row
+            if restores and "'" in "".join(row):
+                yield [_restored(cell) if cell[:1] == "'" else cell for cell in row]
+            else:
+                yield row
     except csv.Error as error:
         raise _QuotingError(
             lines, done + 1, f"is not closed, or not doubled inside a cell ({error})"
@@ -105,21 +108,25 @@ def write_separated(parts: Iterable[Columns], path: Path, separator: str) -> Non
     # Without the byte order mark, Excel reads UTF-8 as the local code page.
     with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
         file.write("\ufeff")
-        writer = csv.writer(file, delimiter=separator)
         for index, columns in enumerate(parts):
-            if index == 0:
-                writer.writerow(map(_inert, columns))
-            writer.writerows(zip(*map(_inert_column, columns.values()), strict=True))
+            cells = [_written(values, separator) for values in columns.values()]
+            lines = [separator.join(_written(list(columns), separator))] * (index == 0)
+            # An empty line would be no row.
+            lines += [line or '""' for line in map(separator.join, zip(*cells, strict=True))]
+            file.write("\r\n".join([*lines, ""]))
 
 
-def _inert_column(values: Sequence[Any]) -> Sequence[Any]:
-    """The commonest cells, plain text and probabilities, need no closer look."""
+def _written(values: Sequence[Any], separator: str) -> list[str]:
+    """Quoted as `csv.writer` would, which takes twice as long. The commonest columns need no closer look."""
+    kinds = set(map(type, values))
+    if kinds == {bool}:
+        return ["true" if value else "false" for value in values]
+    if kinds == {float}:
+        return [repr(value) if 0 < value < 1 else _inert(value) for value in values]
+    texts = [v if type(v) is str and v[:1] not in _ESCAPED_STARTS else _inert(v) for v in values]
     return [
-        value
-        if (type(value) is str and value[:1] not in _ESCAPED_STARTS)
-        or (type(value) is float and 0 < value < 1)
-        else _inert(value)
-        for value in values
+        '"' + t.replace('"', '""') + '"' if separator in t or '"' in t or "\n" in t or "\r" in t else t
+        for t in texts
     ]
 
 
