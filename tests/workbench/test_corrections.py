@@ -14,6 +14,7 @@ from lexsmith.documents.read import read_document
 from lexsmith.workbench.corrected_model import save_corrected
 from lexsmith.workbench.corrections import Correction
 from lexsmith.workbench.database import ConflictError
+from lexsmith.workbench.downloads import write_review
 from lexsmith.workbench.models import Model
 from lexsmith.workbench.task_files import FileOptions
 
@@ -48,7 +49,7 @@ def corrected(workspace, document):
 
 
 def test_the_spreadsheet_has_the_corrections(workspace, corrected, tmp_path):
-    workspace.documents.export(corrected, out := tmp_path / "out.xlsx")
+    write_review(workspace, corrected, out := tmp_path / "out.xlsx")
     header, *rows = openpyxl.load_workbook(out).active.values
     wanted = ("File", "Finding", "Topic", "Checked", "Sentence", "Question")
     assert [[row[header.index(name)] for name in wanted] for row in rows] == [
@@ -58,8 +59,8 @@ def test_the_spreadsheet_has_the_corrections(workspace, corrected, tmp_path):
 
 
 def test_the_word_copy_and_the_page_have_them_too(workspace, corrected, tmp_path):
-    workspace.documents.export(corrected, copy := tmp_path / "out.docx", internal=True)
-    workspace.documents.export(corrected, page := tmp_path / "out.html")
+    write_review(workspace, corrected, copy := tmp_path / "out.docx", internal=True)
+    write_review(workspace, corrected, page := tmp_path / "out.html")
     with zipfile.ZipFile(copy) as archive:
         comments = archive.read("word/comments.xml").decode()
     for text in (comments, page.read_text(encoding="utf-8")):
@@ -113,7 +114,7 @@ def downloads(workspace, document, folder):
         "out.xlsx": None,
         "out.html": None,
     }.items():
-        workspace.documents.export(document, out := folder / name, internal=name == "internal.docx")
+        write_review(workspace, document, out := folder / name, internal=name == "internal.docx")
         if member:
             with zipfile.ZipFile(out) as archive:
                 texts.append(archive.read(member).decode())
@@ -157,7 +158,9 @@ def test_an_added_flag_has_a_side_that_outlasts_a_change_of_the_users(workspace,
     workspace.documents.correct(document, 2, Correction(CLEARLY))
     assert (effect("Vendor"), effect("Customer")) == ("Burdens the Vendor", "Favours the Customer")
     workspace.documents.review_again(document, workspace.models.open("overruling"), None)
-    assert workspace.documents.header(document)["side"] == workspace.documents.usual_side() == "the Customer"
+    assert (
+        workspace.documents.header(document)["side"] == workspace.documents.usual()["side"] == "the Customer"
+    )
 
 
 def test_the_users_verdict_wins_over_a_model_that_did_not_learn_it(workspace, corrected, upload):
@@ -184,7 +187,7 @@ def test_a_document_that_does_not_suit_its_model_gets_no_all_clear(
     header = workspace.documents.header(document)
     assert (header["scheme"], bool(header["doubt"])) == (scheme, bool(doubt))
     if doubt:
-        workspace.documents.export(document, out := tmp_path / "out.html")
+        write_review(workspace, document, out := tmp_path / "out.html")
         assert doubt in out.read_text(encoding="utf-8")
 
 

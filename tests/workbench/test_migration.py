@@ -1,4 +1,4 @@
-"""The archive is a workspace that lexsmith 0.2 wrote. If a stored class changes, it needs a migration."""
+"""An earlier lexsmith wrote each archive. If a stored class changes, it needs a migration."""
 
 import sqlite3
 import zipfile
@@ -8,16 +8,25 @@ from pathlib import Path
 import pytest
 
 from lexsmith import InputError
-from lexsmith.workbench import migration
+from lexsmith.workbench import database, migration
 from lexsmith.workbench.corrections import Correction
+from lexsmith.workbench.downloads import comparison, write_review
 from lexsmith.workbench.workspace import DATABASE, Workspace
 
 CONTRACT, OPINION, FIRST_FILE, TASK = 1, 2, 4, 1
 
 
+EVERY_FORMAT = pytest.mark.parametrize("version", [1, 2])
+
+
 @pytest.fixture
-def folder(tmp_path):
-    with zipfile.ZipFile(Path(__file__).with_name("workspace_format_1.zip")) as archive:
+def version():
+    return 1
+
+
+@pytest.fixture
+def folder(tmp_path, version):
+    with zipfile.ZipFile(Path(__file__).with_name(f"workspace_format_{version}.zip")) as archive:
         archive.extractall(tmp_path / "old")
     return tmp_path / "old"
 
@@ -36,15 +45,20 @@ def layout(folder):
         }, connection.execute("PRAGMA user_version").fetchone()
 
 
+@EVERY_FORMAT
 def test_it_gets_the_layout_of_a_new_one_and_opens_again(folder, tmp_path):
     for each in (folder, folder, tmp_path / "new"):
         Workspace(each).close()
     assert layout(folder) == layout(tmp_path / "new")
 
 
+@EVERY_FORMAT
 def test_a_migration_that_fails_changes_nothing(folder, monkeypatch):
+    def failing(connection, version, schema):
+        migration.migrate(connection, version, f"{schema}SELECT * FROM nothing_at_all;")
+
     before = layout(folder)
-    monkeypatch.setattr(migration, "_STATEMENTS", f"{migration._STATEMENTS}; SELECT * FROM nothing_at_all")
+    monkeypatch.setattr(database, "migrate", failing)
     with pytest.raises(InputError, match="cannot be opened"):
         Workspace(folder)
     assert layout(folder) == before
@@ -72,10 +86,37 @@ def test_its_documents_keep_their_flags_and_corrections(old, tmp_path):
     assert [note.to_send for note in notes[1:]] == ["", "Who pays for the paint?", "Why Ohio?", ""]
     assert "terminate" in notes[0].to_send
     for extension in ("docx", "xlsx", "html"):
-        old.documents.export(CONTRACT, tmp_path / f"out.{extension}")
+        write_review(old, CONTRACT, tmp_path / f"out.{extension}")
     assert "Why Ohio?" in (tmp_path / "out.html").read_text(encoding="utf-8")
     old.documents.review_again(CONTRACT, old.models.open("contracts"), "Customer")
     assert old.documents.open(CONTRACT).corrections == opened.corrections
+
+
+@EVERY_FORMAT
+def test_its_contracts_can_be_searched_and_get_their_summary_and_points(old):
+    assert old.contracts.search("repaint")[CONTRACT]["sentence"] == 3
+    assert old.documents.header(CONTRACT)["is_stale"]
+    negotiation = old.contracts.negotiation(CONTRACT)
+    assert negotiation.review.summary.governing_law.value == "Ohio"
+    assert "Who pays for the paint?" in [point.question for point in negotiation.to_send]
+    header = old.documents.header(CONTRACT)
+    assert (header["is_stale"], header["checked_with"]) == (False, "supplier")
+
+
+@pytest.mark.parametrize("version", [2])
+def test_format_2_keeps_its_versions_corrections_and_rows(old, tmp_path):
+    opinion, deal = old.documents.listed()
+    assert [deal[name] for name in ("name", "folder", "version", "side")] == [
+        "Birch deal",
+        "north",
+        2,
+        "the Vendor",
+    ]
+    assert (opinion["flags"], deal["flags"], deal["unchecked"]) == (1, 1, 0)
+    assert old.documents.open(deal["id"]).corrections[1].verdict == "fair"
+    (change,) = comparison(old, CONTRACT, deal["id"], tmp_path).changes
+    assert "sixty" in change.new
+    assert [old.tasks.describe(TASK)[name] for name in ("rows", "labelled", "counts")] == [21, 12, [6, 6]]
 
 
 def test_its_task_keeps_its_rows_labels_and_corrections(old):

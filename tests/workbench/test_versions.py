@@ -52,7 +52,7 @@ def test_versions_can_be_joined_separated_and_deleted(workspace, add):
     documents.correct(first, 1, Correction(question="Why two?"))
     second, third = add("b.txt", after=first), add("c.txt")
     documents.follow(third, first)
-    assert listed(workspace) == [("", "c.txt", 3)]
+    assert listed(workspace) == [("", "a.txt", 3)]
     opened = documents.open(third)
     assert (opened.header["side"], opened.corrections[1].question) == ("Customer", "Why two?")
     documents.separate(first)

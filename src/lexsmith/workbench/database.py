@@ -10,7 +10,7 @@ from typing import Any
 from lexsmith.core.errors import InputError, first_line
 from lexsmith.workbench.migration import migrate
 
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 
 _APPLICATION_ID = int.from_bytes(b"lexs")
 _SETTINGS = (
@@ -74,9 +74,9 @@ class Database:
         schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
         stamp = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {SCHEMA_VERSION};"
         self._connection.executescript(f"BEGIN EXCLUSIVE; {'' if tables else schema + stamp} COMMIT;")
-        if tables and version == 1:
+        if tables and version < SCHEMA_VERSION:
             with self.transaction() as connection:
-                migrate(connection)
+                migrate(connection, version, schema)
                 execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
 
     @contextmanager
@@ -102,9 +102,17 @@ class Database:
             return rows[0]
         raise NotFoundError(f"There is no such {what}. It may have been deleted.")
 
+    def setting(self, name: str) -> str:
+        return "".join(self.column("SELECT value FROM settings WHERE name = ?", name))
+
+    def remember(self, name: str, value: str) -> None:
+        self.all("REPLACE INTO settings VALUES (?, ?)", name, value)
+
     def scrub(self) -> None:
         """Rewrite the file: `secure_delete` misses the copies left by rows that moved between pages."""
         with self._turn:
+            # The index keeps the words of deleted rows until its parts are merged.
+            self._connection.execute("INSERT INTO search (search) VALUES ('optimize')")
             self._connection.execute("VACUUM")
 
     def close(self) -> None:

@@ -2,24 +2,26 @@
 
 import json
 import sqlite3
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, astuple, dataclass, replace
 from functools import lru_cache
 from itertools import count
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from lexsmith.core.errors import InputError
-from lexsmith.core.files import Destination
 from lexsmith.core.printable import printable
-from lexsmith.reviewing.outputs.files import write_findings
+from lexsmith.reviewing.contracts.contract import Party
+from lexsmith.reviewing.contracts.parties import find_parties, match_party
 from lexsmith.runtime.tokenising import well_formed
 from lexsmith.workbench.corrections import Annotator, Correction
 from lexsmith.workbench.database import ConflictError, Database
+from lexsmith.workbench.deals import Brief, Deal, checked_again, read_deal
 from lexsmith.workbench.models import Model, Models
-from lexsmith.workbench.reviews import Reviewed, review_with
+from lexsmith.workbench.playbooks import SUITING, Playbooks
+from lexsmith.workbench.reviews import Reviewed, legal_names_of, of_deal, review_with, reviewer_of
 from lexsmith.workbench.schemes import CONTRACTS, doubt_about, scheme_suiting
 from lexsmith.workbench.uploads import Upload
 from lexsmith.workbench.versions import is_revision, name_key, unchanged
@@ -27,6 +29,7 @@ from lexsmith.workbench.versions import is_revision, name_key, unchanged
 _KEPT_IN_MEMORY = 4
 _NAMESAKES_COMPARED = 3
 _STORED_REVIEW = TypeAdapter(Reviewed)
+_STORED_PARTIES = TypeAdapter(tuple[Party, ...])
 _HEADERS = """
     SELECT id, coalesce(title, name) AS name, name AS file, folder, series, version, side, parties, doubt,
         added, revision, scheme, model, EXISTS (SELECT 1 FROM originals WHERE document = id) AS is_docx,
@@ -36,8 +39,13 @@ _HEADERS = """
         )) AS unchecked,
         (SELECT count(*) FROM corrections AS c
             WHERE c.document = id AND c.scheme = reviews.scheme AND is_flag
-        ) AS confirmed
-    FROM documents JOIN reviews ON document = id
+        ) AS confirmed,
+        playbook, checked_with, subject, starts, ends, deadline, deadline_is, broken, missing, unclear,
+        scheme = 'contracts' AND (
+            stamp IS NOT playbook || ':' || coalesce((SELECT revision FROM playbooks WHERE id = playbook), 0)
+            OR deadline < date('now', 'localtime')
+        ) AS is_stale
+    FROM documents JOIN reviews ON reviews.document = id LEFT JOIN deals ON deals.document = id
 """
 _IS_LATEST = "version = (SELECT max(version) FROM documents AS other WHERE other.series = documents.series)"
 _CORRECTED = "verdict, topic, question, burdens, dismissed, revision"
@@ -54,8 +62,10 @@ class Opened:
 class _Packed:
     """A review as it is stored. Packing a long one takes a while, so it comes before the transaction."""
 
-    def __init__(self, model: Model, reviewed: Reviewed) -> None:
-        self.model, self.party = model, reviewed.party
+    def __init__(self, model: Model, reviewed: Reviewed, brief: Brief) -> None:
+        self.model, self.party, self.brief = model, reviewed.party, brief
+        self.deal = reviewed.deal.columns(brief.choice) if reviewed.deal else None
+        reviewed = replace(reviewed, deal=None)
         self.parties = printable("; ".join(reviewed.legal_names.get(name, name) for name in reviewed.parties))
         self.flags = json.dumps([n for n, note in Annotator(reviewed).notes.items() if note.kind.is_flag])
         self.content = well_formed(json.dumps(asdict(reviewed), ensure_ascii=False, separators=(",", ":")))
@@ -64,12 +74,17 @@ class _Packed:
 
 
 class Documents:
-    def __init__(self, database: Database, models: Models) -> None:
-        self._database, self._models = database, models
+    def __init__(self, database: Database, models: Models, playbooks: Playbooks) -> None:
+        self._database, self._models, self._playbooks = database, models, playbooks
         self._annotator = lru_cache(_KEPT_IN_MEMORY)(self._read)
 
     def add(
-        self, upload: Upload, model: Model | None = None, side: str | None = None, after: int | None = None
+        self,
+        upload: Upload,
+        model: Model | None = None,
+        side: str | None = None,
+        after: int | None = None,
+        playbook: str = SUITING,
     ) -> int:
         """Review a file, by default with the built-in model of its kind.
 
@@ -77,13 +92,17 @@ class Documents:
         """
         document, failures = upload.document()
         chosen = model or self._models.open(scheme_suiting(document.text) or CONTRACTS)
-        reviewed = review_with(chosen, document, failures, side)
-        if (after := after or self._revised_by(upload, reviewed)) is not None:
+        brief, reviewed = Brief(side, self._playbooks.choice(playbook)), None
+        if not after:
+            after = self._revised_by(upload, reviewed := review_with(chosen, document, failures, brief))
+        if after is not None:
             earlier = self.header(after := self.versions(after)[-1]["id"])
-            wanted = model or self._model_of(earlier) or chosen, earlier["side"] or side
-            if (wanted[0].id, wanted[1]) != (chosen.id, reviewed.party):
-                chosen, reviewed = wanted[0], review_with(wanted[0], document, failures, wanted[1])
-        packed = _Packed(chosen, reviewed)
+            kept = replace(self.brief(after), side=earlier["side"] or side)
+            wanted = model or self._model_of(earlier) or chosen
+            if reviewed and (wanted.id, kept) != (chosen.id, replace(brief, side=reviewed.party)):
+                reviewed = None
+            chosen, brief = wanted, kept
+        packed = _Packed(chosen, reviewed or review_with(chosen, document, failures, brief), brief)
         with self._database.transaction() as connection:
             (added,) = connection.execute(
                 "INSERT INTO documents (name, folder, title) VALUES (?, ?, ?) RETURNING id",
@@ -98,23 +117,80 @@ class Documents:
             self._apply_taught(added, chosen)
         return added
 
-    def review_again(self, document: int, model: Model, side: str | None) -> None:
-        """Corrections stay. Those made under another scheme come back when that one is used again."""
-        before = self.open(document).annotator.reviewed
-        reviewed = review_with(model, before.marked.document, before.markup.failures, side)
-        packed = _Packed(model, reviewed)
+    def review_again(
+        self, document: int, model: Model | None, side: str | None, playbook: str | None = None
+    ) -> None:
+        """None keeps the present reading of the text, or the present playbook.
+
+        Corrections stay. Those made under another scheme come back when that one is used again.
+        """
+        header, brief = self.header(document), replace(self.brief(document), side=side)
+        if playbook is not None:
+            brief = replace(brief, choice=self._playbooks.choice(playbook))
+        deal = self.deal(document) if not model and header["scheme"] == CONTRACTS else None
+        if deal and (not side or match_party(side, deal.contract.parties)):
+            deal = checked_again(reviewer_of(self._models.open(CONTRACTS)), deal, brief)
+            self.take(document, header["model"], deal, brief)
+        else:
+            self._read_again(document, model, brief)
+
+    def correct_parties(
+        self, document: int, parties: Sequence[Party], side: str | None, renamed: Mapping[str, str]
+    ) -> None:
+        """With no `parties`, they are found again. `renamed` has the new name of each, by its old one."""
+        self._read_again(document, None, replace(self.brief(document), side=side, parties=tuple(parties)))
+        with self._database.transaction() as connection:
+            for table, column in ("corrections", "burdens"), ("decisions", "side"):
+                new = f"(SELECT value FROM json_each(?) WHERE key = {column})"
+                query = (
+                    f"UPDATE OR REPLACE {table} SET {column} = coalesce({new}, {column}) WHERE document = ?"
+                )
+                connection.execute(query, [json.dumps(renamed), document])
+
+    def take(self, document: int, model: str, deal: Deal, brief: Brief) -> None:
+        """Store a contract's reading by `model`, which may be a server's, or may have been deleted."""
+        reader = self._model_of({"model": model}) or replace(self._models.open(CONTRACTS), id=model)
+        failures = self._annotator(document).reviewed.markup.failures
+        self._replace(document, reader, of_deal(deal, failures), brief)
+
+    def brief(self, document: int) -> Brief:
+        row = self._database.one("document", "SELECT * FROM documents WHERE id = ?", document)
+        parties = _STORED_PARTIES.validate_json(row["own_parties"])
+        return Brief(row["side"], self._playbooks.choice(row["playbook"]), parties)
+
+    def deal(self, document: int) -> Deal:
+        """Brought up to date first, if it comes from an earlier format or its playbook has changed."""
         with self._database.transaction():
-            self._advance(document)
-            self._store(document, packed)
-            self._apply_taught(document, model)
-            if reviewed.party:
-                self.remember_side(reviewed.legal_names.get(reviewed.party, reviewed.party))
+            header, text = self.header(document), self._annotator(document).reviewed.marked.document
+            stored = self._database.column("SELECT content FROM deals WHERE document = ?", document)
+        if header["scheme"] != CONTRACTS:
+            raise InputError(f'"{header["name"]}" is not reviewed as a contract. Review it as one first.')
+        if not header["is_stale"]:
+            return Deal.unpacked(stored[0], text)
+        brief, reviewer = self.brief(document), reviewer_of(self._models.open(CONTRACTS))
+        if stored:
+            deal = checked_again(reviewer, Deal.unpacked(stored[0], text), brief)
+        else:
+            # Its stored flags stand, so only the clauses and the summary are needed of this reading.
+            deal = read_deal(reviewer, text, brief)
+        columns = deal.columns(brief.choice)
+        with self._database.transaction():
+            if self.header(document)["revision"] == header["revision"]:
+                self._store_deal(document, columns)
+        return deal
 
-    def usual_side(self) -> str:
-        return "".join(self._database.column("SELECT value FROM settings WHERE name = 'side'"))
+    def original(self, document: int) -> bytes | None:
+        query = "SELECT content FROM originals WHERE document = ?"
+        return next(iter(self._database.column(query, document)), None)
 
-    def remember_side(self, side: str) -> None:
-        self._database.all("INSERT OR REPLACE INTO settings VALUES ('side', ?)", printable(side))
+    def usual(self) -> dict[str, str]:
+        """What the last upload was for."""
+        return {name: self._database.setting(name) for name in ("side", "playbook")}
+
+    def remember(self, **usual: str | None) -> None:
+        for name, value in usual.items():
+            if value is not None:
+                self._database.remember(name, printable(value))
 
     def listed(self) -> list[dict[str, Any]]:
         """The latest version of each."""
@@ -140,10 +216,8 @@ class Documents:
         if before["series"] == own["series"] or len(self.versions(document)) > 1:
             raise InputError(f'"{own["name"]}" has versions already. Separate it from them first.')
         self._join(document, before["id"])
-        if before["side"] and not own["side"] and (model := self._model_of(own)):
-            reviewed = self.open(document).annotator.reviewed
-            again = review_with(model, reviewed.marked.document, reviewed.markup.failures, before["side"])
-            self._store(document, _Packed(model, again))
+        if before["side"] and not own["side"] and own["scheme"] == CONTRACTS:
+            self.review_again(document, None, before["side"], before["playbook"])
 
     def separate(self, document: int) -> None:
         """Make a version a document of its own."""
@@ -151,7 +225,8 @@ class Documents:
             own = self.header(document)
             if others := [each["id"] for each in self.versions(document) if each["id"] != document]:
                 connection.execute(
-                    "UPDATE documents SET series = ? WHERE series = ?", [others[0], own["series"]]
+                    "UPDATE documents SET series = ?, title = nullif(title, ?) WHERE series = ?",
+                    [others[0], own["file"], own["series"]],
                 )
                 connection.execute("UPDATE documents SET series = NULL WHERE id = ?", [document])
                 connection.execute(
@@ -174,7 +249,7 @@ class Documents:
             verdicts, text = annotator.reviewed.verdicts, annotator.sentence(sentence).with_lead_in
             if verdict not in (None, *verdicts):
                 raise InputError(f'"{verdict}" is no verdict here. Use {", ".join(verdicts)}.')
-            if correction.revision != opened.corrections.get(sentence, Correction()).revision:
+            if correction.revision != (before := opened.corrections.get(sentence, Correction())).revision:
                 raise ConflictError("This sentence was changed in another tab. Check it, then try again.")
             own_side = annotator.reviewed.party if annotator.is_added(sentence, verdict) else None
             stored = replace(
@@ -190,6 +265,13 @@ class Documents:
                 "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 [document, opened.header["scheme"], sentence, well_formed(text), is_flag, *astuple(stored)],
             )
+            if stored.question != before.question:
+                # The newer words take the place of the comment that was accepted.
+                connection.execute(
+                    "UPDATE decisions SET comment = NULL, revision = revision + 1 "
+                    "WHERE document = ? AND rule = '' AND sentence = ?",
+                    [document, sentence],
+                )
         return stored
 
     def verdicts_given(self, schemes: Collection[str]) -> list[sqlite3.Row]:
@@ -215,29 +297,6 @@ class Documents:
                 used.append(document)
         return list(texts), used
 
-    def export(self, document: int, out: Path, internal: bool = False) -> None:
-        """Write the corrected review to `out`, whose folder is the caller's own.
-
-        A Word copy holds only the questions that are fit to send, unless it is `internal`.
-        """
-        opened = self.open(document)
-        markup = opened.annotator.markup(opened.corrections, opened.header["doubt"])
-        (marked,) = markup.documents
-        # The writers show the last part of this path. Its folder does not exist, so nothing is opened by it.
-        source = out.parent / "absent" / Upload.into(out.parent, opened.header["name"].replace("/", "-")).name
-        if out.suffix == ".docx":
-            originals: Sequence[bytes] = self._database.column(
-                "SELECT content FROM originals WHERE document = ?", document
-            )
-            if not originals:
-                raise InputError(
-                    "Word comments go into a copy of a DOCX file. Download XLSX or HTML instead."
-                )
-            source = out.with_name("original.docx")
-            source.write_bytes(originals[0])
-        placed = replace(marked, document=replace(marked.document, file=str(source)))
-        write_findings(replace(markup, documents=[placed]), {}, Destination(out), internal=internal)
-
     def forget(self) -> None:
         self._annotator.cache_clear()
 
@@ -256,6 +315,26 @@ class Documents:
         is_kept = any(model["id"] == header["model"] for model in self._models.listed())
         return self._models.open(header["model"]) if is_kept else None
 
+    def _read_again(self, document: int, model: Model | None, brief: Brief) -> None:
+        model = model or self._model_of(self.header(document)) or self._models.open(CONTRACTS)
+        before = self._annotator(document).reviewed
+        reviewed = review_with(model, before.marked.document, before.markup.failures, brief)
+        self._replace(document, model, reviewed, brief)
+
+    def _replace(self, document: int, model: Model, reviewed: Reviewed, brief: Brief) -> None:
+        packed = _Packed(model, reviewed, brief)
+        with self._database.transaction():
+            is_new_side = reviewed.party != self.header(document)["side"]
+            self._advance(document)
+            self._store(document, packed)
+            self._apply_taught(document, model)
+            if reviewed.party and is_new_side:
+                self.remember(side=reviewed.legal_names.get(reviewed.party, reviewed.party))
+
+    def _store_deal(self, document: int, columns: Mapping[str, Any]) -> None:
+        query = f"REPLACE INTO deals (document, {', '.join(columns)}) VALUES (?{', ?' * len(columns)})"
+        self._database.all(query, document, *columns.values())
+
     def _store(self, document: int, review: _Packed) -> None:
         with self._database.transaction() as connection:
             connection.execute(
@@ -263,9 +342,14 @@ class Documents:
                 [document, review.model.scheme, review.model.id, review.flags, review.content],
             )
             connection.execute("UPDATE documents SET doubt = ? WHERE id = ?", [review.doubt, document])
-            if review.model.scheme == CONTRACTS:
-                query = "UPDATE documents SET side = ?, parties = ? WHERE id = ?"
-                connection.execute(query, [review.party, review.parties, document])
+            connection.execute("DELETE FROM deals WHERE document = ?", [document])
+            if review.deal:
+                self._store_deal(document, review.deal)
+                own = json.dumps(list(map(asdict, review.brief.parties)))
+                connection.execute(
+                    "UPDATE documents SET side = ?, parties = ?, playbook = ?, own_parties = ? WHERE id = ?",
+                    [review.party, review.parties, review.brief.choice.id, own, document],
+                )
             self.forget()
 
     def _apply_taught(self, document: int, model: Model) -> None:
@@ -289,14 +373,22 @@ class Documents:
             and name_key(upload.name) in {name_key(row["name"]), name_key(row["title"] or row["name"])}
         ]
         compared = namesakes[:_NAMESAKES_COMPARED]
-        return next((n for n in compared if is_revision(self.open(n).annotator.reviewed, reviewed)), None)
+        return next((n for n in compared if is_revision(self._as_found(n), reviewed)), None)
+
+    def _as_found(self, document: int) -> Reviewed:
+        """A new upload has the parties that are found in it, not those that the user would give it."""
+        reviewed = self._annotator(document).reviewed
+        if not self.brief(document).parties:
+            return reviewed
+        return replace(reviewed, legal_names=legal_names_of(find_parties(reviewed.marked.document)))
 
     def _join(self, document: int, earlier: int) -> None:
         """Number it after `earlier`, and carry over what was decided on the sentences that are unchanged."""
         with self._database.transaction() as connection:
             connection.execute(
                 "UPDATE documents SET (series, version, title, folder) = "
-                "(SELECT series, version + 1, title, folder FROM documents WHERE id = ?) WHERE id = ?",
+                "(SELECT series, version + 1, coalesce(title, name), folder FROM documents WHERE id = ?) "
+                "WHERE id = ?",
                 [earlier, document],
             )
             places = unchanged(self._annotator(earlier).sentences, self._annotator(document).sentences)
@@ -306,6 +398,11 @@ class Documents:
                 f"SELECT ?, ?, value, {fields} FROM json_each(?) CROSS JOIN corrections "
                 "ON document = ? AND sentence = CAST(key AS INTEGER)",
                 [document, self._advance(document), json.dumps(places), earlier],
+            )
+            connection.execute(
+                "INSERT OR IGNORE INTO decisions SELECT ?, side, rule, value, state, wording, comment, 1 "
+                "FROM json_each(?) CROSS JOIN decisions ON document = ? AND sentence = CAST(key AS INTEGER)",
+                [document, json.dumps(places | {-1: -1}), earlier],
             )
 
     def _title_apart(self, name: str, folder: str) -> str | None:
@@ -317,4 +414,5 @@ class Documents:
 
 
 def _summary(row: sqlite3.Row) -> dict[str, Any]:
-    return {**row, "flags": row["unchecked"] + row["confirmed"], "is_docx": bool(row["is_docx"])}
+    truths = {name: bool(row[name]) for name in ("is_docx", "is_stale")}
+    return {**row, **truths, "flags": row["unchecked"] + row["confirmed"]}

@@ -1,4 +1,4 @@
-"""From a workspace of format 1 to format 2, within the caller's transaction."""
+"""From a workspace of an earlier format to the present one, within the caller's transaction."""
 
 import json
 import sqlite3
@@ -41,7 +41,18 @@ _STATEMENTS = """
 """
 
 
-def migrate(connection: sqlite3.Connection) -> None:
+def migrate(connection: sqlite3.Connection, version: int, schema: str) -> None:
+    if version == 1:
+        _to_format_2(connection)
+    # `executescript` would commit, so the statements are run one by one.
+    statement = ""
+    for line in schema.partition(f"\n-- Format {max(version, 2) + 1}\n")[2].splitlines(keepends=True):
+        if sqlite3.complete_statement(statement := statement + line):
+            connection.execute(statement)
+            statement = ""
+
+
+def _to_format_2(connection: sqlite3.Connection) -> None:
     for statement in _STATEMENTS.split(";"):
         connection.execute(statement)
     for task, labels in connection.execute("SELECT id, labels FROM tasks").fetchall():

@@ -6,15 +6,17 @@ from itertools import compress
 
 from lexsmith.core.document import Document
 from lexsmith.core.errors import InputError
+from lexsmith.language_models.prompting.reference import ModelReference
 from lexsmith.reviewing.contracts import presenting
-from lexsmith.reviewing.contracts.contract import VERDICTS
+from lexsmith.reviewing.contracts.contract import VERDICTS, Party
 from lexsmith.reviewing.contracts.findings import Review
-from lexsmith.reviewing.contracts.reviewer import review_document
+from lexsmith.reviewing.contracts.reviewer import Reviewer
 from lexsmith.reviewing.opinions.finding import find_overrulings
 from lexsmith.reviewing.opinions.presenting import to_markup as opinion_markup
 from lexsmith.reviewing.opinions.results import Overrulings
 from lexsmith.reviewing.outputs.markup import Kind, MarkedDocument, Markup, Note, place_of
 from lexsmith.runtime.model import SavedModel
+from lexsmith.workbench.deals import Brief, Deal, read_deal
 from lexsmith.workbench.models import Model
 from lexsmith.workbench.schemes import CONTRACTS, NO_LABEL, NOT_OVERRULING, OVERRULING
 from lexsmith.workbench.tasks import joined, split
@@ -31,23 +33,20 @@ class Reviewed:
     party: str | None = None
     legal_names: dict[str, str] = field(default_factory=dict)
     """By the name in `parties`, where the contract gives one."""
+    deal: Deal | None = None
+    """Of a contract that has just been read. It is stored apart."""
 
     @property
     def marked(self) -> MarkedDocument:
         return self.markup.documents[0]
 
 
-def review_with(model: Model, document: Document, failures: Sequence[str], party: str | None) -> Reviewed:
+def review_with(model: Model, document: Document, failures: Sequence[str], brief: Brief) -> Reviewed:
     """The result's `party` is None if the document has no such party."""
     if model.scheme == CONTRACTS:
-        review = contract_review(model, document, failures, party)
-        markup, (contract,) = presenting.to_markup(review), review.contracts
-        by_tone = {kind.tone: kind for kind in markup.kinds}
-        kinds = by_tone["red"], by_tone["amber"], by_tone["plain"]
-        verdicts: dict[str, Kind] = dict(zip(VERDICTS, kinds, strict=True))
-        names = [each.name for each in contract.parties]
-        legal_names = {each.name: each.legal_name for each in contract.parties if each.legal_name}
-        return Reviewed(markup, verdicts, names, contract.party.name if contract.party else None, legal_names)
+        if refusal := (reviewer := reviewer_of(model)).refusal(document):
+            raise InputError(refusal)
+        return of_deal(read_deal(reviewer, document, brief), failures)
     if model.scheme == OVERRULING:
         markup = opinion_markup(opinion_review(model, document, failures))
         # A download lists sentences, since those are what a person marks and corrects.
@@ -58,15 +57,24 @@ def review_with(model: Model, document: Document, failures: Sequence[str], party
     return _by_label(model.classifier, document, failures)
 
 
-def contract_review(
-    model: Model,
-    document: Document,
-    failures: Sequence[str],
-    party: str | None,
-    all_sentences: bool = False,
-    minor: bool = False,
-) -> Review:
-    return Review([review_document(document, model.classifier, party, minor)], failures, all_sentences)
+def reviewer_of(model: Model) -> Reviewer:
+    return Reviewer(ModelReference(model.classifier))
+
+
+def of_deal(deal: Deal, failures: Sequence[str]) -> Reviewed:
+    review = deal.review
+    markup = presenting.to_markup(Review([review], failures))
+    # The deal has the overviews, which follow the user's decisions.
+    markup = replace(markup, documents=[replace(markup.documents[0], overviews=())])
+    by_tone = {kind.tone: kind for kind in markup.kinds}
+    kinds = by_tone["red"], by_tone["amber"], by_tone["plain"]
+    verdicts: dict[str, Kind] = dict(zip(VERDICTS, kinds, strict=True))
+    names, party = [each.name for each in review.parties], review.party.name if review.party else None
+    return Reviewed(markup, verdicts, names, party, legal_names_of(review.parties), deal)
+
+
+def legal_names_of(parties: Sequence[Party]) -> dict[str, str]:
+    return {each.name: each.legal_name for each in parties if each.legal_name}
 
 
 def opinion_review(model: Model, document: Document, failures: Sequence[str]) -> Overrulings:

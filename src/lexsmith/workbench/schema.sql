@@ -1,4 +1,5 @@
--- Format 2. Ids are never reused, so that a stale tab cannot write to another's successor.
+-- A new workspace runs all of this. One of format 2 runs what follows the line `-- Format 3`.
+-- Ids are never reused, so that a stale tab cannot write to another's successor.
 -- A scheme is the set of verdicts in use: 'contracts', 'overruling', or 'task-ID'.
 -- A column named `label` holds NULL for "not known". Several labels stand on a line each, and none is ''.
 
@@ -113,3 +114,58 @@ CREATE TABLE model_sources (
     use TEXT NOT NULL CHECK (use IN ('training', 'audit')),
     PRIMARY KEY (model, document, use)
 );
+
+-- Format 3
+
+ALTER TABLE documents ADD playbook TEXT NOT NULL DEFAULT '';  -- its id; '' for the one that suits
+ALTER TABLE documents ADD own_parties TEXT NOT NULL DEFAULT '[]';  -- JSON, if the user has corrected them
+
+CREATE TABLE playbooks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    revision INTEGER NOT NULL DEFAULT 1,
+    content TEXT NOT NULL  -- TOML
+);
+
+-- What the table of contracts shows, and then the whole reading. A contract that lacks one gets it on use.
+CREATE TABLE deals (
+    document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
+    stamp TEXT NOT NULL,  -- `documents.playbook` and that playbook's revision, when it was checked
+    checked_with TEXT,  -- the playbook's name
+    subject TEXT,  -- the contract's own title
+    starts TEXT,
+    ends TEXT,
+    deadline TEXT,  -- the next one, when this was stored
+    deadline_is TEXT,
+    broken INTEGER NOT NULL,
+    missing INTEGER NOT NULL,
+    unclear INTEGER NOT NULL,
+    content BLOB NOT NULL  -- compressed JSON
+);
+
+-- On the points to negotiate. NULL leaves a field as it is proposed.
+CREATE TABLE decisions (
+    document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    side TEXT NOT NULL,
+    rule TEXT NOT NULL,  -- '' for a flag or a question
+    sentence INTEGER NOT NULL,  -- -1 for a missing clause
+    state TEXT NOT NULL,
+    wording TEXT,
+    comment TEXT,
+    revision INTEGER NOT NULL,
+    PRIMARY KEY (document, side, rule, sentence)
+);
+
+-- A row for each sentence under review. Its id is the document's, shifted by 24 bits, plus its position.
+CREATE VIRTUAL TABLE search USING fts5 (text, columnsize = 0);
+CREATE VIEW reviewed_sentences AS
+    SELECT document, (document << 24) + key AS id, json_extract(value, '$.plain') AS text
+    FROM reviews, json_each(content, '$.markup.documents[0].document.sentences');
+INSERT INTO search (rowid, text) SELECT id, text FROM reviewed_sentences;
+CREATE TRIGGER index_text AFTER INSERT ON reviews
+WHEN NOT EXISTS (SELECT 1 FROM search WHERE rowid = new.document << 24) BEGIN
+    INSERT INTO search (rowid, text) SELECT id, text FROM reviewed_sentences WHERE document = new.document;
+END;
+CREATE TRIGGER forget_text AFTER DELETE ON documents BEGIN
+    DELETE FROM search WHERE rowid >= old.id << 24 AND rowid < (old.id + 1) << 24;
+END;

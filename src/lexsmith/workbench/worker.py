@@ -87,6 +87,12 @@ def audit(name: str, folder: str, rows: Records) -> str:
     return ""
 
 
+def ask_server(**order: str) -> str:
+    from lexsmith.workbench.language_server import run_step
+
+    return run_step(**order)
+
+
 def _folder_for(name: str) -> Path:
     """One that every file system takes, and that is none of the job's own."""
     folder = Path(re.sub(r"[^\w #()&,'-]+", " ", name)[:_LONGEST_FOLDER_NAME].strip() or MODEL_FOLDER)
@@ -123,6 +129,7 @@ def main() -> None:
     log.setLevel(logging.INFO)
     order = json.loads(Path(ORDER).read_bytes())
     steps: dict[str, Callable[..., str]] = {"train": train, "correct": correct, "audit": audit}
+    steps |= {"test": ask_server, "review": ask_server}
     Path(RESULT).mkdir()
     try:
         outcome = {"summary": steps[order.pop("step")](**order)}

@@ -11,13 +11,16 @@ from pathlib import Path
 from typing import Any
 
 from lexsmith.core.errors import InputError
+from lexsmith.workbench.contracts import Contracts
 from lexsmith.workbench.curve import Curve, learning_curve
 from lexsmith.workbench.database import ConflictError, Database
 from lexsmith.workbench.documents import Documents
 from lexsmith.workbench.imports import Imports
 from lexsmith.workbench.jobs import Job, Plan
+from lexsmith.workbench.language_server import LanguageServer
 from lexsmith.workbench.models import Models
 from lexsmith.workbench.plans import Planner
+from lexsmith.workbench.playbooks import Playbooks
 from lexsmith.workbench.queues import Queues, stride
 from lexsmith.workbench.rows import Rows
 from lexsmith.workbench.tasks import Tasks
@@ -43,7 +46,10 @@ class Workspace:
                 f"{folder}: cannot be a workspace ({error.strerror}). Pass another --workspace."
             ) from error
         self.models = Models(self._database, folder / "models")
-        self.documents, self.tasks = Documents(self._database, self.models), Tasks(self._database)
+        self.playbooks, self.tasks = Playbooks(self._database), Tasks(self._database)
+        self.documents = Documents(self._database, self.models, self.playbooks)
+        self.contracts = Contracts(self._database, self.documents)
+        self.language_server = LanguageServer(self._database, self.documents)
         self.rows, self.imports = Rows(self._database, self.tasks), Imports(self._database, self.tasks)
         self.queues = Queues(self._database, self.tasks, self.rows)
         self.plans = Planner(self.documents, self.tasks, self.rows, self.models)

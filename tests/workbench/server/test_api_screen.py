@@ -18,6 +18,13 @@ def test_sign_in_and_try_a_request(browser, server):
         expect(card.locator(".answer")).to_be_hidden()
         card.get_by_role("button", name="Try it").click()
         expect(card.get_by_role("status")).to_contain_text("422")
+        card = page.get_by_role("region", name="Compare two versions")
+        for name, days in {"old": 30, "new": 60}.items():
+            text = f"The Customer shall pay within {days} days."
+            file = {"name": f"{name}.txt", "mimeType": "text/plain", "buffer": text.encode()}
+            card.get_by_label(name, exact=True).set_input_files(file)
+        card.get_by_role("button", name="Try it").click()
+        expect(card.locator(".answer")).to_contain_text('"kind": "changed"')
         page.get_by_role("button", name="Sign out").click()
         expect(page.get_by_label("Token")).to_be_visible()
         page.goto(server.address)

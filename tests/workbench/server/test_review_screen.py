@@ -39,6 +39,7 @@ def test_flag_a_missed_sentence_by_keyboard_and_download_it(visit, tmp_path):
     page = visit("documents")
     page.get_by_label("Your side").fill("Vendor")
     page.locator("input[type=file]").first.set_input_files(path)
+    page.get_by_role("link", name="Text and flags").click()
     page.locator(".paper").get_by_text(SENTENCES[0]).click()
     press(page, "ArrowRight", "1")
     expect(page.locator(".detail h2")).to_contain_text("Clearly unfair")
@@ -69,7 +70,7 @@ def test_flag_a_missed_sentence_by_keyboard_and_download_it(visit, tmp_path):
 
 
 def test_filters_decide_where_the_keys_go(visit, document):
-    page = visit(f"documents/{document}")
+    page = visit(f"documents/{document}/text")
     chosen = page.locator(".paper [aria-current]")
     page.get_by_role("checkbox", name="Fair 2").uncheck()
     press(page, "j")
@@ -96,7 +97,8 @@ def test_choose_a_side_accept_under_a_filter_and_add_a_version(visit, client, tm
     page.locator("input[type=file]").first.set_input_files(EXAMPLE)
     page.get_by_role("dialog").get_by_label("Your side").select_option("Vendor")
     page.get_by_role("dialog").get_by_role("button", name="Review").click()
-    expect(page.locator(".heading")).to_contain_text("Reviewed for: Vendor")
+    expect(page.locator(".tab-row")).to_contain_text("Reviewed for: Vendor")
+    page.get_by_role("link", name="Text and flags").click()
     party = page.locator(".filters").get_by_label("Party")
     party.select_option("Burdens you")
     page.get_by_label("Unchecked only").check()
@@ -108,13 +110,15 @@ def test_choose_a_side_accept_under_a_filter_and_add_a_version(visit, client, tm
     (revised := tmp_path / "theirs.md").write_bytes(EXAMPLE.read_bytes() + b"\n\nThis copy is signed.\n")
     page.locator("input[type=file]").set_input_files(revised)
     expect(page.get_by_label("Version", exact=True).locator(":checked")).to_contain_text("Version 2")
+    expect(page.locator(".changes ins")).to_have_text(["This copy is signed."])
+    page.get_by_role("link", name="Text and flags").click()
     expect(party).to_have_value("Burdens you")
     expect(page.locator(".tally")).to_contain_text(f"1 of {count} flags checked")
     assert answer(client.get("/app/settings"))["side"] == "Northfold Systems Ltd"
 
 
 def test_two_tabs_lose_nothing(visit, client, document):
-    first, second = visit(f"documents/{document}"), visit(f"documents/{document}")
+    first, second = visit(f"documents/{document}/text"), visit(f"documents/{document}/text")
     second.get_by_label("Question").fill("Typed in the second tab?")
     press(first, "2")
     expect(first.locator(".saving")).to_have_text("✓ Saved")
@@ -136,11 +140,15 @@ def test_text_is_never_markup_and_deleting_removes_it(visit, client):
         text,
     )
     page.dispatch_event(".drop", "drop", {"dataTransfer": dropped})
-    expect(page.locator(".paper")).to_have_text(text)
     expect(page.locator("h1")).to_have_text("<i>x.txt")
+    page.goto(f"{page.url.removesuffix('/new')}/text?sentence=0")
+    expect(page.locator(".paper")).to_have_text(text)
     expect(page.locator("main img, main i, .paper b")).to_have_count(0)
-    page.keyboard.press("Escape")
-    page.get_by_role("link", name="Review").click()
+    page.goto("/#/documents")
+    page.reload()
+    page.get_by_label("Search").fill("onerror")
+    expect(page.locator(".hit")).to_contain_text("<img src=x onerror=alert(1)>")
+    expect(page.locator("main img, main i")).to_have_count(0)
     page.get_by_role("button", name="Delete <i>x.txt").click()
     page.get_by_role("dialog").get_by_role("button", name="Delete").click()
     expect(page.get_by_role("link", name="<i>x.txt")).to_have_count(0)

@@ -75,15 +75,22 @@ class Reviewer:
         )
 
     def review(self, document: Document, failures: list[str]) -> ContractReview:
+        return self.checked(self.contract(document, failures))
+
+    def contract(self, document: Document, failures: list[str], given: Sequence[Party] = ()) -> Contract:
+        """The slow half of a review. Parties that are `given` take the place of those that would be found."""
         document = _without_title(document)
-        parties = find_parties(document)
+        parties = given or find_parties(document)
         own = self.party and (match_party(self.party, parties) or party_as_written(self.party, document))
         if own and own not in parties:
             parties = [*parties[: MAX_PARTIES - 1], own]
+        return self.read(document, parties, failures)
+
+    def checked(self, contract: Contract) -> ContractReview:
+        document, parties = contract.document, contract.parties
+        us = match_party(self.party, parties) if self.party else None
         if self.party is None and self.playbook:
-            own = our_side(self.playbook, parties)
-        us = own or None
-        contract = self.read(document, parties, failures)
+            us = our_side(self.playbook, parties)
         findings = run_checks(contract, self.checks)
         if self.party is not None or us:
             findings = [replace(f, effect=_effect(f, us)) if f.is_flag else f for f in findings]
@@ -157,10 +164,14 @@ def run_checks(contract: Contract, checks: Sequence[Check]) -> list[Finding]:
 
 
 def review_document(
-    document: Document, model: Classifier, party: str | None = None, minor: bool = False
+    document: Document,
+    model: Classifier,
+    party: str | None = None,
+    minor: bool = False,
+    playbook: Playbook | None = None,
 ) -> ContractReview:
     """Review one document that is already in memory. The result's `party` is None if it has no such party."""
-    reviewer = Reviewer(ModelReference(model), party, minor)
+    reviewer = Reviewer(ModelReference(model), party, minor, playbook=playbook)
     if refusal := reviewer.refusal(document):
         raise InputError(refusal)
     return reviewer.review(document, [])

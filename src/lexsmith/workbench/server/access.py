@@ -22,7 +22,8 @@ JSON_BYTES = 5 * MB
 SESSION_PATH = "/app/session"
 
 _HOST = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[a-z0-9_.-]+))(?::\d{1,5})?")
-_UPLOAD_PATHS = ("/app/documents", "/files", "/preview", "/api/v1/review", "/api/v1/overrulings")
+_API_UPLOADS = ("review", "summary", "playbook", "redline", "compare", "overrulings")
+_UPLOAD_PATHS = ("/app/documents", "/files", "/preview", *(f"/api/v1/{name}" for name in _API_UPLOADS))
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "

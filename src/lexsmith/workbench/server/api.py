@@ -1,30 +1,40 @@
 """The HTTP API for users' own systems. It stores nothing, and answers as the commands do."""
 
-from dataclasses import dataclass
+import json
+import shutil
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, File, Query, Request, Response, UploadFile
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field
 
 from lexsmith.core.errors import InputError
+from lexsmith.core.files import Destination
 from lexsmith.documents.limits import MB
 from lexsmith.predicting.predict import predict as predict_texts
+from lexsmith.reviewing.contracts.compare.compare import compare as compare_files
 from lexsmith.reviewing.contracts.contract import Clause, Party
-from lexsmith.reviewing.contracts.findings import Finding
-from lexsmith.reviewing.contracts.reviewer import party_not_found
+from lexsmith.reviewing.contracts.findings import Finding, Review
+from lexsmith.reviewing.contracts.negotiating.redline import write_redline
+from lexsmith.reviewing.contracts.playbooks.reading import BUILT_IN
+from lexsmith.reviewing.contracts.playbooks.rules import Playbook, Status
+from lexsmith.reviewing.contracts.reviewer import party_not_found, review_document
 from lexsmith.reviewing.opinions.results import OverruledCase, Overruling, ReportedCase
 from lexsmith.runtime.tokenising import well_formed
 from lexsmith.workbench.database import NotFoundError
 from lexsmith.workbench.models import Model
-from lexsmith.workbench.reviews import contract_review, opinion_review
+from lexsmith.workbench.reviews import opinion_review
 from lexsmith.workbench.schemes import BUILT_IN_SCHEMES
 from lexsmith.workbench.server.access import UPLOAD_BYTES, token_needed
-from lexsmith.workbench.server.exchange import Space, Uploaded, in_turn
+from lexsmith.workbench.server.exchange import Scratch, Space, Uploaded, download, in_turn
+from lexsmith.workbench.uploads import Upload
 
 MAX_TEXTS = 10_000
 
 _MODEL = "A built-in model, or the id of one trained in the workspace, which needs the token."
+_PLAYBOOK = "`customer`, `supplier`, `nda`, or the id or name of one of your own, which needs the token."
+_DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _FILE_AS_BODY = {
     "requestBody": {
         "required": True,
@@ -32,6 +42,11 @@ _FILE_AS_BODY = {
         "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
     }
 }
+
+
+ModelName = Annotated[str, Query(description=_MODEL)]
+PartyName = Annotated[str | None, Query(max_length=200, description="Your side, such as Vendor.")]
+PlaybookName = Annotated[str | None, Query(max_length=200, description=_PLAYBOOK)]
 
 
 class Problem(BaseModel):
@@ -72,6 +87,53 @@ class ListedFinding(Finding):
     key_term: bool = False
 
 
+class PlaybookEntry(BaseModel):
+    id: str = Field(description="What `playbook` takes in the other requests.")
+    name: str
+
+
+class Check(BaseModel):
+    id: str
+    title: str
+    status: Status
+    answer: str | None = Field(description="For a rule that is a statement: `yes`, `no` or `silent`.")
+    detail: str
+    evidence: list[dict[str, Any]] = Field(description="Sentences, each with `text`, `start` and `end`.")
+    why: str | None
+    question: str | None
+    proposal: str | None
+
+
+class OneContract(BaseModel):
+    file: str
+    parties: list[Party]
+    party: str | None
+    failures: list[str] = Field(description="Pages that could not be read.")
+
+
+class Summarised(OneContract):
+    summary: dict[str, Any] = Field(description="By field: null, or `value`, `text`, `start` and `end`.")
+    points: list[dict[str, Any]] = Field(description="To negotiate, the most pressing first.")
+
+
+class Checked(OneContract):
+    playbook: str
+    passed: bool = Field(description="No rule is broken or missing. Some may be unclear.")
+    checks: list[Check]
+
+
+class Compared(BaseModel):
+    format: int
+    old: str
+    new: str
+    party: str | None
+    summary_changes: list[dict[str, Any]] = Field(description="Each has `field`, `old` and `new`.")
+    changes: list[dict[str, Any]] = Field(description="Each has `kind`, `old`, `new`, `favours` and more.")
+    flags_raised: list[ListedFinding]
+    flags_settled: list[ListedFinding]
+    failures: list[str] = Field(description="Pages that could not be read.")
+
+
 class ReviewedFile(BaseModel):
     file: str
     sentences: int
@@ -80,7 +142,7 @@ class ReviewedFile(BaseModel):
     summary: dict[str, Any]
     points: list[dict[str, Any]]
     playbook: str | None
-    checks: list[dict[str, Any]]
+    checks: list[Check]
     proofreading: list[dict[str, Any]]
     clauses: list[Clause]
     notices: list[str]
@@ -113,6 +175,39 @@ def _opened(request: Request, model: str) -> Model:
     return request.app.state.workspace.models.open(model)
 
 
+def _playbook(request: Request, name: str) -> Playbook:
+    playbooks = request.app.state.workspace.playbooks
+    if request.state.is_guest and name.lower() not in BUILT_IN:
+        raise token_needed()
+    listed = playbooks.listed()
+    for each in listed:
+        if name.casefold() in (each["id"], each["name"].casefold()):
+            return playbooks.open(each["id"])[1]
+    known = ", ".join(each["name"] for each in listed)
+    raise NotFoundError(f'There is no playbook "{name[:60]}". The playbooks are {known}.')
+
+
+def _reviewed(
+    request: Request, upload: Upload, model: str, party: str | None, playbook: str | None, minor: bool = False
+) -> Review:
+    rules, classifier = playbook and _playbook(request, playbook), _opened(request, model).classifier
+    document, failures = upload.document()
+    contract = review_document(document, classifier, party, minor, rules or None)
+    if party is not None and contract.party is None:
+        raise InputError(party_not_found(party, contract))
+    return Review([contract], failures)
+
+
+def _part_of(review: Review, answer: type[OneContract]) -> Response:
+    whole = review.to_json()
+    known = whole["documents"][0] | {"failures": whole["failures"], "passed": review.passed}
+    return JSONResponse({name: known[name] for name in answer.model_fields})
+
+
+def _on_a_file(name: str, summary: str, **more: Any) -> Any:
+    return router.post(f"/{name}", operation_id=name, summary=summary, openapi_extra=_FILE_AS_BODY, **more)
+
+
 router = APIRouter(responses={"4XX": {"model": Problem, "description": "The request was refused."}})
 
 
@@ -120,6 +215,14 @@ router = APIRouter(responses={"4XX": {"model": Problem, "description": "The requ
 def models(request: Request, workspace: Space) -> Any:
     """The built-in models and, with the token, those trained in this workspace."""
     return [model for model in workspace.models.listed() if model["built_in"] or not request.state.is_guest]
+
+
+@router.get(
+    "/playbooks", operation_id="playbooks", response_model=list[PlaybookEntry], summary="List the playbooks"
+)
+def playbooks(request: Request, workspace: Space) -> Any:
+    """The built-in playbooks and, with the token, those written in this workspace."""
+    return [each for each in workspace.playbooks.listed() if each["built_in"] or not request.state.is_guest]
 
 
 @router.post("/predict", operation_id="predict", response_model=Predictions, summary="Classify texts")
@@ -135,44 +238,119 @@ async def predict(request: Request, asked: Texts) -> Response:
     return await in_turn(request, predicted)
 
 
-@router.post(
-    "/review",
-    operation_id="review",
-    response_model=ContractFindings,
-    summary="Review a contract",
-    openapi_extra=_FILE_AS_BODY,
-)
+@_on_a_file("review", "Review a contract", response_model=ContractFindings)
 async def review(
     request: Request,
     upload: Uploaded,
-    model: Annotated[str, Query(description=_MODEL)] = "contracts",
-    party: Annotated[str | None, Query(max_length=200, description="Your side, such as Vendor.")] = None,
+    model: ModelName = "contracts",
+    party: PartyName = None,
+    playbook: PlaybookName = None,
     all_sentences: Annotated[bool, Query(alias="all", description="List fair sentences too.")] = False,
     minor: Annotated[bool, Query(description="Also flag routine vagueness.")] = False,
 ) -> Response:
     """What `lexsmith review --json` prints. The file is not kept."""
 
     def reviewed() -> Response:
-        found = contract_review(_opened(request, model), *upload.document(), party, all_sentences, minor)
-        (contract,) = found.contracts
-        if party is not None and contract.party is None:
-            raise InputError(party_not_found(party, contract))
-        return JSONResponse(found.to_json())
+        found = _reviewed(request, upload, model, party, playbook, minor)
+        return JSONResponse(replace(found, all_sentences=all_sentences).to_json())
 
     return await in_turn(request, reviewed)
 
 
-@router.post(
-    "/overrulings",
-    operation_id="overrulings",
-    response_model=OpinionFindings,
-    summary="Find overrulings in an opinion",
-    openapi_extra=_FILE_AS_BODY,
+@_on_a_file("summary", "Summarise a contract", response_model=Summarised)
+async def summary(
+    request: Request,
+    upload: Uploaded,
+    model: ModelName = "contracts",
+    party: PartyName = None,
+    playbook: PlaybookName = None,
+) -> Response:
+    """The deal at a glance, and the points to negotiate."""
+    return await in_turn(
+        request, lambda: _part_of(_reviewed(request, upload, model, party, playbook), Summarised)
+    )
+
+
+@_on_a_file("playbook", "Check a contract against a playbook", response_model=Checked)
+async def check(
+    request: Request,
+    upload: Uploaded,
+    playbook: Annotated[str, Query(min_length=1, max_length=200, description=_PLAYBOOK)],
+    model: ModelName = "contracts",
+    party: PartyName = None,
+) -> Response:
+    """Each rule is met, broken, missing or unclear. Without `party`, the playbook's roles give your side."""
+    return await in_turn(
+        request, lambda: _part_of(_reviewed(request, upload, model, party, playbook), Checked)
+    )
+
+
+@_on_a_file(
+    "redline",
+    "Write a redline",
+    response_class=Response,
+    responses={200: {"description": "The Word file, with tracked changes.", "content": {_DOCX: {}}}},
 )
+async def redline(
+    request: Request,
+    upload: Uploaded,
+    model: ModelName = "contracts",
+    party: PartyName = None,
+    playbook: PlaybookName = None,
+) -> Response:
+    """What `lexsmith review --redline` writes. It needs a DOCX file, and your side."""
+
+    def written() -> Response:
+        if upload.path.suffix != ".docx":
+            raise InputError(
+                f"{upload.name}: a redline goes into a Word file. Send one, with name=FILE.docx."
+            )
+        (contract,) = _reviewed(request, upload, model, party, playbook).contracts
+        if contract.party is None:
+            found = "; ".join(each.described for each in contract.parties) or "none"
+            raise InputError(f"A redline speaks for one side. Name yours as party. Parties found: {found}.")
+        out, document = (
+            upload.path.with_name("redline.docx"),
+            replace(contract.document, file=str(upload.path)),
+        )
+        with upload.named_in_errors():
+            write_redline(replace(contract, document=document), Destination(out))
+        return download(out, f"{upload.name[: -len('.docx')]} (redline).docx", _DOCX)
+
+    return await in_turn(request, written)
+
+
+@router.post("/compare", operation_id="compare", response_model=Compared, summary="Compare two versions")
+async def compare(
+    request: Request,
+    folder: Scratch,
+    old: Annotated[UploadFile, File(description="The earlier version. Its name gives the format.")],
+    new: Annotated[UploadFile, File(description="The later one, in any format.")],
+    party: PartyName = None,
+) -> Response:
+    """What `lexsmith compare --json` prints. The two files come as a form, and are not kept."""
+
+    def compared() -> Response:
+        uploads = []
+        for name, file in {"old": old, "new": new}.items():
+            (folder / name).mkdir()
+            uploads.append(upload := Upload.into(folder / name, file.filename or f"{name}.txt"))
+            with upload.path.open("wb") as copy:
+                shutil.copyfileobj(file.file, copy)
+        with uploads[0].named_in_errors(), uploads[1].named_in_errors():
+            text = json.dumps(compare_files(uploads[0].path, uploads[1].path, party=party).to_json())
+        for each in uploads:
+            text = text.replace(json.dumps(str(each.path))[1:-1], json.dumps(each.name)[1:-1])
+        return Response(text, media_type="application/json")
+
+    return await in_turn(request, compared)
+
+
+@_on_a_file("overrulings", "Find overrulings in an opinion", response_model=OpinionFindings)
 async def overrulings(
     request: Request,
     upload: Uploaded,
-    model: Annotated[str, Query(description=_MODEL)] = "overruling",
+    model: ModelName = "overruling",
 ) -> Response:
     """What `lexsmith overrulings --json` prints. The file is not kept."""
 

@@ -17,7 +17,14 @@ from starlette.requests import ClientDisconnect
 from lexsmith.core.errors import InputError, first_line
 from lexsmith.runtime.tokenising import well_formed
 from lexsmith.workbench.database import ConflictError, NotFoundError
-from lexsmith.workbench.server import api, model_routes, review_routes, task_routes
+from lexsmith.workbench.server import (
+    api,
+    deal_routes,
+    model_routes,
+    playbook_routes,
+    review_routes,
+    task_routes,
+)
 from lexsmith.workbench.server.access import SESSION_PATH, UPLOAD_BYTES, Access, Guard
 from lexsmith.workbench.workspace import Workspace
 
@@ -40,8 +47,8 @@ def create_app(workspace: Workspace, access: Access) -> FastAPI:
     # This only describes the token; the guard checks it.
     described = [] if access.admits_guests else [Depends(HTTPBearer(auto_error=False))]
     app.include_router(api.router, prefix="/api/v1", dependencies=described)
-    for router in (review_routes.router, task_routes.router, model_routes.router):
-        app.include_router(router, prefix="/app", include_in_schema=False)
+    for routes in (review_routes, deal_routes, playbook_routes, task_routes, model_routes):
+        app.include_router(routes.router, prefix="/app", include_in_schema=False)
     # Windows can list scripts as plain text, which a browser refuses to run.
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/static", StaticFiles(directory=_STATIC))
@@ -62,7 +69,8 @@ def create_app(workspace: Workspace, access: Access) -> FastAPI:
 
     @app.get("/app/settings", include_in_schema=False)
     def settings() -> Any:
-        return {"upload_bytes": UPLOAD_BYTES, "side": workspace.documents.usual_side()}
+        server = workspace.language_server.describe()
+        return {"upload_bytes": UPLOAD_BYTES, "server": server, **workspace.documents.usual()}
 
     @app.post(SESSION_PATH, include_in_schema=False)
     def sign_in(request: Request, response: Response, token: Annotated[str, Body(embed=True)]) -> None:

@@ -61,7 +61,7 @@ async def in_turn(request: Request, work: Callable[[], T]) -> T:
     return await to_thread.run_sync(work, limiter=request.app.state.turns)
 
 
-def download(file: Path, name: str) -> Response:
+def download(file: Path, name: str, media_type: str = "application/octet-stream") -> Response:
     disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
     headers = {"Content-Disposition": disposition}
-    return Response(file.read_bytes(), media_type="application/octet-stream", headers=headers)
+    return Response(file.read_bytes(), media_type=media_type, headers=headers)

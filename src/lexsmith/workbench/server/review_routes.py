@@ -12,8 +12,12 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from lexsmith.core.document import Document
+from lexsmith.reviewing.outputs.markup import Overview
 from lexsmith.workbench.corrections import Annotator, Correction
+from lexsmith.workbench.database import ConflictError
 from lexsmith.workbench.documents import Opened
+from lexsmith.workbench.downloads import write_review
+from lexsmith.workbench.playbooks import SUITING
 from lexsmith.workbench.server.exchange import (
     LARGEST_INTEGER,
     Id,
@@ -24,6 +28,7 @@ from lexsmith.workbench.server.exchange import (
     download,
     in_turn,
 )
+from lexsmith.workbench.workspace import Workspace
 
 router = APIRouter(prefix="/documents")
 
@@ -33,8 +38,10 @@ _SPACE = re.compile(r"\s+")
 
 
 class ReviewAgain(BaseModel):
-    model: str
+    model: str | None
+    """None keeps the present reading."""
     party: Name | None = None
+    playbook: str | None = None
 
 
 class Renamed(BaseModel):
@@ -67,13 +74,14 @@ async def add(
     model: str | None = None,
     side: Annotated[str | None, Query(max_length=200)] = None,
     after: Annotated[int | None, Query(ge=1, le=LARGEST_INTEGER)] = None,
+    playbook: str | None = None,
 ) -> Any:
     def added() -> dict[str, Any]:
         documents = workspace.documents
-        if side is not None:
-            documents.remember_side(side)
         chosen = workspace.models.open(model) if model else None
-        return documents.header(documents.add(upload, chosen, (side or "").strip() or None, after))
+        document = documents.add(upload, chosen, (side or "").strip() or None, after, playbook or SUITING)
+        documents.remember(side=side, playbook=playbook)
+        return documents.header(document)
 
     return await in_turn(request, added)
 
@@ -81,8 +89,7 @@ async def add(
 @router.get("/{document}")
 async def show(request: Request, workspace: Space, document: Id) -> Response:
     def shown() -> Response:
-        view = _document_view(workspace.documents.open(document))
-        return JSONResponse(view | {"versions": workspace.documents.versions(document)})
+        return JSONResponse(frame(workspace, document) | _text_view(workspace.documents.open(document)))
 
     return await in_turn(request, shown)
 
@@ -90,6 +97,11 @@ async def show(request: Request, workspace: Space, document: Id) -> Response:
 @router.get("/{document}/header")
 def header(workspace: Space, document: Id) -> Any:
     return workspace.documents.header(document)
+
+
+@router.get("/{document}/frame")
+def show_frame(workspace: Space, document: Id) -> Any:
+    return frame(workspace, document)
 
 
 @router.put("/{document}/name")
@@ -107,8 +119,12 @@ def place(workspace: Space, document: Id, wish: Placed) -> None:
 
 @router.put("/{document}/model")
 async def review_again(request: Request, workspace: Space, document: Id, wish: ReviewAgain) -> None:
-    documents, models = workspace.documents, workspace.models
-    await in_turn(request, lambda: documents.review_again(document, models.open(wish.model), wish.party))
+    def reviewed() -> None:
+        model = workspace.models.open(wish.model) if wish.model else None
+        workspace.documents.review_again(document, model, wish.party, wish.playbook)
+
+    refuse_while_sent(workspace, document)
+    await in_turn(request, reviewed)
 
 
 @router.get("/{document}/sentences/{sentence}")
@@ -133,11 +149,11 @@ async def export(
     internal: bool = False,
 ) -> Response:
     def exported() -> Response:
-        workspace.documents.export(document, out := folder / f"review.{extension}", internal)
+        write_review(workspace, document, out := folder / f"review.{extension}", internal)
         found = workspace.documents.header(document)
         is_to_send = extension == "docx" and not internal
         # The name that the user gave it is a note of their own, like any other.
-        stem = re.sub(r"\.[A-Za-z]{2,8}$", "", found["file"] if is_to_send else found["name"])
+        stem = stem_of(found["file"] if is_to_send else found["name"])
         return download(out, f"{stem} ({'internal' if internal else 'reviewed'}).{extension}")
 
     return await in_turn(request, exported)
@@ -153,38 +169,54 @@ def delete(workspace: Space, document: Id, every_version: bool = False) -> None:
     workspace.delete_document(document, every_version)
 
 
-def _document_view(opened: Opened) -> dict[str, Any]:
+def stem_of(name: str) -> str:
+    return re.sub(r"\.[A-Za-z]{2,8}$", "", name)
+
+
+def refuse_while_sent(workspace: Workspace, document: int) -> None:
+    """The server's review would come back for the old side, and undo the change."""
+    job = workspace.job.describe() if workspace.job and document in workspace.job.plan.documents else None
+    if job and (job["step"], job["state"]) == ("review", "running"):
+        raise ConflictError(f"{job['title']} is still running. Wait for it, or cancel it.")
+
+
+def frame(workspace: Workspace, document: int) -> dict[str, Any]:
+    """What each of a document's screens shows at its top."""
+    opened = workspace.documents.open(document)
     reviewed, annotator = opened.annotator.reviewed, opened.annotator
-    document = reviewed.marked.document
-    noted = sorted({*annotator.notes, *opened.corrections})
-    starts = [sentence.start for sentence in document.sentences]
     others = [" ".join([f"{note.kind.label}.", *note.remarks.values()]) for note in annotator.other_notes]
+    notices = [f"{opened.header['file']}: {notice}" for notice in reviewed.marked.document.notices]
     return opened.header | {
+        "versions": workspace.documents.versions(document),
         "facts": reviewed.marked.facts,
-        "notices": [*reviewed.markup.failures, *document.notices, *others],
+        "notices": [*reviewed.markup.failures, *notices, *others],
         "caveat": reviewed.markup.caveat,
-        "nothing_found": reviewed.markup.nothing_found,
         "sides": [
             {"name": name, "legal_name": reviewed.legal_names.get(name), "effect": annotator.effect(name)}
             for name in reviewed.parties
         ],
         "party": reviewed.party,
+    }
+
+
+def overview_view(overview: Overview, document: Document) -> dict[str, Any]:
+    def position(start: int | None) -> int | None:
+        return start and max(bisect_right(document.sentences, start, key=lambda each: each.start) - 1, 0)
+
+    rows = [{"cells": row.cells, "sentence": position(row.start)} for row in overview.rows]
+    return vars(overview) | {"rows": rows}
+
+
+def _text_view(opened: Opened) -> dict[str, Any]:
+    reviewed, annotator = opened.annotator.reviewed, opened.annotator
+    document = reviewed.marked.document
+    noted = sorted({*annotator.notes, *opened.corrections})
+    return opened.header | {
+        "nothing_found": reviewed.markup.nothing_found,
         "kinds": [vars(kind) for kind in reviewed.markup.kinds],
         "verdicts": [{"value": value, **vars(kind)} for value, kind in reviewed.verdicts.items()],
-        "overviews": [
-            vars(overview)
-            | {
-                "rows": [
-                    {
-                        "cells": row.cells,
-                        "sentence": row.start and max(bisect_right(starts, row.start) - 1, 0),
-                    }
-                    for row in overview.rows
-                ]
-            }
-            for overview in reviewed.marked.overviews
-        ],
-        "paragraphs": _paragraphs(document, starts),
+        "overviews": [overview_view(overview, document) for overview in reviewed.marked.overviews],
+        "paragraphs": _paragraphs(document, [sentence.start for sentence in document.sentences]),
         "notes": [_note_view(annotator, n, opened.corrections.get(n, Correction())) for n in noted],
     }
 

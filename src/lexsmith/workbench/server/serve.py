@@ -30,7 +30,7 @@ def serve(
 
     The token defaults to `LEXSMITH_TOKEN`, or else to a new one, which the printed address carries.
     """
-    require_extra("web", ("fastapi", "uvicorn"), "The workbench")
+    require_extra("web", ("fastapi", "python_multipart", "uvicorn"), "The workbench")
     import uvicorn
 
     from lexsmith.workbench.server.access import Access

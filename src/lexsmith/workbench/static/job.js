@@ -11,6 +11,11 @@ export async function startJob(path, body) {
   follow(await inOrder(() => ask("POST", path, body)), true);
 }
 
+// Resolves with the job as it ends.
+export async function runJob(path, body, isShown = true) {
+  return follow(await inOrder(() => ask("POST", path, body)), isShown);
+}
+
 export async function resumeJob() {
   const job = await get("/app/job");
   if (job?.state === "running" && reminder.hidden) follow(job, false);
@@ -47,6 +52,7 @@ async function follow(job, isShown) {
       job = await get("/app/job");
     }
     conclude(job, dialog?.open);
+    return job;
   } catch (error) {
     complain(error);
   } finally {
@@ -59,7 +65,12 @@ async function follow(job, isShown) {
 function conclude(job, isWatched) {
   if (job?.state === "failed") return notify(`${job.title} failed. ${job.error}`, { isProblem: true });
   if (job?.state !== "done") return notify("Cancelled. Nothing was saved.");
-  const report = `#/models/${job.model}/${job.step === "audit" ? "audit" : "report"}`;
+  if (job.step === "test") return notify(`✓ ${job.model} answers. You can now review a contract with it.`);
+  const page = job.step === "audit" ? "audit" : "report";
+  const report = job.step === "review" ? `#/documents/${job.model}` : `#/models/${job.model}/${page}`;
+  // A contract that is on the screen must not go on showing the review that was replaced.
+  if (job.step === "review" && `${location.hash}/`.startsWith(`${report}/`))
+    return dispatchEvent(new HashChangeEvent("hashchange"));
   if (!isWatched) return notify([`${job.title} has finished. `, h("a", { href: report }, "Open the report")]);
   if (location.hash === report) dispatchEvent(new HashChangeEvent("hashchange"));
   else location.hash = report;

@@ -7,9 +7,11 @@ import { labels } from "./labelling/labels.js";
 import { tasks } from "./labelling/list.js";
 import { rows } from "./labelling/rows.js";
 import { labelling } from "./labelling/screen.js";
+import { playbook, playbooks } from "./playbooks/list.js";
 import { documents } from "./review/list.js";
 import { review } from "./review/screen.js";
 import { api } from "./screens/api.js";
+import { languageModel } from "./screens/language-model.js";
 import { model, models } from "./screens/models.js";
 import { signIn } from "./screens/sign-in.js";
 import { ask, get, inOrder } from "./server.js";
@@ -19,9 +21,11 @@ async function task(place) {
   return screen(await inOrder(() => get(`/app/tasks/${place.id}`)), place);
 }
 
-// For each section: its list, and its screen for one item.
+// For each section: its list, its screen for one item, and the section that it stands under.
 const SCREENS = new Map([
   ["documents", [documents, review]],
+  ["playbooks", [playbooks, playbook, "documents"]],
+  ["server", [languageModel, languageModel, "documents"]],
   ["tasks", [tasks, task]],
   ["models", [models, model]],
   ["api", [api, api]],
@@ -36,6 +40,9 @@ signOut.onclick = () =>
   );
 
 let leaving = new AbortController();
+// How far each address was scrolled, for the way back.
+const scrolled = new Map();
+let shownAddress;
 
 async function show() {
   leaving.abort();
@@ -44,7 +51,7 @@ async function show() {
   const [, wanted, id, part] = address.split("/").map((piece) => piece.replace(/\W/g, ""));
   const section = SCREENS.has(wanted) ? wanted : "documents";
   for (const link of document.querySelectorAll("nav[aria-label=Main] a")) {
-    link.ariaCurrent = link.hash === `#/${section}` ? "page" : null;
+    link.ariaCurrent = link.hash === `#/${SCREENS.get(section)[2] ?? section}` ? "page" : null;
   }
   const main = document.querySelector("main");
   main.ariaBusy = "true";
@@ -68,9 +75,12 @@ async function show() {
         : h("div.page", heading("This cannot be shown", error.message), h("p", back));
   }
   if (signal.aborted) return;
+  scrolled.set(shownAddress, main.scrollTop);
   fill(main, screen).ariaBusy = "false";
+  main.scrollTop = scrolled.get(location.hash) ?? 0;
   (main.querySelector("[data-first]") ?? main).focus({ preventScroll: true });
   screen.dispatchEvent(new Event("shown"));
+  shownAddress = location.hash;
 }
 
 addEventListener("hashchange", show);

@@ -60,7 +60,7 @@ def compare(
     )
     if party is not None and now.party is None:
         raise InputError(party_not_found(party, now))
-    comparison = _compared(was, now, failures)
+    comparison = compare_reviews(was, now, failures)
     if destination:
         write_findings(to_markup(comparison), comparison.to_json(), destination)
     return comparison
@@ -89,7 +89,8 @@ class _Remembering(SavedModel):
         return {name: gathered(name) for name in fresh} if rows else fresh
 
 
-def _compared(old: ContractReview, new: ContractReview, failures: Sequence[str]) -> Comparison:
+def compare_reviews(old: ContractReview, new: ContractReview, failures: Sequence[str]) -> Comparison:
+    """A DOCX that the documents' `file` names is opened, to tell which changes were tracked."""
     pairs, sides = differences(old.document, new.document), Sides(old, new)
     untracked = _untracked(old.document, new.document)
     changes, raised, settled = [], list[Finding](), list[Finding]()

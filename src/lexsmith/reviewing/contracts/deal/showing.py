@@ -80,7 +80,7 @@ def write_calendar(
 
     calendar = Calendar(prodid="-//lexsmith//review//EN", version="2.0")
     for name, summary in summaries:
-        deadlines = list(_deadlines(summary, today or date.today()))
+        deadlines = list(deadlines_of(summary, today or date.today()))
         if not deadlines:
             log.info("%s: no end date was found, so it is not in the calendar.", name)
         for number, (what, entry) in enumerate(deadlines):
@@ -103,7 +103,7 @@ def write_calendar(
         scratch.write_bytes(calendar.to_ical())
 
 
-def _deadlines(summary: Summary, today: date) -> Iterator[tuple[str, Entry[date]]]:
+def deadlines_of(summary: Summary, today: date) -> Iterator[tuple[str, Entry[date]]]:
     """Those of the first term. If they have passed and the contract renews itself, the next ones too."""
     end, deadline, renews, notice = (
         summary.expiration_date,

@@ -81,7 +81,7 @@ def _parties(statements: Sequence[Statement], parties: Sequence[Party]) -> Entry
     """Cites the first sentence that names most of them."""
     if not (parties and statements):
         return None
-    names = [(party.legal_name or party.aliases[0]).lower() for party in parties]
+    names = [(party.legal_name or next(iter(party.aliases), party.name)).lower() for party in parties]
     naming = max(statements[:300], key=lambda each: sum(name in each.lower for name in names))
     return Entry(tuple(party.legal_name or party.name for party in parties), naming.sentence)
 

@@ -36,6 +36,12 @@ def write_redline(review: ContractReview, out: Destination) -> None:
     burdens = {finding.start for finding in review.findings if finding.effect == "burdens"}
     points = [point_of(check) for check in review.checks if check.fails]
     points += [p for p in review.points if not p.rule and p.sentence and p.sentence.start in burdens]
+    write_points(document, points, out)
+
+
+def write_points(document: Document, points: Sequence[Point], out: Destination) -> None:
+    """Of each point, only its proposal and its question are written."""
+    source = Path(document.file)
     edits: list[Edit | NewParagraph] = []
     questions, additions, said = [], [], set()
     for point in points:

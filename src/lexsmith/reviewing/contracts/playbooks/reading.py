@@ -56,8 +56,17 @@ def _built_in(name: str) -> Playbook:
     return _read(_FOLDER / f"{name}.toml")
 
 
+def clause_types() -> list[str]:
+    return [label for head in built_in_reader().model.task.heads if head.multi_label for label in head.labels]
+
+
 def _read(path: Path) -> Playbook:
-    lines = re.split(r"\r\n?|\n", Source(path).text().replace("\xa0", " "))
+    return playbook_from_text(Source(path).text(), path, path.parent)
+
+
+def playbook_from_text(text: str, path: Path, folder: Path | None = None) -> Playbook:
+    """`path` names it in errors. Without a `folder` to start from, a rule cannot name a model."""
+    lines = re.split(r"\r\n?|\n", text.replace("\xa0", " "))
     text = "\n".join(lines)
     try:
         top = tomllib.loads(text)
@@ -100,13 +109,13 @@ def _read(path: Path) -> Playbook:
     own: dict[str, Rule] = {}
     for number, table in enumerate(tables):
         with naming_the_line(headers[number] if number < len(headers) else 0):
-            rule = _rule(table, f"rule-{number + 1}", path.parent)
+            rule = _rule(table, f"rule-{number + 1}", folder)
             if own.setdefault(rule.id, rule) is not rule:
                 raise _MistakeError("id", f'an earlier rule has the id "{rule.id}". Give this one another.')
     return Playbook(name, tuple((inherited | own).values()), *sides)
 
 
-def _rule(table: Mapping[str, Any], default_id: str, folder: Path) -> Rule:
+def _rule(table: Mapping[str, Any], default_id: str, folder: Path | None) -> Rule:
     defaults = {field.name: field.default for field in fields(Rule)}
     kinds = [key for key in table if key in _KINDS]
     if "forbid" in kinds and "model" not in table:
@@ -140,6 +149,8 @@ def _rule(table: Mapping[str, Any], default_id: str, folder: Path) -> Rule:
     given["id"] = given.get("id") or default_id
     rule = Rule(**{"title": given.get("statement") or given["id"], **given})
     if rule.model:
+        if folder is None:
+            raise _MistakeError("model", "a rule with a model of its own works only in lexsmith review.")
         rule = replace(rule, model=str((folder / rule.model).resolve()))
     _check_names(rule)
     _check_bounds(rule)
@@ -148,8 +159,7 @@ def _rule(table: Mapping[str, Any], default_id: str, folder: Path) -> Rule:
 
 
 def _check_names(rule: Rule) -> None:
-    heads = built_in_reader().model.task.heads
-    known = [label for head in heads if head.multi_label for label in head.labels]
+    known = clause_types()
     known += [*concerns(), *concern_labels()] if rule.forbid else []
     if rule.model:
         try:

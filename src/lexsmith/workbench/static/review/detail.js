@@ -1,13 +1,14 @@
 // The chosen sentence: why it is flagged, the question, and the verdict buttons.
 
 import { field, fill, h, select } from "../dom.js";
+import { action } from "../feedback.js";
 import { LABEL_KEYS, keyCap } from "../keys.js";
 import { isFlag, sign } from "./signs.js";
 
 // `change(sentence, fields)` saves. The other actions work on the chosen sentence.
 export function detail(
   { verdicts, kinds, sides, scheme, is_docx: isDocx },
-  { change, judge, accept, reset, undo, leaveField },
+  { change, judge, accept, reset, undo, makeRule, leaveField },
 ) {
   let note = null;
   const stored = { question: () => note.remarks.Question ?? "", topic: () => note.tags.Topic ?? "" };
@@ -51,6 +52,7 @@ export function detail(
     button("button", "u", "Reset", reset),
     button("button", "z", "Undo", undo),
   ];
+  const ruling = action("button.quiet", "Make a rule…", makeRule, { hidden: scheme !== "contracts" });
   const dismissing = h("button", { onclick: () => change(note.sentence, { dismissed: true }) });
   const [topicField, sideField] = [field("Topic", editors.topic), field("Burdens", burdens)];
   const form = h(
@@ -71,13 +73,13 @@ export function detail(
       { "aria-label": "The chosen sentence" },
       about,
       form,
-      h("div.actions", undoing, resetting, accepting),
+      h("div.actions", ruling, undoing, resetting, accepting),
     ),
     editQuestion: () => editors.question.focus(),
     allowUndo: (isPossible) => (undoing.disabled = !isPossible),
     invite(message) {
       fill(about, h("p.muted", message));
-      form.hidden = accepting.disabled = resetting.disabled = true;
+      form.hidden = ruling.disabled = accepting.disabled = resetting.disabled = true;
     },
     offerTopics: (names) =>
       fill(
@@ -88,7 +90,7 @@ export function detail(
     show(shown, drafts = {}) {
       const isSame = note?.sentence === shown.sentence;
       note = shown;
-      form.hidden = false;
+      form.hidden = ruling.disabled = false;
       fill(about, description(note, kinds));
       for (const [name, control] of Object.entries(editors)) {
         if (typeof drafts[name] === "string") Object.assign(control, { value: drafts[name] }).focus();
@@ -143,6 +145,7 @@ function description(note, kinds) {
     h("p.muted", facts.filter(Boolean).join(" · ")),
     h(
       `blockquote.${note.tone}`,
+      { tabindex: 0 },
       note.lead_in && h("span.muted", `${note.lead_in} `),
       note.pieces.map(([text, isStressed]) => (isStressed ? h("b", text) : text)),
     ),

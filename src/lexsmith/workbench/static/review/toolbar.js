@@ -1,108 +1,80 @@
-// The document's name, its versions, its downloads, and reviewing it again.
+// What every screen of a document has: its name, its versions, its tabs and its downloads.
 
-import { counted, day, field, h, heading, select, table } from "../dom.js";
+import { day, field, h, heading, select, table } from "../dom.js";
 import { action, askFirst, notify, openDialog, whileBusy } from "../feedback.js";
 import { DOCUMENT_TYPES, confirmDeletion, downloadButton, downloadButtons } from "../files.js";
 import { ask, download, get, inOrder, upload } from "../server.js";
 import { openUploaded } from "./list.js";
+import { reviewAgain } from "./reading.js";
+import { tabs } from "./section.js";
 
 const pathOf = (view) => `/app/documents/${view.id}`;
+const TABS = { overview: "Overview", text: "Text and flags", redline: "Redline", changes: "Changes" };
 
-export function toolbar(view, status, { choose, redraw, countToSend, isDismissed }) {
-  const path = pathOf(view);
-  const picker = h("input", { type: "file", hidden: true, accept: DOCUMENT_TYPES, onchange: addVersion });
-  const next = h("button", { onclick: () => picker.click() }, "Add a version…");
-  function addVersion() {
-    const [file] = picker.files;
-    picker.value = "";
-    whileBusy(next, () =>
-      inOrder(() => upload("/app/documents", { file }, { after: view.id })).then(openUploaded),
-    );
-  }
-
+export function top(view, current, redraw, ...actions) {
+  const isContract = view.scheme === "contracts";
+  const address = (id, part) => `#/documents/${id}${part === "overview" ? "" : `/${part}`}`;
   const versions = select(
     view.versions.map(({ id, version, added }) => [id, `Version ${version}, ${day(added)}`]),
     view.id,
-    { "aria-label": "Version", onchange: () => (location.hash = `#/documents/${versions.value}`) },
+    { "aria-label": "Version", onchange: () => (location.hash = address(versions.value, current)) },
   );
-  const facts = Object.entries(view.facts).map(([name, value]) => `${name}: ${value}`);
-  const title = heading(
-    view.name,
-    facts.join(" · "),
-    status,
-    view.versions.length > 1 && versions,
-    view.overviews.length > 0 &&
-      h("button", { onclick: () => showSummary(view, choose, isDismissed) }, "Summary"),
-    action("button", view.scheme === "contracts" ? "Model and side…" : "Model…", () =>
-      reviewAgain(view, redraw),
+  const facts = isContract ? { "Reviewed for": view.side, Playbook: view.checked_with } : view.facts;
+  const about = Object.entries(facts)
+    .filter(([, value]) => value)
+    .map(([name, value]) => `${name}: ${value}`)
+    .join(" · ");
+  const entries = Object.entries(TABS).map(([part, label]) => [part, address(view.id, part), label]);
+  return [
+    heading(
+      view.name,
+      !isContract && about,
+      actions,
+      view.versions.length > 1 && versions,
+      action("button", isContract ? "Side and playbook…" : "Model…", () => reviewAgain(view, redraw)),
+      addVersion(view),
+      action("button", "Rename or delete…", () => manage(view, redraw)),
     ),
-    next,
-    picker,
-    action("button", "Rename or delete…", () => manage(view, redraw)),
-  );
-  async function downloadToSend() {
-    await download(`${path}/export/docx`);
-    notify(
-      `The copy holds ${counted(countToSend(), "question")} for the other side, and none of your other notes.`,
+    isContract && h("div.tab-row", tabs("This contract", entries, current), h("p.muted.excerpt", about)),
+    view.doubt && h("p.warning", h("b", "This review is no all-clear. "), view.doubt),
+    view.notices.length > 0 &&
+      h(
+        "div.notes",
+        { tabindex: 0 },
+        view.notices.map((notice) => h("p.warning", h("b", "Note: "), notice)),
+      ),
+  ];
+}
+
+export function addVersion(view) {
+  const onchange = () => {
+    const [file] = picker.files;
+    picker.value = "";
+    whileBusy(button, () =>
+      inOrder(() => upload("/app/documents", { file }, { after: view.id })).then(openUploaded),
     );
-  }
-  const downloads = h(
-    "div.actions.downloads",
-    view.is_docx &&
-      view.scheme !== "contracts" &&
-      downloadButton(`${path}/export/docx?internal=true`, "Commented DOCX"),
-    view.is_docx &&
-      view.scheme === "contracts" && [
-        action("button", "↓ DOCX to send", downloadToSend, { "aria-label": "Download DOCX to send" }),
-        downloadButton(`${path}/export/docx?internal=true`, "Internal DOCX", {
-          title: "Every flag with its reason",
-        }),
-      ],
-    downloadButtons(path, ["xlsx", "html"]),
-  );
-  return { title, downloads };
+  };
+  const picker = h("input", { type: "file", hidden: true, accept: DOCUMENT_TYPES, onchange });
+  const button = h("button", { onclick: () => picker.click() }, "Add a version…");
+  return [button, picker];
 }
 
-function sideMenu(view) {
-  const named = ({ name, legal_name: legal }) => [
-    name,
-    legal && legal !== name ? `${name} (${legal})` : name,
-  ];
-  const sides = view.sides.length || !view.side ? view.sides : [{ name: view.side }];
-  return select([["", "Neither"], ...sides.map(named)], view.side);
-}
-
-const SIDE_HINT =
-  "Each flag then says whether it burdens or favours you, and the copy to send asks only about your burdens.";
-
-export function askForSide(view, redraw) {
-  const party = sideMenu(view);
-  askFirst("Which side are you on?", field("Your side", party, SIDE_HINT), "Review", async () => {
-    if (party.value)
-      await ask("PUT", `${pathOf(view)}/model`, { model: view.model, party: party.value }).then(redraw);
-  });
-}
-
-async function reviewAgain(view, redraw) {
-  const { models } = await get("/app/models");
-  const party = sideMenu(view);
-  const fit = () => (party.disabled = models.find(({ id }) => id === model.value).scheme !== "contracts");
-  const model = select(
-    models.map(({ id, name }) => [id, name]),
-    view.model,
-    { onchange: fit },
-  );
-  fit();
-  const content = [
-    field("Model", model),
-    field("Your side", party, SIDE_HINT),
-    h("p.muted", "Your corrections are kept."),
-  ];
-  askFirst("Review again", content, "Review", () =>
-    inOrder(() =>
-      ask("PUT", `${pathOf(view)}/model`, { model: model.value, party: party.value || null }),
-    ).then(redraw),
-  );
+export function downloads(view) {
+  const path = pathOf(view);
+  const questions = async () => {
+    await download(`${path}/export/docx`);
+    notify("The copy holds only questions for the other side. For tracked changes, use the redline.");
+  };
+  const internal = (label) =>
+    downloadButton(`${path}/export/docx?internal=true`, label, { title: "Every flag with its reason" });
+  const copies =
+    view.scheme === "contracts"
+      ? [
+          action("button", "↓ DOCX to send", questions, { "aria-label": "Download DOCX to send" }),
+          internal("Internal DOCX"),
+        ]
+      : internal("Commented DOCX");
+  return h("div.actions.downloads", view.is_docx && copies, downloadButtons(path, ["xlsx", "html"]));
 }
 
 async function manage(view, redraw) {
@@ -135,7 +107,7 @@ async function manage(view, redraw) {
   });
 }
 
-function showSummary(view, choose, isDismissed) {
+export function showSummary(view, choose, isDismissed) {
   const overviews = view.overviews.map((each) => ({
     ...each,
     rows: each.rows.filter(({ sentence }) => !isDismissed(sentence)),

@@ -5,6 +5,7 @@ import { action } from "../feedback.js";
 import { get } from "../server.js";
 
 const LONGEST_ANSWER = 20_000;
+const EXAMPLES = { name: "document.docx", party: "Vendor", playbook: "supplier" };
 
 export async function api() {
   const description = await get("/openapi.json");
@@ -27,7 +28,7 @@ export async function api() {
       "p.muted",
       "A refused request has a status from 400 to 499, and the body ",
       h("code", '{"error": "…"}'),
-      ". A model trained here needs the token, sent as ",
+      ". A model or a playbook made here needs the token, sent as ",
       h("code", "Authorization: Bearer TOKEN"),
       ".",
     ),
@@ -37,13 +38,23 @@ export async function api() {
 function operationCard(operation, resolved) {
   const { method, path, parameters = [], requestBody } = operation;
   const json = requestBody?.content["application/json"]?.schema;
+  const form = requestBody?.content["multipart/form-data"]?.schema;
+  const files = form ? resolved(form).required : requestBody && !json ? ["File"] : [];
   const example = json && resolved(json).examples[0];
+  const { content, description: answered } = operation.responses["200"];
+  const answer = content["application/json"]?.schema;
   const query = parameters.map(({ name, schema, description }) => line(name, schema, resolved, description));
+  const shown = parameters
+    .filter(({ name }) => name in EXAMPLES)
+    .map(({ name }) => `${name}=${EXAMPLES[name]}`);
   const command = [
-    `curl "${location.origin}${path}${requestBody && !json ? "?name=document.docx" : ""}"`,
+    `curl "${location.origin}${path}${shown.length ? `?${shown.join("&")}` : ""}"`,
     operation.security && '-H "Authorization: Bearer $LEXSMITH_TOKEN"',
     json && `--json '${JSON.stringify(example)}'`,
-    requestBody && !json && "--data-binary @document.docx",
+    form
+      ? files.map((name) => `-F ${name}=@${name}.docx`).join(" ")
+      : files.length && "--data-binary @document.docx",
+    !answer && "--output redline.docx",
   ];
   return h(
     "section.card.operation",
@@ -55,53 +66,73 @@ function operationCard(operation, resolved) {
         "div.stack",
         h("p", prose(operation.description)),
         query.length > 0 && [h("h3", "Query"), h("ul.schema", query)],
-        requestBody && [h("h3", "Body"), json ? properties(json, resolved) : h("p", requestBody.description)],
+        requestBody && [
+          h("h3", "Body"),
+          json || form ? properties(json ?? form, resolved) : h("p", requestBody.description),
+        ],
         h("h3", "Answer"),
-        properties(operation.responses["200"].content["application/json"].schema, resolved),
+        answer ? properties(answer, resolved) : h("p", answered),
       ),
-      h("div.stack", h("pre", command.filter(Boolean).join(" \\\n  ")), trial(operation, example)),
+      h("div.stack", h("pre", command.filter(Boolean).join(" \\\n  ")), trial(operation, example, files)),
     ),
   );
 }
 
-function trial({ method, path, parameters = [], requestBody }, example) {
-  const body = example
-    ? h("textarea.code", { rows: 6, spellcheck: "false" }, JSON.stringify(example, null, 2))
-    : requestBody && h("input", { type: "file" });
+// One file is the body itself, and several are a form.
+function trial({ method, path, parameters = [] }, example, files) {
+  const body =
+    example && h("textarea.code", { rows: 6, spellcheck: "false" }, JSON.stringify(example, null, 2));
+  const pickers = files.map((name) => h("input", { type: "file", name }));
   const inputs = parameters
     .filter(({ name }) => name !== "name")
     .map(({ name, schema }) => h("input", { name, placeholder: String(schema.default ?? "") }));
   const [status, answer] = [h("b", { role: "status" }), h("pre.answer", { hidden: true, tabindex: 0 })];
-  let asked = 0;
+  let [asked, address] = [0, ""];
   const clear = () => {
     [status.textContent, answer.hidden] = ["", true];
+    URL.revokeObjectURL(address);
     return ++asked;
   };
-  for (const control of [body, ...inputs]) control?.addEventListener("input", clear);
+  for (const control of [body, ...pickers, ...inputs]) control?.addEventListener("input", clear);
+
+  async function shown(response) {
+    const name = response.headers.get("Content-Disposition")?.split("''")[1];
+    if (name) {
+      const [href, download] = [
+        (address = URL.createObjectURL(await response.blob())),
+        decodeURIComponent(name),
+      ];
+      return h("a", { href, download }, download);
+    }
+    const text = JSON.stringify(await response.json(), null, 2);
+    return [text.slice(0, LONGEST_ANSWER), text.length > LONGEST_ANSWER && "\n…"];
+  }
 
   async function send() {
     const own = clear();
     const query = new URLSearchParams(
       inputs.filter((input) => input.value).map((input) => [input.name, input.value]),
     );
-    const file = body?.files?.[0];
+    const form = new FormData();
+    for (const picker of pickers) if (picker.files.length) form.set(picker.name, picker.files[0]);
+    const file = pickers.length === 1 ? pickers[0].files[0] : null;
     if (file) query.set("name", file.name);
-    const headers = example && { "Content-Type": "application/json" };
     const response = await fetch(`${path}?${query}`, {
       method,
-      headers,
-      body: example ? body.value : file,
+      headers: example && { "Content-Type": "application/json" },
+      body: pickers.length > 1 ? form : (body?.value ?? file),
     }).catch(() => {
       throw new Error("lexsmith does not answer. Start lexsmith serve again, then retry.");
     });
-    const text = JSON.stringify(await response.json(), null, 2);
+    const content = await shown(response);
     if (own !== asked) return;
     status.textContent = `${response.status} ${response.statusText}`;
     status.className = response.ok ? "" : "problem-text";
-    fill(answer, text.slice(0, LONGEST_ANSWER), text.length > LONGEST_ANSWER && "\n…").hidden = false;
+    fill(answer, content).hidden = false;
   }
   return [
-    body && field(example ? "Body" : "File", body),
+    body && field("Body", body),
+    pickers.map((picker) => field(picker.name, picker)),
     inputs.length > 0 &&
       h(
         "div.columns.tight",
