@@ -60,5 +60,19 @@ def test_what_is_no_slip(sentence):
     assert proofread(document_from_text(CONTRACT.format(sentence))) == []
 
 
+@pytest.mark.parametrize(
+    ("more", "file", "count"),
+    [
+        ("2.3 Fees are net of tax.", "deal.pdf", 0),
+        ("2.3 Fees are net of tax.", "deal.docx", 1),
+        ("[***]", "deal.docx", 0),
+        ("This Section 2.2 survives.", "deal.docx", 0),
+    ],
+)
+def test_a_number_may_have_been_lost_or_redacted(more, file, count):
+    text = CONTRACT.format("See Section 2.2.").replace("By:", f"{more}\n\nBy:")
+    assert len(proofread(document_from_text(text, file))) == count
+
+
 def test_an_amendment_may_refer_to_clauses_that_it_does_not_have():
     assert proofread(document_from_text(CONTRACT.format("Section 7.4 is hereby amended."))) == []

@@ -11,6 +11,8 @@ from lexsmith.documents.numerals import roman
 from lexsmith.reviewing.contracts.deal.statements import statements_of
 from lexsmith.reviewing.contracts.values.numbers import find_numbers, plain_number
 
+Levels = tuple[int, ...]
+
 _ATTACHMENT = r"(?i:exhibit|schedule|annex|appendix|attachment)"
 _LABEL = r"(?:[IVX]{1,4}|[A-Z]|\d{1,2})(?![\w-]|\.\w)"
 _ATTACHMENT_HEADING = re.compile(
@@ -26,12 +28,17 @@ _CLAUSE_NUMBER = re.compile(r"(?<![\w(])(?:\d{1,3}(?:\.\d{1,3})*|[IVXL]{1,7}\b)"
 _ANY_NUMBER = re.compile(
     r"\d{1,3}(?: ?\. ?\d{1,3})+|(?:^|(?<=[.:;]\s)|(?<=\s\s))(?:\d{1,2}|[IVX]{1,6})\b", re.MULTILINE
 )
+_THIS_CLAUSE = re.compile(
+    r"(?i)\bthis (?:sub-?)?(?:section|clause|article|paragraph) (\d{1,3}(?:\.\d{1,3})*)"
+)
+_REDACTED = re.compile(r"\*\*|\[ ?\*|(?i:\[redacted)")
 _OURS = re.compile(
     r"(?i)\W*(?:[(\[][^()\[\]]{0,80}[)\]] )?(?:hereof|herein|hereto|above|below|(?:of|to) this (?:\w+ )?"
     r"(?:agreement|contract))"
 )
 _ELSEWHERE = re.compile(
-    r"(?i)(?:[\"”]? ?[(\[][^()\[\]]{0,80}[)\]])*[\"”]? (?:of|(?:to|in|under) (?:the|such|that|any|an?)\b"
+    r"(?i)(?:[\"”]? ?[(\[][^()\[\]]{0,80}[)\]]|,? (?:and|or|through) (?:section|clause|article) \d[\d.]*)*"
+    r"[\"”]? (?:of|(?:to|in|under) (?:the|such|that|any|an?)\b"
     r"(?! (?:extent|event|other))|there\w+|et seq)\b"
 )
 _ANOTHER_TEXT = re.compile(
@@ -109,15 +116,18 @@ def _missing_clauses(document: Document, sentences: Sequence[Sentence]) -> list[
         each.clause for each in document.sentences if each.clause and not re.match(_ATTACHMENT, each.clause)
     }
     numbered = set(map(_number_of, clauses)) - {()}
-    if len(numbered) < _FEW:
+    tops = {levels[0] for levels in numbered}
+    if len(numbered) < _FEW or min(tops) > _FEW:
         return []
     # A number that the reader took for a word still shows that its clause exists.
     unreferenced = _CLAUSE_NAMED.sub(_unless_a_heading, document.text)
     seen = numbered | set(map(_levels, _ANY_NUMBER.findall(unreferenced)))
     seen |= {tuple(map(int, re.findall(r"\d+", clause))) for clause in clauses}
+    seen |= set(map(_levels, _THIS_CLAUSE.findall(document.text)))
     existing = {(1,)} | {levels[:depth] for levels in seen for depth in range(1, len(levels) + 1)}
-    deepest = max(map(len, numbered))
-    redacted = {_number_of(each.clause or "") for each in sentences if "**" in each.plain}
+    redacted = {_number_of(each.clause or "") for each in sentences if _REDACTED.search(each.plain)}
+    # Word keeps its numbers. From a page or plain text, one that is skipped was more often lost than cut.
+    may_skip = not document.file.lower().endswith(".docx")
     references = [(*each, sentence) for sentence in sentences for each in _references(sentence)]
     own_words = {word.casefold() for word, number, _ in references if _levels(number) in existing}
     missing: dict[str, Slip] = {}
@@ -126,12 +136,21 @@ def _missing_clauses(document: Document, sentences: Sequence[Sentence]) -> list[
         # "Clause 13", in a contract that has sections, is another text's.
         is_foreign = len(levels) == 1 and own_words and word.casefold() not in own_words
         is_foreign = is_foreign and "this agreement" not in sentence.plain.lower()
-        # Where only 4 is numbered, "4.2" may count its paragraphs.
-        if levels[:deepest] not in existing and levels[:-1] not in redacted - {()} and not is_foreign:
+        if not (levels in existing or is_foreign or _may_be_there(levels, numbered, redacted, may_skip)):
             message = f"Refers to {word} {number}, but there is no such {word.lower()}."
             missing.setdefault(number, Slip("reference", message, sentence))
     referred = {number for _, number, _ in references}
     return list(missing.values()) if len(missing) <= max(_FEW, _MISREAD * len(referred)) else []
+
+
+def _may_be_there(levels: Levels, numbered: set[Levels], redacted: set[Levels], may_skip: bool) -> bool:
+    """Whether a clause that shows no number may yet be in the contract."""
+    known = {each[:depth] for each in numbered for depth in range(len(each) + 1)}
+    absent = next(levels[:depth] for depth in range(len(levels) + 1) if levels[:depth] not in known)
+    siblings = [each for each in known if each and each[:-1] == absent[:-1]]
+    before = max((each for each in numbered if each < levels), default=None)
+    # Where 4 has no numbered parts, "4.2" may count its paragraphs.
+    return not siblings or before in redacted or (may_skip and max(siblings) > absent)
 
 
 def _unless_a_heading(reference: re.Match[str]) -> str:
@@ -149,8 +168,8 @@ def _references(sentence: Sentence) -> Iterator[tuple[str, str]]:
         end = found.start("list") + len(re.sub(r",? (?:\w+ )?$", "", found["list"]))
         numbers = _CLAUSE_NUMBER.findall(found["list"])
         is_in_attachment = _ATTACHMENT_NAMED.search(text, max(0, found.start() - 30), end + 30)
-        # "This Section 4.8" is the clause itself, whose number was lost. What lies "at Section 7" is land.
-        is_other = text.endswith(("this ", "This ", "THIS ", " at "), 0, found.start())
+        # What lies "at Section 7" is land.
+        is_other = text.endswith(" at ", 0, found.start())
         if _is_ours(text, found.start(), end) and not (is_in_attachment or is_other):
             word = "Section" if "§" in found["word"] else found["word"].rstrip("sS")
             # In "Section 4 and 30 days", the second number is no clause.
@@ -163,12 +182,12 @@ def _is_ours(text: str, start: int, end: int) -> bool:
     return bool(_OURS.match(text, end) or not elsewhere)
 
 
-def _number_of(clause: str) -> tuple[int, ...]:
+def _number_of(clause: str) -> Levels:
     found = _CLAUSE_NUMBER.search(clause)
     return _levels(found[0]) if found else ()
 
 
-def _levels(number: str) -> tuple[int, ...]:
+def _levels(number: str) -> Levels:
     parts = re.findall(r"\w+", number)
     levels = tuple(_ROMAN.get(part, 0) if part.isalpha() else int(part) for part in parts)
     return levels[:-1] if len(levels) > 1 and not levels[-1] else levels
@@ -203,7 +222,8 @@ def _attachment(found: re.Match[str]) -> tuple[str, str]:
 def _blanks(document: Document, sentences: Sequence[Sentence]) -> list[Slip]:
     """Lines to sign on are meant to be blank, and so are the forms that follow them."""
     signatures = _SIGNATURES.search(document.text)
-    body_ends = signatures.start() if signatures else len(document.text)
+    attached = _ATTACHMENT_HEADING.search(document.text, len(document.text) // 2)
+    body_ends = ends.start() if (ends := signatures or attached) else len(document.text)
     headings = _ATTACHMENT_HEADING.finditer(document.text, body_ends)
     # A form says that it is one, or has lines of its own to sign on.
     forms = (each.start() for each in headings if _FORM.search(document.text, each.end(), each.end() + 150))
@@ -220,7 +240,7 @@ def _blanks(document: Document, sentences: Sequence[Sentence]) -> list[Slip]:
             quoted = re.sub("_{4,}", "____", " ".join(text[: found.start()].split(" ")[-4:]) + found[0])
             slips.append(Slip("blank", f"A blank is not filled in: “{quoted}”.", sentence))
     in_body = [slip for slip in slips if slip.sentence.start < body_ends]
-    return slips if len(slips) - len(in_body) <= max(_FEW - 1, len(in_body)) else in_body
+    return slips if len(slips) - len(in_body) < _FEW else in_body
 
 
 def _disagreements(sentences: Sequence[Sentence]) -> Iterator[Slip]:
