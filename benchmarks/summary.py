@@ -30,6 +30,8 @@ def comparable(field, answer):
         if not (parts := re.fullmatch(r"(\d+)/(\d+)/(\d{4})", answer.strip())):
             return None
         month, day, year = map(int, parts.groups())
+        # The answers were once written with two digits, and 2035 came back as 1935.
+        year += 100 * (year < 1970)
         return str(date(year, *((month, day) if month <= 12 else (day, month))))
     if field.startswith("renewal"):
         periods = re.findall(r"(\d+)\)? (d|w|m|y)(?:ay|eek|onth|ear)", answer.lower())

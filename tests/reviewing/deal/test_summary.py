@@ -127,6 +127,42 @@ def test_what_a_clause_gives(clause, expected):
     assert {name: values.get(name) for name in expected} == expected
 
 
+@pytest.mark.parametrize(
+    ("words", "day"),
+    [
+        ("will terminate at 11:59 p.m. Eastern Time on June 30, 2027", "2027-06-30"),
+        ("shall expire on the earlier of completion and December 31, 2026", "2026-12-31"),
+        ("shall extend from the Effective Date to December 31, 2026", "2026-12-31"),
+        ("shall continue through December 2026", "2026-12-31"),
+        ("shall end on the day before the third anniversary of the Effective Date", "2027-02-28"),
+        (
+            "ends on the last day of the twelfth full calendar month following the Effective Date",
+            "2025-03-31",
+        ),
+        ("shall continue for one (1) year and six (6) months", "2025-09-01"),
+        ("is for a renewable term of two years", "2026-03-01"),
+        ("shall commence on April 1, 2024. The initial term shall be two years", "2026-04-01"),
+        ("has a term of three years. The term shall expire on July 22, 2027", "2027-07-22"),
+        ("shall end on the 60th day following a notice from either party", None),
+    ],
+)
+def test_the_last_day_however_it_is_put(words, day):
+    assert values_of(summary_of(f"{OPENING}2. Term. This Agreement {words}.")).get("expiration_date") == day
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "renews annually unless a party cancels within 60 days of the anniversary",
+        "renews annually unless a party gives no less than 60 days and no more than 180 days written notice",
+        "shall automatically continue for additional one-year periods until a party gives 60 days notice",
+    ],
+)
+def test_the_notice_however_it_is_put(words):
+    text = f"{OPENING}2. Term. The term is one year. This Agreement {words}."
+    assert values_of(summary_of(text))["renewal_notice"] == "P60D"
+
+
 def test_an_ambiguous_date_is_null_until_the_contract_shows_its_convention():
     text = "This Agreement is dated 01/02/2024."
     assert summary_of(text).agreement_date is None

@@ -39,6 +39,8 @@ GOVERNED = "This Agreement is governed by the laws of"
             "twelve-month period",
         ),
         (YEAR, CAP, f"{CAPPED} twice the fees paid in the prior six months.", "met", None),
+        (PAY, "payment", "If Buyer fails to pay within 60 days, interest is due.", "missing", "is payable"),
+        (f"{YEAR}\noptional = true", CAP, f"{CAPPED} [***].", "unclear", None),
         (YEAR, CAP, f"{CAPPED} $5,000.", "unclear", None),
         (YEAR, CAP, f"{CAPPED} the greater of $5 and the fees paid in the prior 2 years.", "met", None),
         (YEAR, CAP, f"{CAPPED} the lesser of $5 and the fees paid in the prior 2 years.", "unclear", None),
@@ -151,6 +153,21 @@ def test_a_doubtful_flag_and_an_example_must_agree(tmp_path, text, is_flagged, s
     assert checked(tmp_path, rule, contract).status == status
 
 
+@pytest.mark.parametrize(("us", "status"), [(BUYER, "unclear"), (SELLER, "met")])
+def test_a_hint_keeps_a_term_from_passing_as_absent(tmp_path, us, status):
+    contract = replace(
+        contract_of(("payment", "Buyer shall pay a penalty for each day of delay.")),
+        hints={"payment.penalty": [1]},
+    )
+    assert checked(tmp_path, 'forbid = "liquidated_damages"', contract, us).status == status
+
+
+def test_a_doubtful_side_does_not_clear_a_rule(tmp_path):
+    flag = Judgement("clearly_unfair", 0.9, "unilateral_change", "price", SELLER, BUYER, doubts_side=True)
+    contract = replace(contract_of(("payment", "Prices may change.")), judgements=[Judgement(), flag])
+    assert checked(tmp_path, 'forbid = "unilateral_change.price"', contract).status == "unclear"
+
+
 def test_examples_teach_a_rule(tmp_path):
     rule = 'require_like = ["The contractor shall carry out background checks on all of its personnel."]'
     text = "Seller shall run background checks on personnel who visit the site."
@@ -231,6 +248,8 @@ def test_our_side_is_known_by_its_role_or_the_others():
             "Buyer shall indemnify Seller.",
             "The indemnifying party shall have the right to defend.",
         ),
+        (CAP, "Seller is liable for no more than $5.", "Neither party is liable for lost profits."),
+        (AT_WILL, "Seller may terminate at any time.", "Either party may terminate at the end of a term."),
         (CAP, "Seller's liability is limited to [***].", "Neither party is liable for lost profits."),
     ],
 )

@@ -7,10 +7,12 @@ from lexsmith.reviewing.contracts.values.numbers import Found
 from lexsmith.reviewing.contracts.values.periods import Period, find_periods
 
 _NOTICE_AFTER = re.compile(
-    r"\W{0,3}(?:s )?(?:of )?(?:(?:prior|advance|advanced|written|previous|clear|or more),? )*"
+    r"\W{0,3}(?:s )?(?:of )?"
+    r"(?:(?:prior|advance|advanced|written|previous|clear|or more|termination|non-?renewal),? )*"
     r"(?:notice|notification)"
     r"|\W{0,3}(?:(?:and|or|but|nor)\b[^.;]{0,15} than [^.;]{0,35}?s,? )?(?:or more )?"
-    r"(?:prior|before|in advance|preceding|ahead)\b"
+    r"(?:prior|before|in advance|preceding|ahead|(?:written )?notice)\b"
+    r"| of (?:the|such|any|each) (?:\w+ ){0,2}(?:anniversary|renewal|expir|(?:end|conclusion) of .{0,30}term)"
 )
 _NOTICE_BEFORE = re.compile(
     r"\b(?:notice|notification)(?: period)?(?: of|:| is)?(?: at least| not? less than)? $"

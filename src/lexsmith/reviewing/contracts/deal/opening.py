@@ -55,7 +55,10 @@ _ANOTHER_DAY = re.compile(
     r"(?:effective|start|end|expir\w+|due|open|delivery|version\W+\w+) dated?\W*$|\bsource: |\bpage $"
     r"|\bwhereas\b|agreement\W+dated"
 )
-_SIGNATURES = ("in witness", "/s/", "signature", "signed", "by:", "name:", "title:")
+_IS_DATED = re.compile(
+    r"this (?:agreement|contract) (?:is|was|has been) (?:dated|made|entered|signed|executed)"
+)
+_SIGNATURES = ("in witness", "/s/", "\\s\\", "signature", "signed", "by:", "name:", "title:")
 
 _NAME = r"(?:[a-z-]+ ){0,3}date"
 _NAMED_AFTER = re.compile(rf"\((?:[^()\"]{{0,60}}[\"'] ?|the )(?:the )?({_NAME})[,. ]*[\"']? ?\)")
@@ -132,6 +135,16 @@ class Dates:
         # In "the date of signing, 1 March 2024", the date that is written settles it.
         return found[0] if first and found[0].value and found[0].start - first.end < 12 else first
 
+    def beside(self, statement: Statement) -> list[Statement]:
+        """The sentences before and after it, within its clause."""
+        at = self._statements.index(statement)
+        near = self._statements[max(0, at - 1) : at + 2]
+        return [
+            each
+            for each in near
+            if each is not statement and each.sentence.clause == statement.sentence.clause
+        ]
+
     def named(self, name: str) -> Entry[date] | None:
         if name not in self._named:
             self._named[name] = None  # Ends a circle of definitions.
@@ -173,7 +186,14 @@ class Dates:
                     on_cover = on_cover or entry
             if effective and statement.has("between", "among"):
                 break
-        return effective or on_cover or self.signed
+        return effective or on_cover or self._dated_later or self.signed
+
+    @property
+    def _dated_later(self) -> Entry[date] | None:
+        for statement in self._statements:
+            if (dated := _IS_DATED.match(statement.lower)) and (found := self.written(statement.text)):
+                return statement.citing(found[0]).value if found[0].start - dated.end() < 30 else None
+        return None
 
     @cached_property
     def signed(self) -> Entry[date] | None:
@@ -187,7 +207,7 @@ class Dates:
                 dates or any(each.has(*_SIGNATURES) for each in near)
             ):
                 continue
-            is_beside = any(each.has("/s/") for each in near[-5:])
+            is_beside = any(each.has("/s/", "\\s\\", "signature", "in witness") for each in near[-5:])
             for found in self.written(statement.text):
                 before = statement.text[: found.start]
                 is_bare = is_beside and not _IN_PROSE.search(before[-30:])
@@ -201,10 +221,11 @@ class Dates:
         if "effective date" in self._definitions:
             begins = self.beginning(term) if term else None
             return self.named("effective date") or (begins.value if begins else None)
-        sayings = [each for each in self._statements if each.has(*_BEGINNING) and self._is_of_contract(each)]
+        sayings = [each for each in self._statements if each.has(*_BEGINNING) and self.is_of_contract(each)]
         for statement in [*filter(None, [term]), *sayings[:3]]:
             if found := self.beginning(statement):
-                return found.value
+                written = (each.value for each in map(self.beginning, sayings[:3]) if each and each.value)
+                return found.value or next(written, None)
         for name in STARTS:
             if name in self._definitions:
                 return self.named(name)
@@ -215,7 +236,7 @@ class Dates:
         endings = [words.split(" ", skip)[-1] for skip in range(words.count(" "))]
         return next((name for name in endings if name in self._definitions), endings[-1])
 
-    def _is_of_contract(self, statement: Statement) -> bool:
+    def is_of_contract(self, statement: Statement) -> bool:
         begins = _BEGINS.search(statement.lower)
         subject = _THIS_CONTRACT.match(statement.lower.removeprefix("the term of "))
         is_early = statement in self._opening

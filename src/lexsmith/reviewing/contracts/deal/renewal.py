@@ -10,17 +10,30 @@ from lexsmith.reviewing.contracts.deal.term import CONTRACT, NO_END, RENEWS, Len
 from lexsmith.reviewing.contracts.values.numbers import Found
 from lexsmith.reviewing.contracts.values.periods import Period
 
-_WORDS = ("renew", "exten", "thereafter", "successive", "to year", "to month", "-to-", "indefinitely", "roll")
+_WORDS = (
+    "renew",
+    "exten",
+    "thereafter",
+    "successive",
+    "to year",
+    "to month",
+    "-to-",
+    "indefinitely",
+    "roll",
+    "additional",
+    "evergreen",
+)
+_ON_NOTICE = "notice_period_to_terminate_renewal"
 _LABEL = r"(?:^|: )\W*(?:auto\w*.?|non-)?(?:renewal|extension|extended)[\w ]{0,20}\W?(?::| means| shall mean)"
 _RENEWAL = Cues(
-    ["renewal_term", "notice_period_to_terminate_renewal"],
+    ["renewal_term", _ON_NOTICE],
     r"\bterm\b|duration|renew|commencement|extension",
     {
         rf"\b(?:{CONTRACT}|term|subscription)\b": 1,
         r"automatic|\bauto-?renew|\btacit": 1,
         r"\brenew|\bextend": 1,
-        r"\brolls? over|\brolling\b": 2,
-        r"\bunless\b.{0,80}\bnoti": 1,
+        r"\brolls? over|\brolling\b|\bevergreen": 2,
+        r"\b(?:unless|until)\b.{0,80}\bnoti": 1,
         r"\b(?:successive|additional|further|another|consecutive|subsequent)\b|year.to.year|month.to.month"
         r"|thereafter|indefinitely": 1,
         r"\b(?:successive|consecutive|rolling) (?:\S+ ){0,3}(?:periods|terms)": 1,
@@ -42,16 +55,17 @@ _BY_ITSELF = re.compile(
 )
 _BY_CHOICE = re.compile(r"\b(?:may|option|right to|mutual|if the parties)\b")
 _NON_RENEWAL = Cues(
-    ["notice_period_to_terminate_renewal"],
-    r"\bterm\b|duration|renew",
+    [_ON_NOTICE],
+    r"\bterm\b|termination|duration|renew",
     {
         r"non-? ?renewal|\bnot (?:to |be |wish to )*(?:renew|extend)": 2,
         r"\b(?:prior to|before|preceding|in advance of) (?:the |any |such |each )?(?:\w+ ){0,3}"
         r"(?:end|expir\w+|renewal|anniversary)": 1.5,
-        r"\b(?:at|on) the (?:end|expir\w+) of": 1,
+        r"\b(?:at|on) the (?:end|expir\w+) of .{0,30}term\b": 1.5,
         r"\brenew|then.current": 1,
         r"\bterminat|\bcancel": 0.5,
-        r"\binsurance|\bcoverage|\bpolic(?:y|ies)\b|\bbreach|\bprices?\b|\bfees\b|\bnegotiat": -2,
+        r"\binsurance|\bcoverage|\bpolic(?:y|ies)\b|\bbreach|\bprices?\b|\bfees\b|\bnegotiat"
+        r"|\bany (?:time|reason)|\bwhenever": -2,
     },
     enough=3,
 )
@@ -100,11 +114,13 @@ def _notice(
     notices = [
         each
         for each in statements
-        if each.has("noti") and each.has("renew", "expir", "end of", "exten", "anniv")
+        if _ON_NOTICE in each.types
+        or (each.has("noti") and each.has("renew", "expir", "end of", "exten", "anniv"))
     ]
     candidates = [each for each in notices if re.search(_LABEL, each.lower[:80])]
     candidates += [on_length] if on_length else []
-    candidates += _NON_RENEWAL.ranked(notices) if on_renewal else []
+    candidates += [each for each in _NON_RENEWAL.ranked(notices) if on_renewal or _ON_NOTICE in each.types]
+    candidates += [each for each in on_renewal[:1] if each.has("unless", "until", "subject to")]
     for following in statements[statements.index(on_length) + 1 :][:1] if on_length else ():
         if following.has("renew", "expir", "end of") and not following.has("breach", "default", "during"):
             candidates.append(following)

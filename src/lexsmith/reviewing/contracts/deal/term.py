@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
+from itertools import pairwise
 from typing import Literal
 
 from dateutil.relativedelta import relativedelta
@@ -20,12 +21,11 @@ CONTRACT = (
     r"(?:agreement|contract|lease|amendment|addendum|order form|sow|nda|venture|engagement|subscription)"
 )
 _WORDS = (
-    "term,duration,period,expire,in effect,in force,full force,valid,continue,ending,runs,lasts,ends".split(
-        ","
-    )
+    *("term", "duration", "period", "expir", "in effect", "in force", "in place", "full force", "valid"),
+    *("continue", "end", "runs", "lasts", "through", "year"),
 )
 _TERM_NAME = (
-    r"(?:(?:initial|original|minimum|contract|agreement|subscription|licen[cs]e|pilot|sow|lease|m?nda"
+    r"(?:(?:initial|original|primary|minimum|contract|agreement|subscription|licen[cs]e|pilot|sow|lease|m?nda"
     r"|effective|cooperation|services?) )"
 )
 _TERM = Cues(
@@ -40,10 +40,12 @@ _TERM = Cues(
         r"| begins| starts| \d)": 3,
         r"(?<!of )(?<!under )(?<!in )(?<!to )(?<!by )\b(?:this|the) "
         rf"(?:[\w-]+ ){{0,3}}{CONTRACT}\b[^.;]{{0,200}}?"
-        r"\b(?:continues?|remains?|expires?|(?:shall|will) (?:\w+ly )?"
+        r"\b(?:continues?|remains?|expires?|extends|(?:shall|will|and) (?:\w+ly )?"
         r"(?:terminate|end|run|last|extend|have an?)|terminates|ends|runs|lasts"
-        r"|valid|(?:be|is) (?:in (?:full )?(?:effect|force)|effective|for))\b"
-        r"|\bterm (?:of (?:[\w-]+ ){1,8})?(?:shall|will|is)\b": 2,
+        r"|valid|(?:be|is) (?:in (?:full )?(?:effect|force|place)|effective|for))\b"
+        r"|\bterm (?:of (?:[\w-]+ ){1,8})?(?:shall|will|is)\b"
+        r"|^it (?:shall |will )?(?:end|expire|continue|remain|run|last)": 2,
+        r"^(?:the )?\W?(?:expiration|expiry|end) date\W?(?::| means| shall (?:be|mean)| is)": 2.5,
         rf"^this {CONTRACT} (?:shall|will|is|\w+s)\b": 0.5,
         rf"\binitial (?:term|period)\b|\((?:the |herein\w* )?\"{_TERM_NAME}?term\W*\)": 1.5,
         r"\b(?:for|have|has) an? (?:\w+ )?term of\b": 1.5,
@@ -61,7 +63,8 @@ _TERM = Cues(
 )
 RENEWS = re.compile(
     r"\b(?:auto-?)?renew(?!al (?:fee|price))|\bextend(?:ed|able|s)?\b(?! "
-    r"(?:until|through))|\badditional terms?\b|\bextensions? (?:of|for|term|period)|\brolling\b"
+    r"(?:until|through|to|from))|\badditional (?:\S+ ){0,4}(?:terms|periods)\b|\badditional term\b"
+    r"|\bevergreen|\bextensions? (?:of|for|term|period)|\brolling\b"
     r"|\bthereafter,? (?:for|on|from|until|shall|will|this|it|continu)|\bcontinues? "
     r"(?:\w+ ){0,5}thereafter|\byear.to.year|\bmonth.to.month"
     r"|\bsuccessive|\bindefinitely (?:after|thereafter)|\brolls? over"
@@ -72,8 +75,19 @@ _UNTIL = re.compile(
     r"(?: automatically| at midnight| midnight)?(?: on| at| as of)?:?(?: the)? ?$|\d ?[-–] ?$|\("
     r"(?:[ab]|ii?)\) $"
 )
+_UNTIL_A_TIME = re.compile(
+    r"\b(?:until|through|expir(?:e|es|ing)|end(?:s|ing)?|terminat(?:e|es|ing)|later than|beyond)\b"
+    r"(?:(?!commenc|begin|start|from|after|following|dated|effective|prior|before"
+    r"|later of|\bif\b|noti).){0,70}$"
+)
 _END_NAME = re.compile(r"\b(?:expiration|expiry|end|termination) date\b")
-_ANNIVERSARY = re.compile(rf"\b({ORDINAL})(?: \([\w ]+\))? (?:(?:annual )?anniversary|contract year\b)")
+_ANNIVERSARY = re.compile(
+    rf"\b({ORDINAL})(?: \([\w ]+\))? (?:(?:annual |yearly )?anniversary|contract year\b"
+    r"|(?:full )?(?:calendar )?(day|month|year)(?= after| following))"
+)
+_END_OF_YEAR = re.compile(r"\bend of (?:contract )?year (\d\d?)\b")
+_DAY_BEFORE = re.compile(r"\bday (?:immediately )?(?:before|preceding|prior to) the $")
+_MONTH_END = re.compile(r"\b(?:last day|end) of the ((?:calendar )?month (?:\w+ ){0,4})?$")
 _FROM = re.compile(
     r"(?: date)? of |(?:(?! with| and| un)[^,;.]){0,25}?\b(?:from|after|following|as of|commencing"
     r"|beginning|starting) (?!time|term)"
@@ -84,8 +98,10 @@ NO_END = re.compile(
 )
 _THAT_DAY = re.compile(r"(?:the )?(?:date|day|same)?\W*(?:there|this|that|such)")
 _END_OF = re.compile(
-    r"\b(?:end|last day) (?:of|in) (?:the )?(?:(?:calendar )?year |([a-z]{3,9}),? )?((?:19|20)\d\d)\b(?!/)"
+    r"\b(?:(?:end|last day) (?:of|in)|through|for(?= the calendar year)) (?:the )?"
+    r"(?:(?:calendar )?years? (?:\d{4},? (?:and |through )?)*|([a-z]{3,9}),? )?((?:19|20)\d\d)\b(?!/)"
 )
+_ASIDE = re.compile(r"\b(?:(?:unless|or|subject to|including)\b(?: \w+){0,2}|term(?: and|[,;])|for a) $")
 _CALENDAR_YEAR = re.compile(r"\bend of the (?:then.)?current calendar year")
 
 
@@ -108,14 +124,24 @@ def first_term(
         return None, named_end
     end = first_term_ends(statement)
     length, last_day = _length(statement, end), _end_date(statement, end, dates)
+    # "The term is three years. It ends on 22 July 2016."
+    for other in _TERM.ranked(dates.beside(statement)) if length and not last_day else ():
+        last_day = last_day or _end_date(other, first_term_ends(other), dates)
     term = Entry[Length](length.value, statement.sentence) if length and length.value else None
     if last_day:
-        return term, last_day.value
+        is_start = last_day.value and effective and last_day.value.value == effective.value
+        return term, None if is_start else last_day.value
     if not length:
         return (None, named_end) if named_end else (Entry("indefinite", statement.sentence), None)
     start = _start(statement, length, dates, effective)
     if not (start and length.value and (day := length.value.after(start.value))):
         return term, named_end
+    if _DAY_BEFORE.search(statement.before(length.start)):
+        day -= timedelta(days=1)
+    elif (month := _MONTH_END.search(statement.before(length.start))) and (
+        month[1] or length.value.unit == "month"
+    ):
+        day += relativedelta(day=31)
     return term, Entry(day, statement.sentence, f"{length.value} from {in_words(start.value)}")
 
 
@@ -127,8 +153,12 @@ def _start(
     if counted_from and not _THAT_DAY.match(statement.lower, counted_from.end()):
         found = dates.meant(statement, counted_from.end(), counted_from.end() + 50)
         return found.value if found else None
+    earlier = [each for each in dates.beside(statement) if each.sentence.start < statement.sentence.start]
     if found := dates.beginning(statement):
         return found.value
+    for found in map(dates.beginning, filter(dates.is_of_contract, earlier)):
+        if found and found.value:
+            return found.value
     return next(filter(None, map(dates.named, STARTS)), effective)
 
 
@@ -136,7 +166,7 @@ def first_term_ends(statement: Statement) -> int:
     """Where a sentence turns from the first term to renewals."""
     for renews in RENEWS.finditer(statement.lower):
         before = statement.before(renews.start())
-        is_aside = re.search(r"\b(?:(?:unless|or|subject to)\b(?: \w+){0,2}|term(?: and|[,;])) $", before)
+        is_aside = _ASIDE.search(before) and "automatic" not in before[-25:]
         runs_for = before.endswith(("shall ", "will ", "and ")) and statement.lower.startswith(
             "extend for", renews.start()
         )
@@ -152,20 +182,37 @@ def _length(statement: Statement, end: int) -> Found[Period] | None:
         if period.end <= end and not (period.value and period.value.business)
     ]
     if anniversary := _ANNIVERSARY.search(statement.lower, 0, end):
-        lengths.append(Found(Period(ordinal_value(anniversary[1]), "year"), *anniversary.span()))
-    return min(lengths, key=lambda each: each.start, default=None)
+        lengths.append(
+            Found(Period(ordinal_value(anniversary[1]), anniversary[2] or "year"), *anniversary.span())
+        )
+    if year := _END_OF_YEAR.search(statement.lower, 0, end):
+        lengths.append(Found(Period(int(year[1]), "year"), *year.span()))
+    lengths.sort(key=lambda each: each.start)
+    for years, months in pairwise(lengths[:2]):
+        is_sum = statement.lower[years.end : months.start] == " and "
+        if (
+            is_sum
+            and years.value
+            and months.value
+            and (years.value.unit, months.value.unit) == ("year", "month")
+        ):
+            return Found(
+                Period(12 * years.value.count + months.value.count, "month"), years.start, months.end
+            )
+    return next(iter(lengths), None)
 
 
 def _end_date(statement: Statement, end: int, dates: Dates) -> Found[Entry[date]] | None:
-    for found in dates.written(statement.text[:end]):
-        if _UNTIL.search(statement.before(found.start)):
+    month = _END_OF.search(statement.lower, 0, end)
+    for found in (each for each in dates.written(statement.text[:end]) if each.value or not month):
+        if _UNTIL.search(statement.before(found.start)) or (
+            found.value and _UNTIL_A_TIME.search(statement.lower, max(0, found.start - 90), found.start)
+        ):
             return statement.citing(found)
     name = _END_NAME.search(statement.lower, 0, end)
     if name and not _length(statement, end) and (named := dates.named(name[0])):
         return Found(named, *name.span())
-    if (month := _END_OF.search(statement.lower, 0, end)) and (
-        first := dates.written(f"1 {month[1] or 'december'} {month[2]}")
-    ):
+    if month and (first := dates.written(f"1 {month[1] or 'december'} {month[2]}")):
         day = first[0].value
         return statement.citing(Found(day and day + relativedelta(day=31), *month.span()))
     if (year := _CALENDAR_YEAR.search(statement.lower, 0, end)) and dates.agreed:

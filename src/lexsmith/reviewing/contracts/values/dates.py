@@ -18,7 +18,7 @@ _IN_FIGURES = (
     r"(?<=/)\d\d)(?![\d/])"
 )
 _DATE = re.compile(
-    rf"(?<![\d.])(?P<day>{_DAY})[_.\]]{{0,20}}(?: ?day)?(?: of)?,?[ -]?_{{0,20}}"
+    rf"(?<![\d.])(?P<day>{_DAY})[_.\]]{{0,20}}(?: ?day)?(?: of)?,?[ _-]{{0,20}}"
     rf"(?P<month>{_MONTH})[_ ,-]{{0,20}}(?:of |in the year )?(?P<year>{_YEAR})"
     rf"|(?P<month2>{_MONTH})[ _\[]{{0,20}}(?:the )?(?P<day2>{_DAY})[_ ,.\]]{{0,20}}(?:of )?(?P<year2>{_YEAR})"
     rf"|(?<![\d./-])(?P<iso>{_YEAR}[/.-]\d\d?[/.-]\d\d?)(?!\d)|{_IN_FIGURES}"
@@ -29,6 +29,7 @@ _HAS_A_YEAR = re.compile(r"(?:19|20|21)[\d_]|/\d\d|day of", re.IGNORECASE)
 _NUMERIC = re.compile(_IN_FIGURES)
 _DAY_THEN_MONTH = re.compile(rf"(?i)\b\d\d?(?:st|nd|rd|th)? {_MONTH},? {_YEAR}")
 _MONTH_THEN_DAY = re.compile(rf"(?i){_MONTH} \d\d?(?:st|nd|rd|th)?,? {_YEAR}")
+_US_ADDRESS = re.compile(r"[a-z], [A-Z]{2},? +\d{5}\b")
 
 
 def find_dates(text: str, day_first: bool | None = None) -> list[Found[date]]:
@@ -39,7 +40,9 @@ def find_dates(text: str, day_first: bool | None = None) -> list[Found[date]]:
 
 
 def puts_day_first(text: str) -> bool | None:
-    """What a whole document shows of its convention: by dates like 25/01/2024, or else by those in words."""
+    """What a whole document shows of its convention: by dates like 25/01/2024, by those in words,
+    or else by an American address.
+    """
     pairs = [(int(each["first"]), int(each["second"])) for each in _NUMERIC.finditer(text)]
     if not pairs:
         return None
@@ -48,6 +51,8 @@ def puts_day_first(text: str) -> bool | None:
         shown = {
             order for order, form in ((True, _DAY_THEN_MONTH), (False, _MONTH_THEN_DAY)) if form.search(text)
         }
+    if not shown and _US_ADDRESS.search(text):
+        return False
     return shown.pop() if len(shown) == 1 else None
 
 
