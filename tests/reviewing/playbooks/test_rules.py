@@ -56,7 +56,13 @@ GOVERNED = "This Agreement is governed by the laws of"
         (LAW, "governing_law", f"{GOVERNED} the Republic of France.", "broken", None),
         (f'mutual = "{AT_WILL}"', AT_WILL, "Either party may terminate it at any time.", "met", None),
         (f'mutual = "{AT_WILL}"', AT_WILL, "Buyer may terminate it at any time.", "met", None),
-        (f'mutual = "{AT_WILL}"', AT_WILL, "It may be terminated by Seller.", "broken", "Buyer may likewise"),
+        (
+            f'mutual = "{AT_WILL}"',
+            AT_WILL,
+            "This Agreement may be terminated by Seller.",
+            "broken",
+            "Buyer may terminate this",
+        ),
         (f'mutual = "{AT_WILL}"', AT_WILL, "It may be terminated at will.", "unclear", None),
         (
             f'mutual = "{AT_WILL}"',
@@ -94,7 +100,7 @@ GOVERNED = "This Agreement is governed by the laws of"
             "non_compete",
             "Buyer shall not sell rival goods.",
             "broken",
-            "only to directly",
+            "compete directly with Seller",
         ),
         ('forbid = "non_compete"', "non_compete", "Seller shall not sell rival goods.", "met", None),
         ('statement = "Data stays in the EU."', "notices", "Data stays in the EU.", "unclear", None),

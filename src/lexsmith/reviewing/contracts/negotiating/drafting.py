@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -11,9 +12,11 @@ from typing import Any
 from lexsmith.core.document import Sentence
 from lexsmith.reviewing.contracts.concerns import concerns
 from lexsmith.reviewing.contracts.contract import Contract, Party
+from lexsmith.reviewing.contracts.negotiating.remedies import Remedies
 from lexsmith.reviewing.contracts.negotiating.value_edits import with_value
 from lexsmith.reviewing.contracts.party_names import SPOKEN, capitalised
-from lexsmith.reviewing.contracts.playbooks.holders import SIDED_TYPES, Holders
+from lexsmith.reviewing.contracts.playbooks.holders import SIDED_TYPES
+from lexsmith.reviewing.contracts.playbooks.kinds import terms_of
 from lexsmith.reviewing.contracts.playbooks.rules import Proposal, Rule, RuleCheck
 from lexsmith.reviewing.contracts.reader.passages import Mentions
 from lexsmith.reviewing.contracts.values.periods import Period
@@ -35,7 +38,8 @@ _OPENING = re.compile(
     r"|(?P<never>(?:in no event|under no circumstances),? (?:shall|will) ))?"
 )
 _OF_ONE_ROLE = re.compile(
-    r"(?i)\b(?:paid|pay\w*|fees?|refund|services?|products?|software|purchase|his|her|she|he|part(?:y|ies)|if|neither|nor)\b"
+    r"(?i)\b(?:paid|pay\w*|fees?|refund|services?|products?|software|purchase|engagement|employment|licen[cs]e"
+    r"|his|her|she|he|part(?:y|ies)|if|neither|nor)\b"
 )
 
 
@@ -48,6 +52,7 @@ class Drafter:
     """Gives None where no edit is safe. Without a side to speak for, it drafts only what names neither."""
 
     def __init__(self, contract: Contract, us: Party | None) -> None:
+        self._contract = contract
         self._text, self._parties, self._us = contract.document.text, contract.parties, us
         self._them = next((party for party in contract.parties if party != us), None) if us else None
 
@@ -65,25 +70,38 @@ class Drafter:
         if rule.wording or not name:
             return self._followed_by(check.evidence, rule.wording)
         if rule.forbid:
-            return self._followed_by([sentence], _wording()["proviso"].get(name, ""))
-        return self._made_mutual(sentence, name) or self._followed_by(check.evidence, _reciprocal(name))
+            return self._remedied(sentence, name)
+        return self._made_mutual(sentence, name) or self._reciprocal(check.evidence, name)
 
     def for_flag(self, sentence: Sentence, concern: str) -> Proposal | None:
-        name = next((name for name, sided in SIDED_TYPES.items() if concern in sided.concerns), "")
-        # A flag can be wrong about the side, so the sentence's subject must agree with it.
-        if name and Holders(self._parties).gaining(sentence.with_lead_in, name) != {self._them}:
+        """Only where the reader is sure what is wrong, and for whom."""
+        sentences = self._contract.document.sentences
+        judgement = self._contract.judgements[
+            bisect_left(sentences, sentence.start, key=lambda each: each.start)
+        ]
+        is_in_doubt = judgement.doubts_concern or (judgement.doubts_side and judgement.burdens == self._us)
+        if is_in_doubt or "each other" in sentence.plain:
             return None
-        if not name or concern in _wording()["proviso"]:
-            return self._followed_by([sentence], _wording()["proviso"].get(concern, ""))
-        return self._made_mutual(sentence, name) or self._followed_by([sentence], _reciprocal(name))
+        remedied = self._remedied(sentence, concern)
+        name = next((name for name, sided in SIDED_TYPES.items() if concern in sided.concerns), "")
+        if name not in _wording()["one_way"] or (remedied and not remedied.addition):
+            return remedied
+        # The sentence's subject must agree with the flag, and we must not have the same term elsewhere.
+        terms = terms_of(self._contract, name, with_flags=True)
+        is_theirs = any(term.sentence == sentence and term.gaining == {self._them} for term in terms)
+        if not is_theirs or any(self._us in term.gaining for term in terms):
+            return remedied
+        return self._made_mutual(sentence, name) or remedied or self._reciprocal([sentence], name)
 
     def question(self, check: RuleCheck) -> str:
         """Never the rule's title, statement or reason, which are internal."""
         rule, name = check.rule, _name_in(check.rule)
-        subject, limit = _SUBJECTS.get(name, name.replace("_", " ")), _limit(rule)
+        subject, limit = _subject(name), _limit(rule)
         topic, _, concern = name.partition(".")
         if rule.ask:
             question = rule.ask
+        elif check.proposal and check.proposal.comment:
+            question = check.proposal.comment
         elif not name:
             question = "Can we discuss this clause?" if check.evidence else ""
         elif check.status == "missing":
@@ -137,13 +155,30 @@ class Drafter:
         name = max(uses, key=uses.__getitem__, default=None)
         return None if not name or name.lower() in SPOKEN else name
 
-    def _followed_by(self, sentences: Sequence[Sentence], wording: str) -> Proposal | None:
+    def _remedied(self, sentence: Sentence, concern: str) -> Proposal | None:
+        if not (self._us and self._them):
+            return None
+        for remedy, text in Remedies(self._parties, self._us, self._them).fitting(sentence, concern):
+            if not remedy.add:
+                return Proposal(text, sentence.start, sentence.end, comment=remedy.comment)
+            return self._followed_by([sentence], remedy.add, remedy.comment)
+        return None
+
+    def _reciprocal(self, sentences: Sequence[Sentence], name: str) -> Proposal | None:
+        wording = _wording()["missing"].get(name, ("", ""))[1]
+        general = (wording, f"Can we add this term on {_subject(name)}?")
+        topic = _wording()["follows"].get(name, "")
+        fitting = [each for each in sentences if re.search(topic, each.with_lead_in, re.IGNORECASE)]
+        return self._followed_by(fitting, *_wording()["one_way"].get(name, general))
+
+    def _followed_by(self, sentences: Sequence[Sentence], wording: str, comment: str = "") -> Proposal | None:
         """A sentence is added only after one that is complete, and so never in the middle of a list."""
         whole = next((each for each in sentences if each.text.endswith(".") and not each.is_lead_in), None)
         if not (whole and (added := self.filled(wording))):
             return None
         added = added.upper() if whole.text.isupper() else added
-        return Proposal(f"{whole.text} {added}", whole.start, whole.end, addition=added)
+        text = f"{whole.text} {added}"
+        return Proposal(text, whole.start, whole.end, addition=added, comment=self.filled(comment) or "")
 
     def _made_mutual(self, sentence: Sentence, name: str) -> Proposal | None:
         """ "Acme may" becomes "Either party may", in a short sentence that has nothing of one side's role."""
@@ -163,12 +198,13 @@ class Drafter:
             not verb
             or owners[0] in owners[1:]
             or subject[1].lower() in SPOKEN
-            or name not in _wording()["one_way"]
+            or name not in _wording()["mutual"]
         ):
             return None
         party = self._own["party"]
         is_right = name.startswith("termination")
-        if opening["never"] or (is_right and (verb[1] or "").lower() == "may" and not verb[2]):
+        may = re.match(r"(?i) (?:may(?! not)|(?:shall|will) have the right)", text[subject.end() :])
+        if opening["never"] or (is_right and may):
             start = f"either {party}{verb[0].rstrip()}"
         elif verb[2] and not is_right:
             start = f"neither {party} {verb[1]}"
@@ -180,7 +216,7 @@ class Drafter:
             return None
         mutual = opening[0] + start + Mentions(self._parties).pattern.sub(f"the other {party}", rest)
         mutual = mutual.upper() if text.isupper() else mutual[0].upper() + mutual[1:]
-        return Proposal(mutual, sentence.start, sentence.end)
+        return Proposal(mutual, sentence.start, sentence.end, comment=_wording()["mutual"][name])
 
 
 def _name_in(rule: Rule) -> str:
@@ -189,8 +225,8 @@ def _name_in(rule: Rule) -> str:
     return names[0] if len(names) == 1 and not rule.model else ""
 
 
-def _reciprocal(name: str) -> str:
-    return _wording()["one_way"].get(name) or _wording()["missing"].get(name, ("", ""))[1]
+def _subject(name: str) -> str:
+    return _SUBJECTS.get(name, name.replace("_", " "))
 
 
 def _limit(rule: Rule) -> str:

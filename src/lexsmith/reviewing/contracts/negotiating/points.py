@@ -55,9 +55,8 @@ def points_to_negotiate(
         elif each.repeats is None and (clause := _clause_of(sentences[each.start], document)) not in points:
             sentence, concern = sentences[each.start], f"{each.topic}.{each.concern}"
             proposal = drafter.for_flag(sentence, concern) if each.effect == "burdens" else None
-            points[clause] = Point(
-                each.reason or "", each.question or "", sentence, proposal, topic=each.topic
-            )
+            question = proposal.comment if proposal else each.question
+            points[clause] = Point(each.reason or "", question or "", sentence, proposal, topic=each.topic)
     return list(points.values())
 
 

@@ -3,6 +3,8 @@
 import re
 
 from lexsmith.core.document import Sentence
+from lexsmith.reviewing.contracts.deal.notices import notice_period
+from lexsmith.reviewing.contracts.deal.statements import Statement
 from lexsmith.reviewing.contracts.playbooks.rules import Proposal, Rule
 from lexsmith.reviewing.contracts.values.money_terms import liability_cap, payment_period
 from lexsmith.reviewing.contracts.values.numbers import find_numbers, number_in_words, plain_number
@@ -25,22 +27,32 @@ def with_value(sentence: Sentence, rule: Rule) -> Proposal | None:
         periods = find_periods(text)
         if rule.value == "payment_period":
             periods = [found] if (found := payment_period(text)) else []
+        elif rule.value == "renewal_notice":
+            found = notice_period(Statement(sentence, text, text.lower(), ""))
+            # Moving one end of "between 90 and 120 days before" could close the window.
+            is_window = re.search(r"(?i)(?:more|earlier|sooner) than|between", text)
+            periods = [found] if found and not is_window else []
         elif rule.value == "liability_cap":
             cap = liability_cap(text)
             periods = (
                 periods if cap and cap.value and cap.value.times_fees == 1 and not cap.value.amount else []
             )
-        if len(periods) != 1 or not isinstance(wanted, Period):
+        # "The first five days of the month" is no period that can be stretched.
+        if (
+            len(periods) != 1
+            or not isinstance(wanted, Period)
+            or text.endswith("first ", 0, periods[0].start)
+        ):
             return None
         start, end = periods[0].start, periods[0].end
-        if not (new := _in_the_same_style(text[start:end], wanted)):
+        if not (new := in_the_same_style(text[start:end], wanted)):
             return None
-    return Proposal(
-        text[:start] + (new.upper() if text.isupper() else new) + text[end:], sentence.start, sentence.end
-    )
+    edited = text[:start] + (new.upper() if text.isupper() else new) + text[end:]
+    comment = f"Can this notice period be {wanted}?" if rule.value == "renewal_notice" else ""
+    return Proposal(edited, sentence.start, sentence.end, comment=comment)
 
 
-def _in_the_same_style(old: str, period: Period) -> str:
+def in_the_same_style(old: str, period: Period) -> str:
     """`ten (10) days` becomes `thirty (30) days`, and `a six-month period` stays an adjective."""
     number = next(iter(find_numbers(old)), None)
     if not number or period.count != int(period.count):

@@ -62,7 +62,8 @@ def check_playbook(
         if contract.document.unread and not check.evidence and check.status != "unclear":
             check = replace(check, status="unclear", detail="It may be in the part that was not read.")
         if check.fails:
-            check = replace(check, proposal=drafter.for_rule(check), question=drafter.question(check))
+            check = replace(check, proposal=drafter.for_rule(check))
+            check = replace(check, question=drafter.question(check))
             # The playbook's own wording, and a plain change of value, need no model.
             if model and us and not (check.proposal and (rule.wording or rule.value)):
                 drafted = model_draft(model, contract, us, _request(check), next(iter(check.evidence), None))

@@ -111,10 +111,11 @@ class Holders:
     def gaining(self, text: str, clause_type: str) -> frozenset[Party]:
         """Both sides for a mutual term, and nobody if the sentence does not say."""
         sided = SIDED_TYPES[clause_type]
-        subjects = self._subjects(text, sided.verb, sided.subject_gains)
+        subjects = self.subjects(text, sided.verb, sided.subject_gains)
         return subjects if sided.subject_gains or len(subjects) != 1 else self._sides - subjects
 
-    def _subjects(self, text: str, verb: str, is_right: bool) -> frozenset[Party]:
+    def subjects(self, text: str, verb: str, is_right: bool = False) -> frozenset[Party]:
+        """Of the words that the pattern `verb` finds."""
         mentions = list(self._anyone.finditer(text))[:_MOST_MENTIONS]
         verbs = [found.start() for found in re.finditer(verb or "$", text, re.IGNORECASE)]
         # In "shall not disclose it to any party", nobody is named, and yet that party is no subject.

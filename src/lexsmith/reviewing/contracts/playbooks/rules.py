@@ -68,6 +68,8 @@ class Proposal:
     heading: str = ""
     addition: str = ""
     """If the old words all stay: the sentence that `text` adds after them."""
+    comment: str = ""
+    """Asks for just what the wording does. Empty where the rule's own question says that."""
 
 
 @dataclass(frozen=True)
