@@ -44,7 +44,7 @@ def masked_model(tmp_path_factory):
 def toy_model(tmp_path_factory):
     """A linear model with the head `label`. Tests must not change its folder."""
     folder = tmp_path_factory.mktemp("toy") / "model"
-    lexsmith.train(toy_data.rows(), folder, model="linear")
+    lexsmith.train(toy_data.rows(), folder, model="linear", group="")
     return folder
 
 

@@ -147,7 +147,9 @@ def test_an_unreachable_hub(new_rows, tmp_path):
 
 def test_a_missing_extra_gives_its_install_command(run, new_rows, tmp_path, monkeypatch):
     monkeypatch.setattr("lexsmith.core.errors.find_spec", lambda name: None)
-    assert_refused(run("train", new_rows, "--out", tmp_path / "m"), 'pip install ".[train]"')
+    assert_refused(
+        run("train", new_rows, "--model", "cnn", "--out", tmp_path / "m"), 'pip install ".[train]"'
+    )
 
 
 def test_evaluating_and_predicting_import_no_torch(toy_model, new_rows, tmp_path):

@@ -8,25 +8,15 @@ from onnx import TensorProto, helper, numpy_helper
 import lexsmith
 from lexsmith.learners.graphs import OPSET, store_compactly
 from lexsmith.learners.integer_products import integer_products
-from lexsmith.learners.tracing import round_to_palette
-
-
-def test_a_palette_has_sixteen_values_near_the_weights():
-    torch.manual_seed(0)
-    layer = torch.nn.Linear(300, 200)
-    before = layer.weight.detach().clone()
-    round_to_palette(layer)
-    assert len(layer.weight.unique()) == 16 < len(layer.bias.unique())
-    assert (layer.weight - before).norm() < 0.15 * before.norm()
 
 
 def test_a_palette_is_stored_in_four_bits_and_loses_nothing():
-    weights = np.random.default_rng(0).choice(np.float32([-1.1, -0.3, 0.2, 0.7, 3.3]), (301, 200))
+    weights = np.random.default_rng(0).choice(np.int8([-55, -3, 8, 19, 41]), (301, 200))
     graph = helper.make_graph(
         [helper.make_node("Identity", ["weights"], ["scores"])],
         "test",
         [],
-        [helper.make_tensor_value_info("scores", TensorProto.FLOAT, weights.shape)],
+        [helper.make_tensor_value_info("scores", TensorProto.INT8, weights.shape)],
         [numpy_helper.from_array(weights, "weights")],
     )
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", OPSET)], ir_version=9)

@@ -53,7 +53,7 @@ def cail_model(tmp_path_factory):
 def test_cail_records_are_read_as_they_are(cail_model, tmp_path):
     new = cail(99)[90:]
     rows = lexsmith.predict(cail_model, write_lines(tmp_path / "new.jsonl", new))
-    assert list(rows[2]) == ["fact", "meta", "predicted", "probabilities"]
+    assert list(rows[2])[:4] == ["fact", "meta", "predicted", "probabilities"]
     assert rows[2]["meta"] == new[2]["meta"]
     assert rows[2]["predicted"] == {"charge": ["走私、贩卖毒品"], "article": ["347"]}
     heads = lexsmith.evaluate(cail_model, tmp_path / "new.jsonl").models[0].heads

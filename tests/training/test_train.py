@@ -126,24 +126,6 @@ def test_a_network_learns_from_texts_longer_than_its_window(tmp_path, monkeypatc
     assert accuracy(tmp_path / "m") >= 0.9
 
 
-def test_auto_distils_and_saves_the_small_model(tmp_path, tiny_encoder, pool):
-    report = lexsmith.train(toy_data.rows(40), tmp_path / "m", unlabeled=pool, encoder=tiny_encoder)
-    names = [tried.name for tried in report.training.tried]
-    assert names[:4] == ["linear", "tfidf", "hybrid", "hybrid, self-trained (round 1)"]
-    assert names[-1].startswith("linear, distilled from hybrid")
-    assert accuracy(tmp_path / "m") >= 0.9
-
-
-def test_auto_also_tries_the_whole_encoder_on_several_classes(tmp_path, tiny_encoder, pool):
-    options = {"label": "body", "unlabeled": pool, "encoder": tiny_encoder, "rounds": 0}
-    tried = {
-        each.name: each
-        for each in lexsmith.train(toy_data.rows(40), tmp_path / "m", **options).training.tried
-    }
-    assert tried["deep-hybrid"].size_bytes > tried["hybrid"].size_bytes
-    assert accuracy(tmp_path / "m", "body") >= 0.9
-
-
 def test_a_student_network_learns_from_a_teacher(tmp_path, pool):
     options = {"model": "cnn", "teacher": "linear", "rounds": 0, "epochs": 8}
     report = lexsmith.train(toy_data.rows(40), tmp_path / "m", unlabeled=pool, **options)
@@ -161,11 +143,28 @@ def test_random_labels_get_an_honest_report(tmp_path, tiny_encoder, pool):
 
 def test_a_label_that_only_names_its_group_is_not_credited(tmp_path):
     rows = [row | {"label": "ab"[toy_data.OBJECTS.index(row["doc"]) % 2]} for row in toy_data.rows()]
-    by_row = lexsmith.train(rows, tmp_path / "rows", model="linear")
-    by_group = lexsmith.train(rows, tmp_path / "groups", model="linear", group="doc")
+    by_row = lexsmith.train(rows, tmp_path / "rows", model="linear", group="")
+    by_group = lexsmith.train(rows, tmp_path / "groups", model="linear")
     assert by_row.models[0].heads["label"].accuracy.value == 1
     assert by_group.groups == 6
     assert by_group.models[0].heads["label"].accuracy.value < 0.7
+
+
+@pytest.mark.parametrize(
+    ("column", "value", "is_group"),
+    [
+        ("Contract ID", lambda row: row["doc"], True),
+        ("document", lambda row: row["doc"], True),
+        ("contract", lambda row: "the only one", False),
+        ("contract", lambda row: row["label"].upper(), False),
+        ("doctrine", lambda row: row["doc"], False),
+    ],
+)
+def test_a_column_of_documents_is_the_group_by_itself(tmp_path, column, value, is_group):
+    rows = [{"text": row["text"], "label": row["label"], column: value(row)} for row in toy_data.rows()]
+    dev = [{"text": row["text"], "label": row["label"]} for row in NEW]
+    assert lexsmith.train(rows, tmp_path / "m", model="linear").groups == (6 if is_group else 80)
+    assert lexsmith.train(rows, tmp_path / "dev", model="linear", dev=dev).rows == len(NEW)
 
 
 def test_generated_rows_train_but_never_validate(tmp_path):
@@ -215,7 +214,7 @@ def test_an_encoder_whose_checkpoint_lacks_tensors_is_refused(tmp_path, tiny_enc
     del weights["encoder.layer.0.output.dense.weight"]
     save_file(weights, base / "model.safetensors")
     options = {key: value.replace("BASE", str(base)) for key, value in options.items()}
-    with pytest.raises(InputError, match=r"lacks 1 of the encoder's tensors, such as encoder\.layer\.0"):
+    with pytest.raises(InputError, match=r"lacks .*the encoder's tensor.* encoder\.layer\.0"):
         lexsmith.train(toy_data.rows(), tmp_path / "m", **options)
     assert not (tmp_path / "m").exists()
 

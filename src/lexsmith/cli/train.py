@@ -27,7 +27,14 @@ _MODELS = (
 
 
 def train(
-    data: Annotated[Path, typer.Argument(help="Labelled rows: CSV, TSV, XLSX, JSON, JSON Lines or Parquet.")],
+    data: Annotated[
+        Path | None,
+        typer.Argument(
+            help="Labelled rows: CSV, TSV, XLSX, JSON, JSON Lines or Parquet. "
+            "Without them, the descriptions in --task are learnt."
+        ),
+    ] = None,
+    *,
     out: Annotated[Path, Option(help="The model folder to write.")],
     unlabeled: Annotated[
         list[Path] | None, Option(help="A table, document or folder of text without labels. Repeatable.")

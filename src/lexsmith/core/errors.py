@@ -36,7 +36,7 @@ def require_extra(extra: str, modules: Sequence[str], purpose: str) -> None:
 
 
 def require_train_extra(purpose: str) -> None:
-    require_extra("train", ("torch", "transformers", "peft", "onnx", "onnxscript"), purpose)
+    require_extra("train", ("torch", "transformers", "peft", "onnxscript"), purpose)
 
 
 def did_you_mean(value: str, known: Sequence[str]) -> str:

@@ -21,6 +21,7 @@ _MIXING_PRIOR = 4.0
 _LABELS_MIXED = range(3, 9)
 _FEWEST_RIVALS = 3
 _THRESHOLD_PRIOR_ROWS = 10
+_USUAL_POWER, _POWER_PRIOR_ROWS = 0.7, 30
 _AGREEMENT_WEIGHTS = (0.25, 0.5)
 _LEAST_GAIN = 0.002
 # The chance that the held-out rows flatter a precision: of all answers, and of the notable ones alone.
@@ -84,6 +85,8 @@ def _calibrate(scores: Floats, truth: Flags, multi_label: bool) -> tuple[float, 
     mixed = labels if labels in _LABELS_MIXED and not multi_label else 0
     if not rows:
         return 1.0, np.zeros(labels), np.zeros(0), 0.0
+    # More labels have more to mix, and fewer rows each.
+    mixing_prior = _MIXING_PRIOR * (mixed / 3) ** 3
     # As in Platt's method, n rows without a mistake show no more than (n + 1) / (n + 2).
     doubt = 1 / (rows + 2)
     targets = truth * (1 - doubt) + ~truth * doubt / max(1, labels - 1)
@@ -110,12 +113,12 @@ def _calibrate(scores: Floats, truth: Flags, multi_label: bool) -> tuple[float, 
             logs = log_softmax(logits, axis=1)
             loss, errors = -(targets * logs).sum(), np.exp(logs) - targets
         loss += (
-            _SCALE_PRIOR * log_scale**2 + _BIAS_PRIOR * spread @ spread + _MIXING_PRIOR * mixing @ mixing
+            _SCALE_PRIOR * log_scale**2 + _BIAS_PRIOR * spread @ spread + mixing_prior * mixing @ mixing
         ) / 2
         loss += _MIXING_PRIOR * rivalry**2 / 2
         by_rivalry = _MIXING_PRIOR * rivalry - (errors * highest).sum()
         by_scale = np.exp(log_scale) * (errors * scores).sum() + _SCALE_PRIOR * log_scale
-        by_mixing = (deviations.T @ errors).ravel() + _MIXING_PRIOR * mixing
+        by_mixing = (deviations.T @ errors).ravel() + mixing_prior * mixing
         return loss, np.r_[by_scale, by_rivalry, errors.sum(axis=0) + _BIAS_PRIOR * spread, by_mixing]
 
     bounds = [(-4, 5)] + [(-30, 30)] * (1 + labels + mixed * labels)
@@ -138,13 +141,21 @@ def _thresholds_by_label(probabilities: Floats, truth: Flags) -> Floats:
 
 
 def _thresholds_by_rarity(probabilities: Floats, truth: Flags, rule: Rule, head: Head) -> Floats:
-    """Lower the bar for rare labels, by the one exponent that gives the best macro F1."""
-    options = [np.array(rule.base_rates) ** power for power in np.linspace(0, 0.7, 8)]
-    options = [option / option.sum() for option in options]
-    choices = (replace(rule, thresholds=tuple(option)).choose(probabilities, head) for option in options)
+    """Lower the bar for rare labels, by the one exponent that gives the best macro F1.
+
+    A few rows of a label cannot show which that is, so it is drawn towards the one that usually is.
+    """
+
+    def thresholds(power: float) -> Floats:
+        return (raised := np.array(rule.base_rates) ** power) / raised.sum()
+
+    powers = np.linspace(0, 0.8, 9)
+    choices = (replace(rule, thresholds=tuple(thresholds(p))).choose(probabilities, head) for p in powers)
     f1s = np.array([count(truth, chosen).macro().f1 for chosen in choices])
     smoothed = np.convolve(np.pad(f1s, 1, mode="edge"), [0.25, 0.5, 0.25], mode="valid")
-    return options[int(smoothed.argmax())]
+    rarest = np.quantile(truth.sum(axis=0), 0.25, method="lower")
+    trust = rarest / (rarest + _POWER_PRIOR_ROWS)
+    return thresholds(trust * powers[smoothed.argmax()] + (1 - trust) * _USUAL_POWER)
 
 
 def fit_agreement(

@@ -138,7 +138,8 @@ class Report(Result):
     """Of a training run: every label that is likely to be wrong, most doubtful first."""
 
     def _headline(self) -> str:
-        heads = self.models[0].heads
+        if not (heads := self.models[0].heads):
+            return f"{self.models[0].name}, not measured"
         scores = (
             f"{head.macro.f1.value:.3f}" + f" for {name}" * (len(heads) > 1) for name, head in heads.items()
         )

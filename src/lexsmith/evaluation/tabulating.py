@@ -28,6 +28,8 @@ def megabytes(size: int) -> str:
 
 
 def introduction(report: Report) -> str:
+    if not report.rows:
+        return "Nothing was measured, as no row had a label."
     groups = f" in {report.groups:,} groups" if report.groups < report.rows * 0.9 else ""
     return f"Measured on {report.measured_on}: {report.rows:,} rows{groups}. Brackets hold 95% intervals."
 

@@ -38,11 +38,12 @@ class Candidate:
         self._truths = validation.truths()
         log.info("Trying %s", name)
         splits = track(validation.splits, f"Validating {name}")
-        scores = np.vstack([self.fitted(s).scores(s.held_out.texts) for s in splits if s.held_out])
+        by_split = [self.fitted(s).scores(s.held_out.texts) for s in splits if s.held_out]
+        scores = np.vstack([np.zeros((0, validation.task.width)), *by_split])
         self.agreement = fit_agreement(self.final.train.targets, scores, self._truths, validation.task)
         self._scores = self.agreement.apply(scores, validation.task)
         self.rules = {head.name: self._rule(head, span) for head, span in validation.task.spans()}
-        self.size_bytes = self.fitted(validation.splits[0]).weight_bytes()
+        self.size_bytes = self.fitted((*validation.splits, self.final)[0]).weight_bytes()
 
     def fitted(self, split: Split) -> Fitted:
         if split not in self._fits:
@@ -98,4 +99,5 @@ class Candidate:
         labelled = final.weights[:, self.validation.task.heads.index(head)] > 0
         always_a_label = bool(np.all(final.targets[:, span].any(axis=1), where=labelled))
         rows = truth.known & among
+        always_a_label &= bool(labelled.any()) or not head.multi_label
         return fit_rule(self._scores[rows, span], truth.present[rows], head, always_a_label)

@@ -1,36 +1,24 @@
 """Hugging Face encoders."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import torch
 import transformers
-from safetensors import SafetensorError
 from tokenizers import Tokenizer
 
-from lexsmith.core.errors import InputError, first_line
+from lexsmith.core.errors import InputError
 from lexsmith.core.hub import loading_options
-from lexsmith.learners.vocabulary import window_sizes
-from lexsmith.runtime.tokenising import Tokenising
-from lexsmith.runtime.tokens import Reader, Windowing
+from lexsmith.core.predictions import Floats
+from lexsmith.learners.published import framed_reader, loading
+from lexsmith.runtime.tokens import Reader
 
 _MAX_PARAMETERS = 500_000_000
 
 
-@contextmanager
-def _loading(name: str) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, ValueError, KeyError, RuntimeError, ImportError, SafetensorError) as error:
-        raise InputError(
-            f"Could not load the encoder {name} from a folder or the model hub ({first_line(error)}). "
-            "Check the name and the connection, or train offline with --model linear."
-        ) from error
-
-
 def _config(name: str) -> Any:
-    with _loading(name):
+    with loading(name):
         return transformers.AutoConfig.from_pretrained(name, **loading_options(name))
 
 
@@ -50,7 +38,7 @@ def encoder_config(name: str) -> Any:
 
 
 def load_encoder(name: str, config: Any) -> torch.nn.Module:
-    with _loading(name):
+    with loading(name):
         encoder, loaded = transformers.AutoModel.from_pretrained(
             name,
             config=config,
@@ -78,38 +66,36 @@ def _without_global_attention(_layer: Any, arguments: Any, keywords: dict[str, A
     return arguments, keywords | {"is_global_attn": False}
 
 
-def encoder_reader(
-    name: str, config: Any, texts: Sequence[str], max_length: int | None, script: str | None
-) -> Reader:
-    with _loading(name):
+def converted(name: str) -> tuple[Tokenizer, dict[str, Floats]]:
+    """The tokenizer and tensors of an encoder that is published only in formats that need transformers."""
+    tensors = load_encoder(name, encoder_config(name)).state_dict()
+    return _tokenizer(name)[0], {key: value.numpy() for key, value in tensors.items()}
+
+
+def _tokenizer(name: str) -> tuple[Tokenizer, Any]:
+    with loading(name):
         wrapper = transformers.AutoTokenizer.from_pretrained(name, **loading_options(name))
     if not wrapper.is_fast:
         raise InputError(f"{name} has no tokenizer.json, which prediction needs. Choose another encoder.")
-    tokenizer = Tokenizer.from_str(wrapper.backend_tokenizer.to_str())
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    probe = tokenizer.encode("a")
-    inside = [position for position, sequence in enumerate(probe.sequence_ids) if sequence is not None]
-    before, after = tuple(probe.ids[: inside[0]]), tuple(probe.ids[inside[-1] + 1 :])
+    return Tokenizer.from_str(wrapper.backend_tokenizer.to_str()), wrapper
+
+
+def encoder_reader(
+    name: str, config: Any, texts: Sequence[str], max_length: int | None, script: str | None
+) -> Reader:
+    tokenizer, wrapper = _tokenizer(name)
     # RoBERTa and its kin spend two positions on padding.
     positions = getattr(config, "max_position_embeddings", 514) - 2
-    room = min(positions, wrapper.model_max_length) - len(before) - len(after)
-    limit, window = window_sizes(Tokenising(tokenizer), texts, min(room, max_length or room))
-    width = 0
+    own = framed_reader(
+        tokenizer, min(positions, wrapper.model_max_length), texts, max_length, script
+    ).windowing
     if blocks := getattr(config, "attention_window", None):
         # Longformer attends in blocks, whose number becomes a constant of the ONNX graph.
-        block, specials = max(blocks) if isinstance(blocks, list) else blocks, len(before) + len(after)
-        width = block * min(-(-(limit + specials) // block), positions // block)
-        limit, window = min(limit, width - specials), min(window, width - specials)
-    return Reader(
-        tokenizer, Windowing(limit, window, before, after, wrapper.pad_token_id or 0, width, script)
-    )
-
-
-def mean_pooled(encoder: torch.nn.Module, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-    states = encoder(input_ids=ids, attention_mask=mask).last_hidden_state.float()
-    weights = mask.unsqueeze(-1).float()
-    return (states * weights).sum(dim=1) / weights.sum(dim=1)
+        block, specials = max(blocks) if isinstance(blocks, list) else blocks, len(own.before + own.after)
+        width = block * min(-(-(own.limit + specials) // block), positions // block)
+        limit, window = min(own.limit, width - specials), min(own.window, width - specials)
+        own = replace(own, limit=limit, window=window, width=width)
+    return Reader(tokenizer, replace(own, padding=wrapper.pad_token_id or 0))
 
 
 class EncoderClassifier(torch.nn.Module):
@@ -124,4 +110,6 @@ class EncoderClassifier(torch.nn.Module):
         self.heads = torch.nn.Linear(encoder.config.hidden_size, width)
 
     def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> torch.Tensor:
-        return self.heads(self.dropout(mean_pooled(self.encoder, input_ids, attention_mask)))
+        states = self.encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state.float()
+        weights = attention_mask.unsqueeze(-1).float()
+        return self.heads(self.dropout((states * weights).sum(dim=1) / weights.sum(dim=1)))

@@ -1,117 +1,128 @@
-"""A frozen encoder, whose vectors are features for the linear fit."""
+"""A frozen encoder, which gives each text a vector. It needs no torch."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-import torch
 from onnx import ModelProto
 
 from lexsmith.core.predictions import Floats, Integers
 from lexsmith.core.progress import track
-from lexsmith.learners.encoders import encoder_config, encoder_reader, load_encoder, mean_pooled
-from lexsmith.learners.loop import best_device
+from lexsmith.learners.encoder_graph import EncoderGraph, blocks_of, first_position
+from lexsmith.learners.graphs import store_compactly
 from lexsmith.learners.processes import gathered, own_share
-from lexsmith.learners.tracing import round_to_half, round_to_palette, traced_graph
+from lexsmith.learners.published import framed_reader, published
+from lexsmith.runtime.network import Network
 from lexsmith.runtime.tokens import Windows
 
-_TOKENS_PER_BATCH = 1024
+MOST_TEXTS_COMPARED = 6000
 
-Standard = tuple[Floats, Floats]
-"""The mean and the spread of each dimension."""
+_TOKENS_PER_BATCH = 4096
+_SPREAD_FLOOR = 0.1
 
 
 class FrozenEncoder:
-    """An encoder, or its lower half. Each window is read once in a run.
+    """An encoder, or its lower half. Each window is read once, and its vector is kept.
 
-    Middle layers still say how a text is worded, where the last ones say only what it is about. So the
-    lower half is better for labels such as unfair or overruling, and the whole for kinds of clause.
+    `texts` and the labels' `descriptions` set the scale of each dimension. They are read when the first
+    vector is asked for.
     """
 
     def __init__(
         self,
         name: str,
         texts: Sequence[str],
-        max_length: int | None,
-        script: str | None,
-        whole: bool,
+        descriptions: Sequence[str] = (),
+        max_length: int | None = None,
+        script: str | None = None,
+        half: bool = False,
         four_bits: bool = False,
     ) -> None:
-        config = encoder_config(name)
-        if not whole:
-            config.num_hidden_layers = max(1, config.num_hidden_layers // 2)
-        self.reader = encoder_reader(name, config, texts, max_length, script)
-        self.network = load_encoder(name, config).eval()
-        round_to_half(self.network)
-        if four_bits:
-            round_to_palette(self.network)
-        self.weight_bytes = self.network.num_parameters() * (4 if four_bits else 16) // 8
-        self._vectors: dict[bytes, Floats] = {}
+        encoder = published(name)
+        positions = encoder.config["max_position_embeddings"] - first_position(encoder.config)
+        self.name, self.reader = name, framed_reader(encoder.tokenizer, positions, texts, max_length, script)
+        self._blocks = blocks_of(max(1, encoder.config["num_hidden_layers"] // (2 if half else 1)))
+        self._graph = EncoderGraph(encoder, self._blocks, four_bits)
+        graph = store_compactly(self._graph.ending_in(self._graph.vector, sum(self._graph.widths)))
+        self._network = Network(stored := graph.SerializeToString())
+        self.weight_bytes = len(stored) + len(self.reader.tokenizer.to_str())
+        known = dict.fromkeys([*texts[:MOST_TEXTS_COMPARED], *descriptions])
+        self._place = {text: place for place, text in enumerate(known)}
+        self._by_window: dict[bytes, Floats] = {}
+
+    def vectors(self, texts: Sequence[str]) -> Floats:
+        """Of length 1. A long text has the mean of its windows."""
+        if (places := self._places(texts)) is not None:
+            return self._known[places]
+        return self._unit(self._raw(texts))
+
+    def similarities(self, texts: Sequence[str]) -> Floats:
+        """The product of each two vectors."""
+        if (places := self._places(texts)) is not None:
+            return self._known_similarities[np.ix_(places, places)]
+        return (vectors := self.vectors(texts)) @ vectors.T
 
     def read(self, windows: Windows) -> None:
-        new = {key: i for i in range(len(windows.lengths)) if (key := _key(windows, i)) not in self._vectors}
+        keys = _keys(windows, np.arange(len(windows.lengths)))
+        new = {key: index for index, key in enumerate(keys) if key not in self._by_window}
         if not new:
             return
-        device = best_device()
-        self.network.to(device)
         batches = list(windows.batches(_TOKENS_PER_BATCH, among=np.array(list(new.values()))))
         found: list[tuple[bytes, Floats]] = []
         for batch in track(own_share(batches), "Reading with the encoder"):
-            ids, mask = (torch.from_numpy(array).to(device) for array in windows.padded(batch))
-            with torch.no_grad():
-                vectors = mean_pooled(self.network, ids, mask).cpu().numpy()
-            found += zip((_key(windows, i) for i in batch), vectors, strict=True)
-        self._vectors.update(gathered(found))
+            vectors = self._network.score(*windows.padded(batch)).astype(np.float16)
+            found += zip(_keys(windows, batch), vectors, strict=True)
+        self._by_window.update(gathered(found))
 
-    def vectors(self, windows: Windows, batch: Integers) -> Floats:
+    def window_vectors(self, windows: Windows, batch: Integers) -> Floats:
         """Of windows that have been `read`."""
-        return np.stack([self._vectors[_key(windows, index)] for index in batch])
+        return self._unit(np.array([self._by_window[key] for key in _keys(windows, batch)], np.float32))
 
-    def standardised(self, windows: Windows) -> tuple[Floats, Standard]:
-        """A unit vector for each text, from the mean of its windows, and the standard that made them."""
-        self.read(windows)
-        sums = np.add.reduceat(self.vectors(windows, np.arange(len(windows.lengths))), windows.first[:-1])
-        means = (sums / np.diff(windows.first)[:, None]).astype(np.float32)
-        standard = means.mean(axis=0), means.std(axis=0) + 1e-3
-        return _unit(*map(torch.from_numpy, (means, *standard))).numpy(), standard
+    def graph(self, weights: Floats) -> ModelProto:
+        """From a window's tokens to its vector times `weights`."""
+        graph, (mean, scale) = self._graph.branch(), self._standard
+        scaled = graph.op("Mul", graph.op("Sub", graph.vector, mean), scale)
+        unit = graph.op("LpNormalization", scaled)
+        return store_compactly(graph.ending_in(graph.op("MatMul", unit, weights), weights.shape[1]))
 
-    def projection(self, standard: Standard, weights: Floats) -> "Projection":
-        return Projection(self, *standard, weights.astype(np.float32))
+    def _places(self, texts: Sequence[str]) -> Integers | None:
+        places = np.array([self._place.get(text, -1) for text in texts], int)
+        return places if (places >= 0).all() else None
+
+    def _raw(self, texts: Sequence[str]) -> Floats:
+        self.read(windows := self.reader.windows(texts))
+        own = np.split(np.arange(len(windows.lengths)), windows.first[1:-1])
+        found = ([self._by_window[key] for key in _keys(windows, batch)] for batch in own)
+        return np.stack([np.mean(vectors, axis=0, dtype=np.float32) for vectors in found])
+
+    def _unit(self, vectors: Floats) -> Floats:
+        vectors -= self._standard[0]
+        vectors *= self._standard[1]
+        vectors /= np.sqrt(np.einsum("td,td->t", vectors, vectors))[:, None].clip(1e-12)
+        return vectors
+
+    @cached_property
+    def _known_raw(self) -> Floats:
+        return self._raw(list(self._place))
+
+    @cached_property
+    def _standard(self) -> tuple[Floats, Floats]:
+        """The mean of each dimension, and the factor that gives each block its weight."""
+        scales, spreads = [], np.split(self._known_raw.std(axis=0), np.cumsum(self._graph.widths)[:-1])
+        for block, spread in zip(self._blocks, spreads, strict=True):
+            scale = 1 / (spread + _SPREAD_FLOOR * spread.mean() + 1e-6)
+            scales.append(scale * block.weight**0.5 / (np.linalg.norm(scale * spread) + 1e-6))
+        return self._known_raw.mean(axis=0), np.concatenate(scales).astype(np.float32)
+
+    @cached_property
+    def _known(self) -> Floats:
+        return self._unit(self._known_raw.copy())
+
+    @cached_property
+    def _known_similarities(self) -> Floats:
+        return self._known @ self._known.T
 
 
-@dataclass(frozen=True)
-class Projection:
-    """The encoder's part of a linear model's scores."""
-
-    encoder: FrozenEncoder
-    mean: Floats
-    spread: Floats
-    weights: Floats
-
-    def score_batch(self, windows: Windows, batch: Integers) -> Floats:
-        given = (self.encoder.vectors(windows, batch), self.mean, self.spread)
-        return _unit(*map(torch.from_numpy, given)).numpy() @ self.weights
-
-    def graph(self) -> ModelProto:
-        return traced_graph(_Projected(self), self.encoder.reader, self.weights.shape[1])
-
-
-class _Projected(torch.nn.Module):
-    def __init__(self, projection: Projection) -> None:
-        super().__init__()
-        self.encoder = projection.encoder.network
-        for name in ("mean", "spread", "weights"):
-            self.register_buffer(name, torch.from_numpy(getattr(projection, name)))
-
-    def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> torch.Tensor:
-        return (
-            _unit(mean_pooled(self.encoder, input_ids, attention_mask), self.mean, self.spread) @ self.weights
-        )
-
-
-def _unit(vectors: torch.Tensor, mean: torch.Tensor, spread: torch.Tensor) -> torch.Tensor:
-    return torch.nn.functional.normalize((vectors - mean) / spread, dim=-1)
-
-
-def _key(windows: Windows, index: int) -> bytes:
-    return windows.ids[windows.starts[index] : windows.starts[index] + windows.lengths[index]].tobytes()
+def _keys(windows: Windows, batch: Integers) -> list[bytes]:
+    spans = zip(windows.starts[batch], windows.lengths[batch], strict=True)
+    return [windows.ids[start : start + length].tobytes() for start, length in spans]

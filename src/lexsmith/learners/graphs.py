@@ -1,24 +1,59 @@
 """ONNX graphs that are built or changed by hand. A model's output is `scores`: windows by labels."""
 
+import copy
 import hashlib
 from collections import Counter
 from itertools import product
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-from onnx import ModelProto, NodeProto, TensorProto, compose, helper, numpy_helper
+from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, compose, helper, numpy_helper
 
 from lexsmith.core.predictions import Floats, Integers
 from lexsmith.runtime.network import INPUT_PREFIX, BaseWeights
 
 OPSET = 18
-PALETTE_SIZE = 16
-SMALL_TENSOR = 1024
 
+_PALETTE_SIZE = 16
+_SMALL_TENSOR = 1024
 _IR_VERSION = 9
 
 _Stored = tuple[dict[str, Any], list[NodeProto]]
 """Constants by name, and the nodes that make a weight of them."""
+
+
+class Graph:
+    """Nodes, written as calls. An input is the name of a value, or an array."""
+
+    def __init__(self) -> None:
+        self._nodes: list[NodeProto] = []
+        self._constants: list[TensorProto] = []
+
+    def op(self, kind: str, *inputs: Any, **attributes: Any) -> str:
+        return self.ops(1, kind, *inputs, **attributes)[0]
+
+    def ops(self, outputs: int, kind: str, *inputs: Any, **attributes: Any) -> list[str]:
+        names = [f"{len(self._nodes)}.{number}" for number in range(outputs)]
+        given = [each if isinstance(each, str) else self._constant(each) for each in inputs]
+        self._nodes.append(helper.make_node(kind, given, names, **attributes))
+        return names
+
+    def branch(self) -> Self:
+        """A copy to add to."""
+        other = copy.copy(self)
+        other._nodes, other._constants = list(self._nodes), list(self._constants)
+        return other
+
+    def model(self, given: ValueInfoProto, output: str, shape: list[int]) -> ModelProto:
+        nodes = [*self._nodes, helper.make_node("Identity", [output], ["scores"])]
+        scores = helper.make_tensor_value_info("scores", TensorProto.FLOAT, shape)
+        graph = helper.make_graph(nodes, "lexsmith", [given], [scores], self._constants)
+        opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid("com.microsoft", 1)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
+
+    def _constant(self, values: Any) -> str:
+        self._constants.append(numpy_helper.from_array(np.asarray(values), f"c{len(self._constants)}"))
+        return self._constants[-1].name
 
 
 def ngram_graph(keys: Integers, weights: Floats, squares: Floats, floors: Floats, bias: Floats) -> ModelProto:
@@ -115,10 +150,11 @@ def store_compactly(model: ModelProto) -> ModelProto:
     """Store in 4 or 16 bits the weights that lose nothing by it. They are widened once, on loading."""
     graph = model.graph
     for tensor in list(graph.initializer):
-        if tensor.data_type != TensorProto.FLOAT or np.prod(tensor.dims) < SMALL_TENSOR:
+        if np.prod(tensor.dims) < _SMALL_TENSOR:
             continue
         values = numpy_helper.to_array(tensor)
-        if stored := _from_palette(values, tensor.name) or _from_halves(values, tensor.name):
+        shrunk = {TensorProto.FLOAT: _from_halves, TensorProto.INT8: _from_palette}.get(tensor.data_type)
+        if stored := shrunk and shrunk(values, tensor.name):
             constants, nodes = stored
             graph.initializer.remove(tensor)
             graph.initializer.extend(
@@ -142,7 +178,7 @@ def _from_halves(values: Floats, name: str) -> _Stored | None:
 def _from_palette(values: Floats, name: str) -> _Stored | None:
     """Each byte picks two neighbouring weights from a table of all pairs."""
     if values.size % 2 or any(
-        len(np.unique(part)) > PALETTE_SIZE for part in (values.flat[:SMALL_TENSOR], values)
+        len(np.unique(part)) > _PALETTE_SIZE for part in (values.flat[:_SMALL_TENSOR], values)
     ):
         return None
     palette = np.unique(values)
@@ -152,7 +188,7 @@ def _from_palette(values: Floats, name: str) -> _Stored | None:
     )
     constants = {
         stored: (firsts * len(palette) + seconds).astype(np.uint8),
-        pairs: np.array(list(product(palette, repeat=2))),
+        pairs: np.array(list(product(palette, repeat=2)), values.dtype),
         shape: np.array(values.shape),
     }
     return constants, [

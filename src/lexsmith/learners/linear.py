@@ -1,4 +1,4 @@
-"""The one linear fit: a support vector machine per label, on n-grams and perhaps a frozen encoder.
+"""The one linear fit: a support vector machine per label, on n-grams.
 
 Each n-gram is weighted by how much more often it occurs with the label than without (Wang and Manning,
 2012), which is worth a point or two of F1 when labels are few.
@@ -24,8 +24,6 @@ from lexsmith.runtime.tokens import Reader, Windows, ngram_keys
 if TYPE_CHECKING:
     from onnx import ModelProto
 
-    from lexsmith.learners.frozen import FrozenEncoder, Projection
-
 MAX_NGRAMS = 200_000
 MAX_CHARACTERS = 20_000_000
 
@@ -34,7 +32,6 @@ _NEGLIGIBLE_WEIGHT = 0.02
 _PRIOR_OCCURRENCES = 6
 _FLOOR_SHARE = 0.4
 _STRETCH = 0.25
-_ENCODER_SHARE = 0.38
 _TELLING_DEVIATIONS, _TELLING_TEXTS = 2.2, 2
 
 
@@ -44,18 +41,15 @@ class _Column(NamedTuple):
     weights: Floats
     squares: Floats
     floor: float
-    by_dimension: Floats
     bias: float
 
     def opposite(self) -> "_Column":
-        return self._replace(weights=-self.weights, by_dimension=-self.by_dimension, bias=-self.bias)
+        return self._replace(weights=-self.weights, bias=-self.bias)
 
     def stretched(self, factor: float) -> "_Column":
         """About -1, which is the machine's score for a text without the label."""
         bias = (self.bias + 1) * factor - 1
-        return self._replace(
-            weights=self.weights * factor, by_dimension=self.by_dimension * factor, bias=bias
-        )
+        return self._replace(weights=self.weights * factor, bias=bias)
 
 
 def _evened(columns: list[_Column], rows: Floats) -> list[_Column]:
@@ -77,28 +71,22 @@ class LinearModel(Fitted):
     floors: Floats
     """Added to the squared length, so that one or two known words cannot make a short text certain."""
     bias: Floats
-    projection: "Projection | None" = None
 
     def score_batch(self, windows: Windows, batch: Integers) -> Floats:
         present = _presence(*_ngrams_of(windows, batch), self.keys, len(batch))
-        scores = present @ self.weights / np.sqrt(present @ self.squares + self.floors) + self.bias
-        return scores + self.projection.score_batch(windows, batch) if self.projection else scores
+        return present @ self.weights / np.sqrt(present @ self.squares + self.floors) + self.bias
 
     def batches(self, windows: Windows) -> list[Integers]:
-        if self.projection:
-            self.projection.encoder.read(windows)
         return list(windows.batches(_TOKENS_PER_BATCH))
 
     def graph(self, base: BaseWeights | None = None) -> "ModelProto":
-        # The workbench fits this model without the train extra, and never exports it.
-        from lexsmith.learners.graphs import ngram_graph, sum_of_graphs
+        # The workbench fits this model after each label, and never exports it.
+        from lexsmith.learners.graphs import ngram_graph
 
-        ngrams = ngram_graph(self.keys, self.weights, self.squares, self.floors, self.bias)
-        return sum_of_graphs(self.projection.graph(), ngrams) if self.projection else ngrams
+        return ngram_graph(self.keys, self.weights, self.squares, self.floors, self.bias)
 
     def weight_bytes(self) -> int:
-        encoder_bytes = self.projection.encoder.weight_bytes if self.projection else 0
-        return len(self.keys) * bytes_per_ngram(self.task) + encoder_bytes
+        return len(self.keys) * bytes_per_ngram(self.task)
 
 
 @dataclass
@@ -107,7 +95,6 @@ class LinearLearner:
     task: Task
     reader: Reader
     seed: int
-    encoder: "FrozenEncoder | None" = None
     plain: bool = False
     """Plain TF-IDF: no weighting by label."""
     max_ngrams: int = MAX_NGRAMS
@@ -117,25 +104,22 @@ class LinearLearner:
     needs_dev: bool = False
 
     def fit(self, train: Rows, dev: Rows | None = None) -> LinearModel:
-        rows_given, train = len(train.texts), _within_memory(train, self.seed)
+        rows_given, lengths = len(train.texts), np.array([len(text) for text in train.texts])
+        train = within_memory(train, lengths, MAX_CHARACTERS, self.seed)
         windows = self.reader.windows(train.texts)
         keys, present = self._commonest_ngrams(windows, train)
         idf = np.log((1 + present.shape[0]) / (1 + present.sum(axis=0))) + 1
-        vectors, standard = self.encoder.standardised(windows) if self.encoder else (None, None)
         columns = []
         for index, (head, span) in enumerate(self.task.spans()):
             targets, weights = train.targets[:, span].T, train.weights[:, index]
             is_binary = len(head.labels) == 2 and not head.multi_label
             fits = [
-                self._fit_label(present, idf, vectors, weights * target, weights - weights * target)
+                self._fit_label(present, idf, weights * target, weights - weights * target)
                 for target in track(targets[1:] if is_binary else targets, f'Fitting "{head.name}"')
             ]
             columns += [fits[0].opposite(), fits[0]] if is_binary else _evened(fits, targets @ weights)
-        weight, square, floor, dense, bias = (np.stack(part, axis=-1) for part in zip(*columns, strict=True))
-        projection = self.encoder.projection(standard, dense) if self.encoder and standard else None
-        model = LinearModel(
-            self.task, self.reader, keys, _halved(weight), _halved(square), floor, bias, projection
-        )
+        weight, square, floor, bias = (np.stack(part, axis=-1) for part in zip(*columns, strict=True))
+        model = LinearModel(self.task, self.reader, keys, halved(weight), halved(square), floor, bias)
         if len(train.texts) < rows_given:
             model.details["rows_sampled"] = len(train.texts)
         return model
@@ -154,34 +138,24 @@ class LinearLearner:
         keys = keys[np.sort(np.argsort(-counts, kind="stable")[: self.max_ngrams])]
         return keys, _presence(rows, ngrams, keys, len(train.texts))
 
-    def _fit_label(
-        self, present: sparse.csr_array, idf: Floats, vectors: Floats | None, yes: Floats, no: Floats
-    ) -> _Column:
+    def _fit_label(self, present: sparse.csr_array, idf: Floats, yes: Floats, no: Floats) -> _Column:
         scale = idf if self.plain else np.sqrt(idf * np.abs(_log_odds_ratio(present.T @ yes, present.T @ no)))
         squared_lengths = present @ scale**2
         floor = 1e-4 if self.plain else 1e-4 + _FLOOR_SHARE * float(np.median(squared_lengths))
         # A teacher's probability makes two rows, one for each answer.
         positives, negatives = (np.flatnonzero(weight > _NEGLIGIBLE_WEIGHT) for weight in (yes, no))
         if not (len(positives) and len(negatives)):
-            dimensions = np.zeros(0 if vectors is None else vectors.shape[1])
-            return _Column(0 * scale, scale**2, floor, dimensions, 1.0 if len(positives) else -1.0)
+            return _Column(0 * scale, scale**2, floor, 1.0 if len(positives) else -1.0)
         rows = np.concatenate([positives, negatives])
-        features, ngram_part, encoder_part = sparse.csr_matrix(present[rows]), 1.0, 0.0
+        features = sparse.csr_matrix(present[rows])
         lengths = np.repeat(np.sqrt(squared_lengths[rows] + floor), np.diff(features.indptr))
         features.data = scale[features.indices] / lengths
-        if vectors is not None:
-            ngram_part, encoder_part = np.sqrt([1 - _ENCODER_SHARE, _ENCODER_SHARE])
-            blocks = [ngram_part * features, sparse.csr_matrix(encoder_part * vectors[rows])]
-            features = sparse.hstack(blocks, format="csr")
         weight = np.concatenate([yes[positives] * rarity(yes.sum(), no.sum()), no[negatives]])
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
             machine = LinearSVC(C=1.5, dual=True, tol=0.01, max_iter=200, random_state=self.seed)
             machine.fit(features, np.arange(len(rows)) < len(positives), sample_weight=weight)
-        by_ngram, by_dimension = np.split(machine.coef_[0], [len(scale)])
-        return _Column(
-            ngram_part * by_ngram * scale, scale**2, floor, encoder_part * by_dimension, machine.intercept_[0]
-        )
+        return _Column(machine.coef_[0] * scale, scale**2, floor, machine.intercept_[0])
 
 
 def _telling(present: sparse.csr_array, train: Rows) -> Flags:
@@ -192,15 +166,14 @@ def _telling(present: sparse.csr_array, train: Rows) -> Flags:
     return is_clear.any(axis=1) & (texts[:, 0] >= FEWEST_TEXTS_IF_DOUBTFUL)
 
 
-def _within_memory(train: Rows, seed: int) -> Rows:
-    """The solver holds all features at once. Of a larger corpus it gets a sample, rare labels first."""
-    lengths = np.array([len(text) for text in train.texts])
-    if lengths.sum() <= MAX_CHARACTERS:
+def within_memory(train: Rows, lengths: Integers, most: int, seed: int) -> Rows:
+    """A solver holds all features at once. Of a larger corpus it gets a sample, rare labels first."""
+    if lengths.sum() <= most:
         return train
     counts = np.broadcast_to(train.targets.sum(axis=0), train.targets.shape)
     commonness = counts.min(axis=1, where=train.targets > 0.5, initial=len(lengths))
     order = np.argsort(np.random.default_rng(seed).random(len(lengths)) * np.sqrt(commonness))
-    return train.taken(np.sort(order[: max(1, np.searchsorted(lengths[order].cumsum(), MAX_CHARACTERS))]))
+    return train.taken(np.sort(order[: max(1, np.searchsorted(lengths[order].cumsum(), most))]))
 
 
 def _log_odds_ratio(with_label: Floats, without: Floats) -> Floats:
@@ -209,7 +182,7 @@ def _log_odds_ratio(with_label: Floats, without: Floats) -> Floats:
     return np.log((with_label / share + _PRIOR_OCCURRENCES) / (without / (1 - share) + _PRIOR_OCCURRENCES))
 
 
-def _halved(values: Floats) -> Floats:
+def halved(values: Floats) -> Floats:
     """Rounded to half precision now, so that the model that is validated is the one that is saved."""
     return values.astype(np.float16).astype(np.float32)
 

@@ -9,17 +9,12 @@ import torch
 from lexsmith.core.errors import InputError, first_line
 from lexsmith.learners.graphs import (
     OPSET,
-    PALETTE_SIZE,
-    SMALL_TENSOR,
     store_compactly,
     with_weights_transposed,
     without_base_weights,
 )
 from lexsmith.runtime.network import BaseWeights
 from lexsmith.runtime.tokens import Reader
-
-_PALETTE_SAMPLE = 50_000
-_PALETTE_ITERATIONS = 30
 
 
 def traced_graph(
@@ -64,24 +59,3 @@ def traced_graph(
 def round_to_half(network: torch.nn.Module) -> None:
     for parameter in network.parameters():
         parameter.copy_(parameter.half())
-
-
-@torch.no_grad()
-def round_to_palette(network: torch.nn.Module) -> None:
-    """Each matrix keeps the 16 values that stand best for it (Lloyd's method): four bits a weight."""
-    for matrix in network.parameters():
-        if matrix.ndim < 2 or matrix.numel() < SMALL_TENSOR:
-            continue
-        # An odd stride meets every column.
-        sample = matrix.flatten()[:: matrix.numel() // _PALETTE_SAMPLE | 1].contiguous()
-        ends = (sample.mean() + torch.tensor([-3, 3]) * sample.std()).clamp(sample.min(), sample.max())
-        palette = torch.linspace(*ends, PALETTE_SIZE)
-        for _ in range(_PALETTE_ITERATIONS):
-            nearest = _nearest(sample, palette)
-            counts = torch.bincount(nearest, minlength=PALETTE_SIZE)
-            palette = torch.where(counts > 0, torch.bincount(nearest, sample, PALETTE_SIZE) / counts, palette)
-        matrix.copy_(palette[_nearest(matrix, palette)])
-
-
-def _nearest(values: torch.Tensor, palette: torch.Tensor) -> torch.Tensor:
-    return torch.bucketize(values, (palette[1:] + palette[:-1]) / 2)

@@ -38,7 +38,7 @@ class Validation:
     augmented: bool = False
 
     def __post_init__(self) -> None:
-        for head in self.task.heads:
+        for head in self.task.heads if self.splits else ():
             if not any(head.name in example.labels for example in self.examples):
                 raise InputError(
                     f'No row that is held out has a "{head.name}" label. Give --dev rows that do.'
@@ -63,6 +63,8 @@ def plan_validation(
     if dev:
         split = _split(train, dev, task)
         return Validation(task, "the dev rows", dev, [split], split)
+    if not train:
+        return Validation(task, "nothing", [], [], Split(Rows.of(train, task), None))
     folds = _folds(train, seed)
     count = int(folds.max()) + 1
     if not can_refit or ((folds >= 0).sum() >= _ROWS_FOR_ONE_SPLIT and not every_fold):
@@ -85,7 +87,7 @@ def _folds(examples: Sequence[Example], seed: int) -> Integers:
     if folds.max() < 1:
         raise InputError(
             "Nothing can be held out: there must be labelled rows in at least two groups. "
-            "Add rows, pass --dev, or leave out --group."
+            'Add rows, pass --dev, or pass --group "" to ignore the groups.'
         )
     # A fold can come out empty when groups are few and unequal.
     folds[is_labelled] = np.unique(folds[is_labelled], return_inverse=True)[1]

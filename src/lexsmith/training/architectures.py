@@ -7,20 +7,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexsmith.core.task import Task
+from lexsmith.learners.frozen import FrozenEncoder
+from lexsmith.learners.hybrid import HybridLearner, described_rows
 from lexsmith.learners.learner import Learner
 from lexsmith.learners.linear import MAX_NGRAMS, LinearLearner, bytes_per_ngram
 from lexsmith.learners.vocabulary import Learnable, sample, student_reader, word_reader
 from lexsmith.runtime.names import Names
 from lexsmith.runtime.network import base_weights
 from lexsmith.runtime.tokens import Reader
-from lexsmith.tables.languages import is_chinese
-from lexsmith.training.settings import HYBRIDS, STUDENTS, Settings
+from lexsmith.tables.languages import is_chinese, is_mostly_foreign
+from lexsmith.training.settings import STUDENTS, Settings
 
 if TYPE_CHECKING:
     import torch
 
+SMALL_ENCODER = "Xenova/all-MiniLM-L6-v2"
 ENGLISH_ENCODER = "sentence-transformers/all-mpnet-base-v2"
-SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 CHINESE_ENCODER = "google-bert/bert-base-chinese"
 
 _BASELINE_NGRAMS = 30_000
@@ -28,6 +31,7 @@ _KNOWN_TO_EXPORT = ("bert", "distilbert", "mpnet", "roberta", "xlm-roberta")
 _ROWS_WORTH_RESUMING = 5000
 # Shares of --max-size; the tokenizers and reports take the rest.
 _MODEL_SHARE, _BASELINE_SHARE = 0.7, 0.12
+_HYBRID_NGRAM_BYTES = 2_000_000
 
 
 def _located(encoder: str) -> str:
@@ -49,18 +53,30 @@ class Architectures:
         is_saved = name == self.settings.model
         if name in ("linear", "tfidf"):
             return self._linear(name, name == "tfidf", self._ngrams_within(_MODEL_SHARE, MAX_NGRAMS))
-        if name in HYBRIDS:
-            return self._hybrid(name)
         if name == "hf:auto":
-            name = self._default_encoder
+            name = self._encoder_by_language or ENGLISH_ENCODER
         return self._student(name) if name in STUDENTS else self._tuned_encoder(_located(name), is_saved)
 
     def baseline(self) -> Learner:
         return self._linear("TF-IDF", True, self._ngrams_within(_BASELINE_SHARE, _BASELINE_NGRAMS))
 
-    @property
-    def _default_encoder(self) -> str:
-        return CHINESE_ENCODER if is_chinese(self.texts) else ENGLISH_ENCODER
+    def hybrid(self, kind: str, read: Sequence[str]) -> HybridLearner:
+        """`read` are the texts that it will be fitted to."""
+        settings, described = self.settings, described_rows(self.task).texts
+        usual = self._encoder_by_language or (ENGLISH_ENCODER if kind == "deep-hybrid" else SMALL_ENCODER)
+        name, is_small = _located(settings.encoder or usual), kind == "small-hybrid"
+        half = is_small or (kind == "hybrid" and name == CHINESE_ENCODER)
+        encoder = FrozenEncoder(name, read, described, settings.max_length, self._script, half, is_small)
+        learnable = Learnable.of(Names([*sample(read), *described]), encoder.reader)
+        most = self._ngrams_within(_BASELINE_SHARE / 4, _HYBRID_NGRAM_BYTES // bytes_per_ngram(self.task))
+        ngrams = LinearLearner(kind, self.task, encoder.reader, settings.seed, False, most, learnable)
+        return HybridLearner(kind, ngrams, encoder, min(2, settings.rounds), name)
+
+    @cached_property
+    def _encoder_by_language(self) -> str | None:
+        if is_chinese(self.texts):
+            return CHINESE_ENCODER
+        return MULTILINGUAL_ENCODER if is_mostly_foreign(self.texts) else None
 
     @cached_property
     def _script(self) -> str | None:
@@ -83,24 +99,12 @@ class Architectures:
 
     def _linear(self, name: str, plain: bool, ngrams: int) -> Learner:
         seed = self.settings.seed
-        return LinearLearner(name, self.task, self._words, seed, None, plain, ngrams, self._learnable)
+        return LinearLearner(name, self.task, self._words, seed, plain, ngrams, self._learnable)
 
     def _ngrams_within(self, share: float, most: int) -> int:
         if self.settings.max_size is None:
             return most
         return max(1, min(most, int(share * self.settings.max_size * 1e6 / bytes_per_ngram(self.task))))
-
-    def _hybrid(self, kind: str) -> Learner:
-        from lexsmith.learners.frozen import FrozenEncoder
-
-        is_whole, is_small = kind == "deep-hybrid", kind == "small-hybrid"
-        usual = SMALL_ENCODER if is_small and not is_chinese(self.texts) else self._default_encoder
-        name = _located(self.settings.encoder or usual)
-        encoder = FrozenEncoder(name, self.texts, self.settings.max_length, self._script, is_whole, is_small)
-        learnable, seed = Learnable.of(self.names, encoder.reader), self.settings.seed
-        return LinearLearner(
-            kind, self.task, encoder.reader, seed, encoder, learnable=learnable, base_model=name
-        )
 
     def _student(self, name: str) -> Learner:
         from lexsmith.learners.neural import NeuralLearner

@@ -15,7 +15,7 @@ from sklearn.utils import Tags
 from sklearn.utils.metadata_routing import UNUSED
 from sklearn.utils.validation import check_is_fitted
 
-from lexsmith.core.errors import InputError, require_train_extra
+from lexsmith.core.errors import InputError
 from lexsmith.core.files import Destination
 from lexsmith.core.predictions import Flags, Floats
 from lexsmith.core.progress import log
@@ -80,7 +80,6 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         `unlabeled` is more texts of the same kind, or a table, document or folder of them. Texts with the
         same value in `groups`, such as their contract, are never split between training and validation.
         """
-        require_train_extra("Training")
         settings = Settings.among(self.get_params())
         table = {"text": _texts(texts), LABEL: self._read_labels(labels)}
         if groups is not None:

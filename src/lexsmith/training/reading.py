@@ -1,33 +1,38 @@
 """Read and check everything that a training run learns from."""
 
 import random
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from lexsmith.core.errors import InputError
 from lexsmith.core.files import Destination
 from lexsmith.core.progress import log
-from lexsmith.core.task import Example, Task
+from lexsmith.core.task import Example, Head, Task
 from lexsmith.tables.checks import check_dev_data, check_training_data, label_counts, refuse_unknown_labels
 from lexsmith.tables.examples import LabelledColumns, read_examples
 from lexsmith.tables.fingerprints import fingerprint
-from lexsmith.tables.labels import described_head, infer_head, label_key
+from lexsmith.tables.labels import HeadSettings, described_head, infer_head, label_key, read_cells
 from lexsmith.tables.splits import unrelated_to
 from lexsmith.tables.table import Table
 from lexsmith.tables.tables import TableLike
 from lexsmith.tables.task_file import PromptSettings
 from lexsmith.tables.texts import open_texts, read_texts
+from lexsmith.training.settings import HYBRIDS, Settings
 
 MAX_POOL = 200_000
 
 _LABELS_LISTED = 12
+_DOCUMENT = re.compile(
+    r"(?i)\s*(group|contract|agreement|doc|document|file|case)[ _-]?(id|name|no|number)?\s*"
+)
 
 
 @dataclass(frozen=True)
 class Inputs:
     """The user's tables, before they are read."""
 
-    data: TableLike
+    data: TableLike | None
     columns: LabelledColumns
     dev: TableLike | None = None
     unlabeled: Sequence[TableLike] = ()
@@ -54,32 +59,80 @@ class TrainingData:
 
 
 def read_labelled(inputs: Inputs, has_teacher: bool) -> TrainingData:
-    """With a prompted teacher, descriptions can stand in for labels, and unlabelled rows join the pool."""
+    """With a prompted teacher, or if no row has a label, the unlabelled rows join the pool."""
     columns = inputs.columns
+    if inputs.data is None:
+        if not columns.heads or inputs.label_errors:
+            raise InputError(
+                "Name a table of labelled rows. Without one, pass a --task file that describes each label, "
+                "and --unlabeled text."
+            )
+        task = Task(tuple(described_head(name, own) for name, own in columns.heads.items()))
+        return _with_dev(TrainingData("descriptions", columns, task, []), inputs)
     table = columns.read(inputs.data, "training data")
-    heads = [
-        described_head(name, own)
-        if has_teacher and len(own.descriptions) > 1
-        else infer_head(table, name, own)
-        for name, own in columns.heads_of(table).items()
-    ]
+    heads = [_head(table, name, own, has_teacher) for name, own in columns.heads_of(table).items()]
     rows = read_examples(table, [h for h in heads if table.find(h.name)], columns.text, columns.group)
+    notes = []
+    if columns.group is None and (found := _documents_column(table, columns.text, heads, rows)):
+        columns, notes = replace(columns, group=found), [f'Rows with the same "{found}" are kept together.']
+        rows = read_examples(table, [h for h in heads if table.find(h.name)], columns.text, found)
     refuse_unknown_labels(rows, heads, table.name)
-    labelled = [row for row in rows if row.labels or not has_teacher]
-    spare = [row for row in rows if has_teacher and not row.labels]
+    keeps_spare = has_teacher or not any(row.labels for row in rows)
+    labelled = [row for row in rows if row.labels or not keeps_spare]
+    spare = [row for row in rows if keeps_spare and not row.labels]
     data = TrainingData(table.name, columns, Task(tuple(heads)), labelled, pool=spare, given=labelled)
-    data = replace(data, table=table if inputs.label_errors else None)
+    return _with_dev(replace(data, notes=notes, table=table if inputs.label_errors else None), inputs)
+
+
+def _with_dev(data: TrainingData, inputs: Inputs) -> TrainingData:
     if inputs.dev is None:
         return data
-    dev = columns.read(inputs.dev, "dev data")
-    return replace(data, dev_name=dev.name, dev=read_examples(dev, heads, columns.text, columns.group))
+    dev = data.columns.read(inputs.dev, "dev data")
+    group = inputs.columns.group or (data.columns.group and dev.find(data.columns.group))
+    return replace(data, dev_name=dev.name, dev=read_examples(dev, data.task.heads, data.columns.text, group))
+
+
+def _head(table: Table, name: str, settings: HeadSettings, has_teacher: bool) -> Head:
+    """The task file's labels, if it describes one that no row has."""
+    written = read_cells(table.values(name), True, list(settings.descriptions)) if table.find(name) else []
+    used = {label for cell in written for label in cell or ()}
+    is_described = len(settings.descriptions) > 1 and (has_teacher or used < set(settings.descriptions))
+    return described_head(name, settings) if is_described else infer_head(table, name, settings)
+
+
+def _documents_column(table: Table, text: str, heads: Sequence[Head], rows: Sequence[Example]) -> str | None:
+    """A column whose name says which document a row is from, unless it merely restates the label."""
+    taken = {table.find(name) for name in (text, *(head.name for head in heads))}
+    for column in (name for name in table.columns if _DOCUMENT.fullmatch(str(name)) and name not in taken):
+        named = [
+            (label_key(name), row) for name, row in zip(table.strings(column), rows, strict=True) if name
+        ]
+        pairs = {(name, label) for name, row in named for label in row.labels.items()}
+        if 1 < len({name for name, _ in named}) < len(named) and len(pairs) > len(
+            {label for _, label in pairs}
+        ):
+            return column
+    return None
+
+
+def check_described(data: TrainingData, settings: Settings) -> None:
+    """What a run needs if it has no labelled row."""
+    if not data.pool:
+        raise InputError("With no labelled row, the model learns from unlabelled text. Pass --unlabeled.")
+    if settings.model not in ("auto", *HYBRIDS) or settings.teacher or settings.augment or settings.search:
+        raise InputError(
+            "Only the hybrids learn from descriptions alone. Leave out --model, --teacher, --augment and "
+            "--search, or name a table of labelled rows."
+        )
 
 
 def checked(data: TrainingData, min_count: int) -> TrainingData:
     """The rows that are fit for use, with notes on the rest."""
     if data.train:
-        train = check_training_data(data.train, data.task, data.name, min_count)
-        data = replace(data, train=train.examples, notes=train.notes)
+        # A label that the task file describes is no typo.
+        is_described = all(len(head.descriptions) == len(head.labels) for head in data.task.heads)
+        train = check_training_data(data.train, data.task, data.name, 0 if is_described else min_count)
+        data = replace(data, train=train.examples, notes=data.notes + train.notes)
     if not data.dev:
         return data
     dev = check_dev_data(data.dev, data.train, data.task, data.dev_name)
@@ -129,7 +182,7 @@ def announce(data: TrainingData) -> None:
         data.name,
         *map(len, (data.train, data.dev, data.pool)),
     )
-    for head in data.task.heads:
+    for head in data.task.heads if data.train else ():
         counts = label_counts(data.train, head).most_common()
         listed = ", ".join(f"{label} {count:,}" for label, count in counts[:_LABELS_LISTED])
         more = f", and {len(counts) - _LABELS_LISTED} more" * (len(counts) > _LABELS_LISTED)

@@ -18,7 +18,7 @@ from lexsmith.evaluation.bootstrap import estimate
 from lexsmith.evaluation.label_errors import LabelDoubt
 from lexsmith.evaluation.measuring import Entrant, majority_entrant, measure, timed
 from lexsmith.evaluation.rendering import report_card, report_html, report_json
-from lexsmith.evaluation.report import Report, Spread, Training, Tried
+from lexsmith.evaluation.report import ModelReport, Report, Spread, Training, Tried
 from lexsmith.learners.candidates import Candidate
 from lexsmith.runtime.familiarity import FAMILIAR, Familiarity
 from lexsmith.runtime.manifest import BASELINE, FINGERPRINTS, Manifest, write_manifest
@@ -44,7 +44,8 @@ class TrainingRun:
     settings: Settings
     selection: Selection
     chosen: Candidate
-    baseline: Candidate
+    baseline: Candidate | None
+    """There is none without labelled rows."""
     figures_by_seed: list[Figures]
     started: float
     label_errors: list[LabelDoubt]
@@ -53,7 +54,7 @@ class TrainingRun:
 def export(run: TrainingRun, folder: Path) -> None:
     log.info("Saving %s", run.chosen.name)
     folder.mkdir()
-    if not run.settings.adapter_only:
+    if run.baseline and not run.settings.adapter_only:
         (folder / BASELINE).mkdir()
         _save_model(run.baseline, run, folder / BASELINE)
     roles = {"train": run.data.train, "dev": run.data.dev, "unlabeled": run.selection.pool}
@@ -86,7 +87,7 @@ def report(run: TrainingRun, folder: Path) -> Report:
 def _save_model(candidate: Candidate, run: TrainingRun, folder: Path) -> None:
     data, fitted = run.data, candidate.fitted(candidate.final)
     base = base_weights(str(candidate.learner.base_model)) if run.settings.adapter_only else None
-    fitted.export(folder, [example.text for example in data.train], base)
+    fitted.export(folder, [example.text for example in data.train or data.pool], base)
     roles = {"train": data.train, "dev": data.dev, "unlabeled": data.pool}
     manifest = Manifest(
         data.task,
@@ -98,7 +99,7 @@ def _save_model(candidate: Candidate, run: TrainingRun, folder: Path) -> None:
         agreement=candidate.agreement,
         seed=run.settings.seed,
         text_column=data.columns.text,
-        group_column=data.columns.group,
+        group_column=data.columns.group or None,
         label_counts={head.name: dict(label_counts(data.train, head)) for head in data.task.heads},
         rows_by_origin=dict(candidate.origins),
         data_hashes={role: _digest(rows) for role, rows in roles.items() if rows},
@@ -115,18 +116,21 @@ def _digest(examples: Sequence[Example]) -> str:
 
 def _measured(run: TrainingRun, model: SavedModel) -> Report:
     validation = run.chosen.validation
-    speed = timed(model, [example.text for example in validation.examples[:_TEXTS_TIMED]])[1]
+    speed = timed(model, [example.text for example in (validation.examples or run.data.pool)[:_TEXTS_TIMED]])[
+        1
+    ]
     entrants = [
         Entrant(
             model.folder.name,
-            run.chosen.held_out,
+            run.chosen.held_out if validation.examples else {},
             size_bytes=model.size_bytes,
             texts_per_second=speed,
             rules=model.rules,
         ),
-        Entrant("TF-IDF", run.baseline.held_out, is_baseline=True),
-        majority_entrant(model.task, model.manifest.label_counts, len(validation.examples)),
     ]
+    if run.baseline:
+        entrants.append(Entrant("TF-IDF", run.baseline.held_out, is_baseline=True))
+        entrants.append(majority_entrant(model.task, model.manifest.label_counts, len(validation.examples)))
     tried = [
         Tried(
             candidate.name,
@@ -136,6 +140,7 @@ def _measured(run: TrainingRun, model: SavedModel) -> Report:
             candidate is run.chosen,
         )
         for candidate in run.selection.tried
+        if validation.examples
     ]
     training = Training(
         tried,
@@ -146,6 +151,9 @@ def _measured(run: TrainingRun, model: SavedModel) -> Report:
         run.settings.runs,
         _spreads(run.figures_by_seed),
     )
+    if not validation.examples:
+        own = ModelReport(model.folder.name, False, model.size_bytes, speed, {})
+        return Report(validation.method, 0, 0, _notes(run), [own], [], training=training)
     # The folder is passed around, so its report names rows by number, quotes none, and names no file.
     measured = measure(entrants, validation.examples, validation.method, _notes(run), quote=False)
     return replace(measured, training=training, label_errors=run.label_errors)
@@ -153,14 +161,19 @@ def _measured(run: TrainingRun, model: SavedModel) -> Report:
 
 def _notes(run: TrainingRun) -> list[str]:
     notes = run.data.notes + run.selection.notes
-    for candidate in (run.chosen, run.baseline):
+    for candidate in filter(None, (run.chosen, run.baseline)):
         if rows := candidate.fitted(candidate.final).details.get("rows_sampled"):
             notes.append(f"To stay within memory, {candidate.name} was fitted to a sample of {rows:,} rows.")
     if run.chosen.agreement.weight:
         notes.append(
             "The heads are made to agree, by the pairs of labels seen in training, as validation gained."
         )
-    if len(run.selection.tried) > 1 or not run.settings.is_linear:
+    if not run.chosen.validation.examples:
+        notes.append(
+            "The model has learnt only from the labels' descriptions and from unlabelled text. Its "
+            "probabilities are not calibrated. To find out how good it is, label some rows and evaluate it."
+        )
+    elif len(run.selection.tried) > 1 or not run.settings.is_linear:
         notes.append(
             "These rows also guided the choice of model, so the scores may be a little high. "
             "For a final figure, evaluate the model on rows kept apart."

@@ -1,7 +1,10 @@
 """Which candidates a run tries, and which it keeps."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate, takewhile
 from typing import TYPE_CHECKING, cast
 
 from lexsmith.core.errors import InputError
@@ -9,10 +12,11 @@ from lexsmith.core.predictions import Floats
 from lexsmith.core.progress import log
 from lexsmith.core.task import Example
 from lexsmith.learners.candidates import Candidate
+from lexsmith.learners.hybrid import HybridLearner
 from lexsmith.learners.learner import Learner, Rows
 from lexsmith.learners.processes import on_main
-from lexsmith.learners.validation import Split, Validation
-from lexsmith.tables.languages import is_chinese
+from lexsmith.learners.published import UnavailableEncoderError
+from lexsmith.learners.validation import Split, Validation, apart_from
 from lexsmith.training.architectures import Architectures
 from lexsmith.training.settings import HYBRIDS
 from lexsmith.training.teaching import distil, self_train, soft_labelled, with_variants
@@ -20,15 +24,14 @@ from lexsmith.training.teaching import distil, self_train, soft_labelled, with_v
 if TYPE_CHECKING:
     from lexsmith.learners.neural import NeuralLearner
 
-# What `auto` lets the encoder read: for each of the two, about four minutes on two cores.
+# What `auto` lets the encoder read. Each megabyte takes about twenty seconds on one core.
 _LABELLED_BYTES = 2_000_000
-_UNLABELLED_BYTES = 2_000_000
-_GPU_FACTOR = 30
-_MUCH_SMALLER = 10
-_FEW_BYTES = 200_000
+_UNLABELLED_BYTES, _UNLABELLED_TEXTS = 400_000, 2000
+_TAUGHT_BYTES = 2_000_000
+_FEW_ROWS = 1000
 _VARIANTS = 4
-# The default encoders, with their tokenizer and the reports.
-_SMALL_HYBRID_BYTES, _HYBRID_BYTES = 9.4e6, 134e6
+# The reports, and the baseline's tokenizer and manifest.
+_OTHER_BYTES = 250_000
 
 
 @dataclass
@@ -40,58 +43,108 @@ class Selection:
     tried: list[Candidate] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def fit_finalists(self) -> list[Candidate]:
-        """The candidates to choose among. Their teachers and earlier rounds are in `tried`."""
+    def choose(self) -> Candidate:
+        """The model to save. Its rivals, teachers and earlier rounds are in `tried`."""
         settings = self.architectures.settings
         if settings.model == "auto":
-            return self._automatic()
+            return self._automatic() if self.train else self._from_descriptions()
         if settings.augment:
             self.validation = self._augmented(self._supervised("linear"))
         if settings.teacher is None:
-            return [self._self_trained(self._supervised(settings.model))]
+            return self._with_pool(settings.model)
         if not self.pool:
             raise InputError(
                 "--teacher needs text to teach on that is not labelled already. Pass --unlabeled."
             )
-        return [self._distilled(settings.model, self._self_trained(self._supervised(settings.teacher)))]
+        return self._distilled(settings.model, self._with_pool(settings.teacher))
 
-    def _automatic(self) -> list[Candidate]:
+    def _automatic(self) -> Candidate:
+        """The hybrid is nearly always the better, which few rows can seldom show. So it must be disproved."""
         settings = self.architectures.settings
-        max_bytes = (settings.max_size or float("inf")) * 1e6
         linear = max(map(self._supervised, ("linear", "tfidf")), key=lambda candidate: candidate.merit)
-        finalists, teacher = [linear], linear
-        has_room = linear.macro_f1[0] < 1
-        if has_room and self._only_small_hybrid_fits(linear, max_bytes) and self._fit_within_budget():
-            teacher = self._supervised("small-hybrid")
-            # It is nearly always the better of the two, which so few rows can seldom show.
-            if not beyond_noise(linear.expected_f1 - teacher.expected_f1):
-                finalists = [teacher]
-        elif (self.pool or has_room) and self._fit_within_budget():
-            teacher = self._self_trained(self._best_hybrid())
-            finalists += [teacher, self._distilled("linear", teacher)] if self.pool else [teacher]
+        has_room = self.pool or linear.macro_f1[0] < 1
+        teacher, rival = self._with_encoder(2 * linear.size_bytes) if has_room else (None, None)
+        if rival is None:
+            best = self._self_trained(linear)
         else:
-            finalists.append(self._self_trained(linear))
+            doubt = 2 if len(self.validation.examples) < _FEW_ROWS and self._reads_whole(rival) else 0
+            best = linear if beyond_noise(linear.expected_f1 - rival.expected_f1, doubt) else rival
+        others = []
         if settings.augment:
-            plan = self._augmented(teacher)
-            augmented = self._tried(Candidate("linear", self.architectures.learner("linear"), plan))
-            if beyond_noise(augmented.expected_f1 - linear.expected_f1):
-                finalists.append(augmented)
+            plan = self._augmented(teacher or linear)
+            others.append(self._tried(Candidate("linear", self.architectures.learner("linear"), plan)))
         if settings.search:
-            finalists.append(self._distilled("cnn", teacher) if self.pool else self._supervised("cnn"))
-        return [each for each in finalists if each.size_bytes <= max_bytes or each is linear]
+            others.append(self._distilled("cnn", teacher or best) if self.pool else self._supervised("cnn"))
+        for other in others:
+            if beyond_noise(other.expected_f1 - best.expected_f1) and self._fits(other.size_bytes):
+                best = other
+        return best
 
-    def _only_small_hybrid_fits(self, linear: Candidate, max_bytes: float) -> bool:
-        """With unlabelled text, a linear student of the large encoder is smaller and better."""
-        # Its own n-grams, the baseline's and the baseline's tokenizer each take about what `linear` does.
-        fits = _SMALL_HYBRID_BYTES + 3 * linear.size_bytes <= max_bytes < _HYBRID_BYTES
-        is_usual = not (self.architectures.settings.encoder or is_chinese(self.architectures.texts))
-        return fits and is_usual and not self.pool
+    def _from_descriptions(self) -> Candidate:
+        learner = self._hybrid_learner("hybrid")
+        fits = self._fits(learner.encoder.weight_bytes)
+        return self._hybrid(learner if fits else self._hybrid_learner("small-hybrid"))
 
-    def _best_hybrid(self) -> Candidate:
-        """Many classes are often subjects, which the whole encoder tells apart best when rows are few."""
-        may_be_subjects = any(len(head.labels) > 2 for head in self.validation.task.heads)
-        names = HYBRIDS[:2] if may_be_subjects and self._labelled_bytes() <= _FEW_BYTES else HYBRIDS[:1]
-        return max(map(self._supervised, names), key=lambda candidate: candidate.merit)
+    def _with_encoder(self, beside: int) -> tuple[Candidate | None, Candidate | None]:
+        """The hybrid, and the best model that owes something to an encoder and is small enough to save."""
+        if self._labelled_bytes() > _LABELLED_BYTES:
+            self._note("With this much text, the encoder was not tried. To try it, pass --model hybrid.")
+            return None, None
+        try:
+            learner = self._hybrid_learner("hybrid")
+        except UnavailableEncoderError as error:
+            if self.architectures.settings.encoder:
+                raise
+            self._note(f"{error} Without the encoder, the model is likely to be less accurate.")
+            return None, None
+        if not self._fits(learner.encoder.weight_bytes + beside):
+            if self.pool:
+                teacher = self._hybrid(learner)
+                self.pool = self._first_of_pool(_TAUGHT_BYTES)
+                return teacher, self._distilled("linear", teacher)
+            learner = self._hybrid_learner("small-hybrid")
+            if not self._fits(learner.encoder.weight_bytes + beside):
+                return None, None
+        hybrid = self._hybrid(learner)
+        if len(self._read_pool) < len(self.pool) and learner.rounds:
+            self._note(f"The encoder read a random {len(self._read_pool):,} of the unlabelled texts.")
+        return hybrid, hybrid if self._fits(hybrid.size_bytes + beside // 2) else None
+
+    def _fits(self, size: float) -> bool:
+        return size + _OTHER_BYTES <= (self.architectures.settings.max_size or math.inf) * 1e6
+
+    def _reads_whole(self, candidate: Candidate) -> bool:
+        """An encoder sees a long text window by window, where the linear model sees all of it."""
+        texts = [example.text for example in self.validation.examples]
+        windows = candidate.fitted(self.validation.splits[0]).reader.windows(texts)
+        return len(windows.lengths) < 2 * len(texts)
+
+    def _with_pool(self, name: str) -> Candidate:
+        if name in HYBRIDS:
+            return self._hybrid(self._hybrid_learner(name))
+        return self._self_trained(self._supervised(name))
+
+    def _hybrid_learner(self, name: str) -> HybridLearner:
+        spare = [example.text for example in self._read_pool]
+        return self.architectures.hybrid(name, [*self.validation.final.train.texts, *spare])
+
+    def _hybrid(self, learner: HybridLearner) -> Candidate:
+        """It labels the pool by itself."""
+        pool = self._read_pool * bool(learner.rounds)
+
+        def unlabelled(split: Split) -> Rows:
+            own = apart_from(split.held_out_examples, pool)
+            return Rows.of([Example(e.text, origin="pseudo-labelled") for e in own], self.validation.task)
+
+        return self._tried(Candidate(learner.name, learner, self.validation, unlabelled if pool else None))
+
+    @cached_property
+    def _read_pool(self) -> list[Example]:
+        return self._first_of_pool(_UNLABELLED_BYTES)[:_UNLABELLED_TEXTS]
+
+    def _first_of_pool(self, most_bytes: int) -> list[Example]:
+        totals = accumulate(_size(example.text) for example in self.pool)
+        return list(self.pool[: sum(1 for _ in takewhile(lambda total: total <= most_bytes, totals))])
 
     def _labelled_bytes(self) -> int:
         texts = {*self.validation.final.train.texts, *(example.text for example in self.validation.examples)}
@@ -117,23 +170,6 @@ class Selection:
         self.architectures = replace(self.architectures, texts=texts)
         return with_variants(judge, variants)
 
-    def _fit_within_budget(self) -> bool:
-        """Whether the encoder can read the labelled rows in reasonable time. The pool is cut to fit."""
-        from lexsmith.learners.loop import best_device
-
-        factor = 1 if best_device().type == "cpu" else _GPU_FACTOR
-        if self._labelled_bytes() > factor * _LABELLED_BYTES:
-            self._note("With this much text, the encoder was not tried. To try it, pass --model hybrid.")
-            return False
-        share = factor * _UNLABELLED_BYTES / max(1, sum(_size(example.text) for example in self.pool))
-        if share < 1:
-            self.pool = self.pool[: int(share * len(self.pool))]
-            self._note(
-                f"The encoder read a random {len(self.pool):,} of the unlabelled texts. "
-                "To use all, pass --model linear --teacher hybrid."
-            )
-        return True
-
     def _supervised(self, name: str) -> Candidate:
         learner = self._learner(name, lambda split: split.train)
         return self._tried(Candidate(learner.name, learner, self.validation))
@@ -149,7 +185,8 @@ class Selection:
 
     def _learner(self, name: str, rows_of: Callable[[Split], Rows]) -> Learner:
         """Tuned on the first split if a search is asked for. A teacher is not."""
-        learner, settings = self.architectures.learner(name), self.architectures.settings
+        settings = self.architectures.settings
+        learner = self._hybrid_learner(name) if name in HYBRIDS else self.architectures.learner(name)
         if not (settings.search and learner.needs_dev) or name == settings.teacher:
             return learner
         from lexsmith.learners.searching import search
@@ -166,25 +203,8 @@ class Selection:
         return candidate
 
     def _note(self, note: str) -> None:
-        log.info("%s", note)
+        log.warning("%s", note)
         self.notes.append(note)
-
-
-def smallest_within_noise(candidates: Sequence[Candidate]) -> Candidate:
-    """The best of the small models, unless the best of all beats it by more than chance would.
-
-    On new text a student nearly matches its teacher, and beats the models that had no teacher. So it is
-    preferred to those unless it has clearly drifted, and gives way only to clearly better decisions.
-    """
-    least = min(candidate.size_bytes for candidate in candidates)
-    small = [c for c in candidates if c.size_bytes <= max(least * _MUCH_SMALLER, 10**7)]
-    students = [candidate for candidate in small if candidate.pseudo_labelled]
-    best, best_small, student = (
-        max(g, key=lambda c: c.merit) for g in (candidates, small, students or small)
-    )
-    if not students or beyond_noise(best_small.expected_f1 - student.expected_f1):
-        return best if beyond_noise(best.expected_f1 - best_small.expected_f1, 0.5) else best_small
-    return best if beyond_noise(best.macro_f1 - student.macro_f1) else student
 
 
 def beyond_noise(lead: Floats, standard_errors: float = 2) -> bool:

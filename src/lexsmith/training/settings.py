@@ -7,7 +7,7 @@ from typing import Any
 
 from lexsmith.augmenting.options import checked_methods
 from lexsmith.augmenting.terms import read_terms
-from lexsmith.core.errors import InputError, did_you_mean
+from lexsmith.core.errors import InputError, did_you_mean, require_train_extra
 from lexsmith.language_models.prompting.opening import is_prompted
 from lexsmith.learners.processes import process_count
 from lexsmith.runtime.tokenising import SCRIPTS
@@ -76,6 +76,8 @@ class Settings:
             raise InputError(
                 "--search runs against the clock, so it needs one process. Run it without accelerate."
             )
+        if self.search or not self.is_linear:
+            require_train_extra("Training a network")
         if self.script not in (None, "keep", *SCRIPTS):
             raise InputError(f'--script is {", ".join(SCRIPTS)} or keep, not "{self.script}".')
         for name in ("epochs", "learning_rate", "max_length", "max_size", "search_minutes", "runs"):
@@ -103,6 +105,7 @@ def _is_language_model(teacher: str | None) -> bool:
         return False
     if not teacher.startswith("hf:"):
         return True
+    require_train_extra("An hf: model")
     from lexsmith.learners.encoders import writes_text
 
     return writes_text(teacher.removeprefix("hf:"))

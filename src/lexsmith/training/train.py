@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lexsmith.core.errors import InputError, require_train_extra
+from lexsmith.core.errors import InputError
 from lexsmith.core.files import Destination, Source
 from lexsmith.evaluation.label_errors import check_label_errors_output, write_by_doubt
 from lexsmith.evaluation.report import Report
@@ -23,15 +23,22 @@ from lexsmith.tables.texts import Paths, text_inputs
 from lexsmith.training import saving
 from lexsmith.training.architectures import Architectures
 from lexsmith.training.doubting import doubts_of
-from lexsmith.training.reading import Inputs, announce, checked, read_labelled, with_unlabelled
-from lexsmith.training.selection import Selection, smallest_within_noise
+from lexsmith.training.reading import (
+    Inputs,
+    announce,
+    check_described,
+    checked,
+    read_labelled,
+    with_unlabelled,
+)
+from lexsmith.training.selection import Selection
 from lexsmith.training.settings import Settings
 from lexsmith.training.teaching import taught
 
 
 def train(
-    data: TableLike,
-    out: str | Path,
+    data: TableLike | None = None,
+    out: str | Path | None = None,
     *,
     unlabeled: Paths | TableLike = (),
     dev: TableLike | None = None,
@@ -69,14 +76,16 @@ def train(
 
     `data` and `dev` are files, data frames or lists of dictionaries. `unlabeled` is one of those, or any
     number of paths of tables, documents and folders. The other options are those of the command.
+    With no `data`, the model learns from the descriptions in `task` and from `unlabeled`.
     """
-    require_train_extra("Training")
+    if out is None:
+        raise InputError("Name the model folder to write, with out=.")
     settings = Settings.among(locals())
     columns = LabelledColumns(text, head_settings(label, multi_label, positive, task), group)
     dev = None if dev is None else table_source(dev, encoding)
     prompt = read_task_file(Source(Path(task), encoding)).prompt if task else PromptSettings()
     inputs = Inputs(
-        table_source(data, encoding),
+        None if data is None else table_source(data, encoding),
         columns,
         dev,
         text_inputs(unlabeled, encoding),
@@ -104,6 +113,8 @@ def run(inputs: Inputs, settings: Settings, out: Destination, checkpoints: Path 
     data = checked(data, 0 if asked else settings.min_count)
     data = with_unlabelled(data, inputs.unlabeled, settings.seed)
     announce(data)
+    if not data.train and not asked:
+        check_described(data, settings)
     if asked:
         data = on_main(
             lambda: taught(data, prompted(asked, data.task, inputs.prompt, settings.base_url), asked)
@@ -117,14 +128,15 @@ def run(inputs: Inputs, settings: Settings, out: Destination, checkpoints: Path 
     def fit_and_choose(seed: int) -> tuple[Selection, Candidate]:
         architectures = Architectures(data.task, texts, replace(settings, seed=seed), checkpoints)
         selection = Selection(architectures, validation, data.train, data.pool)
-        return selection, smallest_within_noise(selection.fit_finalists())
+        return selection, selection.choose()
 
     selection, chosen = fit_and_choose(settings.seed)
-    baseline = Candidate("the TF-IDF baseline", selection.architectures.baseline(), validation)
+    plain = selection.architectures.baseline()
+    baseline = Candidate("the TF-IDF baseline", plain, validation) if data.train else None
     # Further runs have the next seeds and the same splits, and only add to the report.
-    figures = [saving.figures_of(chosen)]
-    figures += [saving.figures_of(fit_and_choose(settings.seed + n)[1]) for n in range(1, settings.runs)]
-    doubts = doubts_of(data, chosen, baseline, settings.seed)
+    more = range(settings.seed + 1, settings.seed + settings.runs) if validation.examples else ()
+    figures = [saving.figures_of(each) for each in (chosen, *(fit_and_choose(n)[1] for n in more)) if more]
+    doubts = doubts_of(data, chosen, baseline, settings.seed) if baseline else []
     likely = [each for each in doubts if each.likely]
     finished = saving.TrainingRun(data, settings, selection, chosen, baseline, figures, started, likely)
 

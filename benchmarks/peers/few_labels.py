@@ -1,0 +1,47 @@
+"""The peers of `train` on few labels. Each takes texts and labels, and gives a function that predicts."""
+
+import tempfile
+
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+# Pairs for each row. The default, every pair, takes over half an hour a task on one core.
+SETFIT_ITERATIONS, SETFIT_MOST_STEPS = 5, 100
+
+
+def tfidf(texts, labels):
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.pipeline import make_pipeline
+    from sklearn.svm import LinearSVC
+
+    words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True)
+    return make_pipeline(words, LinearSVC(class_weight="balanced")).fit(texts, labels).predict
+
+
+def setfit(texts, labels):
+    import torch
+    from datasets import Dataset
+    from setfit import SetFitModel, Trainer, TrainingArguments
+
+    model = SetFitModel.from_pretrained(ENCODER)
+    steps = min(SETFIT_MOST_STEPS, -(-2 * SETFIT_ITERATIONS * len(texts) // 16))
+    with tempfile.TemporaryDirectory() as scratch:
+        arguments = TrainingArguments(
+            scratch, num_iterations=SETFIT_ITERATIONS, max_steps=steps, save_strategy="no", report_to="none"
+        )
+        trainer = Trainer(model, arguments, train_dataset=Dataset.from_dict({"text": texts, "label": labels}))
+        with torch.autocast("cpu", torch.bfloat16, cache_enabled=False):
+            trainer.train_embeddings(texts, labels)
+        trainer.train_classifier(texts, labels)
+    return model.predict
+
+
+def model2vec(texts, labels):
+    from model2vec.train import StaticModelForClassification
+
+    return StaticModelForClassification.from_static_model(model=_distilled()).fit(texts, labels).predict
+
+
+def _distilled(made=[]):  # noqa: B006 (once a process)
+    from model2vec.distill import distill
+
+    made += [] if made else [distill(ENCODER)]
+    return made[0]

@@ -1,0 +1,164 @@
+"""Two fits whose scores are added: ridge regression on an encoder's vectors, and the linear fit on n-grams.
+
+Both also learn each label's name and description, as if they were rows. A row with no label for a head
+is labelled by the ridge regression itself, which is then fitted again.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from onnx import ModelProto
+from scipy.linalg import solve
+from scipy.special import expit, softmax
+
+from lexsmith.core.predictions import Floats, Integers
+from lexsmith.core.task import Example, Head, Task
+from lexsmith.learners.frozen import MOST_TEXTS_COMPARED, FrozenEncoder
+from lexsmith.learners.graphs import sum_of_graphs
+from lexsmith.learners.learner import Fitted, Rows
+from lexsmith.learners.linear import LinearLearner, LinearModel, halved, within_memory
+from lexsmith.runtime.network import BaseWeights
+from lexsmith.runtime.tokens import Windows
+
+_RIDGE = 0.2
+_INTERCEPT = 0.1
+# These put the scores on about the scale of logits, which is all that a model with no labelled row has.
+_VECTOR_SHARE, _NGRAM_SHARE = 5.0, 1.75
+_GUESS_WEIGHT = 0.07
+_GUESS_SHARPNESS = 2.5
+_TOKENS_PER_BATCH = 20_000
+_WORD = re.compile(r"[^\W\d_]{3}|[\u3400-\u9fff]")
+_JOINT = re.compile(r"_+|(?<=[a-z])(?=[A-Z])")
+
+
+@dataclass
+class HybridModel(Fitted):
+    encoder: FrozenEncoder
+    weights: Floats
+    ngrams: LinearModel
+
+    def score_batch(self, windows: Windows, batch: Integers) -> Floats:
+        by_vector = self.encoder.window_vectors(windows, batch) @ self.weights
+        return by_vector + self.ngrams.score_batch(windows, batch)
+
+    def batches(self, windows: Windows) -> list[Integers]:
+        self.encoder.read(windows)
+        return list(windows.batches(_TOKENS_PER_BATCH))
+
+    def graph(self, base: BaseWeights | None = None) -> ModelProto:
+        return sum_of_graphs(self.encoder.graph(self.weights), self.ngrams.graph())
+
+    def weight_bytes(self) -> int:
+        return self.encoder.weight_bytes + self.weights.nbytes // 2 + self.ngrams.weight_bytes()
+
+
+@dataclass
+class HybridLearner:
+    name: str
+    ngrams: LinearLearner
+    encoder: FrozenEncoder
+    rounds: int = 2
+    base_model: str | None = None
+    needs_dev: bool = False
+
+    def fit(self, train: Rows, dev: Rows | None = None) -> HybridModel:
+        task, is_labelled = self.ngrams.task, train.weights.any(axis=1)
+        given, described = train.taken(np.flatnonzero(is_labelled)), described_rows(task)
+        ngrams = self.ngrams.fit(given + described)
+        given = within_memory(given, np.ones(len(given.texts), int), MOST_TEXTS_COMPARED, self.ngrams.seed)
+        spare = train.taken(np.flatnonzero(~is_labelled)[: MOST_TEXTS_COMPARED - len(given.texts)])
+        rows = given + spare + described
+        similarities, parts = self.encoder.similarities(rows.texts), []
+        is_text = np.arange(len(rows.texts)) < len(rows.texts) - len(described.texts)
+        for index, (head, span) in enumerate(task.spans()):
+            ridge = _Ridge(
+                similarities, head, rows.targets[:, span].astype(np.float32), rows.weights[:, index]
+            )
+            parts.append(ridge.self_trained(is_text, self.rounds))
+        by_row, bias = (_VECTOR_SHARE * np.concatenate(part, axis=-1) for part in zip(*parts, strict=True))
+        weights = halved(self.encoder.vectors(rows.texts).T @ by_row)
+        ngrams = replace(
+            ngrams,
+            weights=halved(_NGRAM_SHARE * ngrams.weights),
+            bias=_NGRAM_SHARE * ngrams.bias + bias - _VECTOR_SHARE / 2,
+        )
+        return HybridModel(task, self.encoder.reader, self.encoder, weights, ngrams, details=ngrams.details)
+
+
+def described_rows(task: Task) -> Rows:
+    """A row for each description, and for each name that is a word, unlike `1` or `B`."""
+    examples = [
+        Example(text, {head.name: (label,)})
+        for head in task.heads
+        for label in head.labels
+        for text in (_JOINT.sub(" ", label), head.descriptions.get(label, ""))
+        if _WORD.search(text)
+    ]
+    return Rows.of(examples, task)
+
+
+@dataclass(frozen=True)
+class _Ridge:
+    """One head's regression, solved for a coefficient for each row, as rows are fewer than dimensions."""
+
+    similarities: Floats
+    head: Head
+    targets: Floats
+    weights: Floats
+
+    def self_trained(self, is_text: Sequence[bool], rounds: int) -> tuple[Floats, Floats]:
+        """Coefficients and biases. Guesses keep the labels' shares, or the commonest would take all."""
+        unlabelled, (by_row, bias) = (self.weights == 0) & is_text, self._solved()
+        shares = None
+        for _ in range(rounds * unlabelled.any()):
+            scores = (self.similarities @ by_row + bias)[unlabelled]
+            centred = scores - scores.mean(axis=0)
+            sharpness = _GUESS_SHARPNESS / (centred.std() + 1e-6)
+            if shares is None:
+                shares = self._shares(scores, sharpness, (self.weights[is_text] > 0).any())
+            targets = self.targets.copy()
+            targets[unlabelled] = self._guesses(
+                sharpness * centred + self._shift(sharpness * centred, shares)
+            )
+            weights = np.where(unlabelled, np.float32(_GUESS_WEIGHT), self.weights)
+            by_row, bias = replace(self, targets=targets, weights=weights)._solved()
+        return by_row, bias
+
+    def _solved(self) -> tuple[Floats, Floats]:
+        known, system, mean = self._system()
+        by_row = np.zeros_like(self.targets)
+        by_row[known] = solve(system, self.targets[known] - mean, overwrite_a=True, assume_a="pos")
+        return by_row, mean + _INTERCEPT * by_row.sum(axis=0)
+
+    def _system(self) -> tuple[Integers, Floats, Floats]:
+        """Each label of a single-label head weighs the same in all."""
+        known = np.flatnonzero(self.weights)
+        targets, weights = self.targets[known], self.weights[known]
+        if not self.head.multi_label:
+            balanced = weights * (targets @ (1 / (weights @ targets + 1e-6)))
+            weights = balanced * weights.sum() / balanced.sum()
+        system = self.similarities[np.ix_(known, known)] + np.float32(_INTERCEPT)
+        system[np.diag_indices_from(system)] += _RIDGE / weights
+        return known, system, weights @ targets / max(weights.sum(), 1e-6)
+
+    def _shares(self, scores: Floats, sharpness: float, has_rows: bool) -> Floats:
+        """Of the labels among unlabelled texts, which may differ from those among the labelled ones."""
+        known, system, mean = self._system()
+        targets, inverse = self.targets[known], np.linalg.inv(system)
+        if not has_rows:
+            return targets.mean(axis=0)
+        left_out = targets - inverse @ (targets - mean) / inverse.diagonal()[:, None]
+        shift = self._shift(sharpness * left_out, targets.mean(axis=0))
+        return self._guesses(sharpness * scores + shift).mean(axis=0)
+
+    def _shift(self, logits: Floats, shares: Floats) -> Floats:
+        """What to add to the logits, for the guesses to have these shares (Sinkhorn's method)."""
+        shift = -logits.mean(axis=0)
+        for _ in range(30):
+            shift += np.log((shares + 1e-6) / (self._guesses(logits + shift).mean(axis=0) + 1e-6))
+        return shift
+
+    def _guesses(self, logits: Floats) -> Floats:
+        return expit(logits) if self.head.multi_label else softmax(logits, axis=1)

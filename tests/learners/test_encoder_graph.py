@@ -1,0 +1,83 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+import torch
+import transformers
+from onnx import TensorProto, helper, numpy_helper, save
+from safetensors.numpy import load_file
+
+from lexsmith.core.errors import InputError
+from lexsmith.learners.encoder_graph import Block, EncoderGraph
+from lexsmith.learners.published import published
+from lexsmith.runtime.network import open_session
+
+IDS = np.random.default_rng(0).integers(5, 30, (1, 150))
+SIZES = {"vocab_size": 60, "max_position_embeddings": 160, "initializer_range": 0.15}
+USUAL = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
+
+
+def last_mean(folder, ids=IDS, four_bits=False):
+    graph = EncoderGraph(published(str(folder)), [Block("mean", 2, 1)], four_bits)
+    model = graph.ending_in(graph.vector, sum(graph.widths))
+    return open_session(model.SerializeToString()).run(None, {"input_ids": ids})[0]
+
+
+@pytest.mark.parametrize("family", ["bert", "roberta", "xlm-roberta", "camembert", "mpnet", "distilbert"])
+def test_each_family_gives_what_transformers_does(tmp_path, tiny_encoder, family):
+    own = {"dim": 32, "n_layers": 2, "n_heads": 2, "hidden_dim": 64} if family == "distilbert" else USUAL
+    torch.manual_seed(0)
+    model = transformers.AutoModelForMaskedLM.from_config(
+        transformers.AutoConfig.for_model(family, **SIZES, **own)
+    ).eval()
+    for name, value in model.named_parameters():
+        if "bias" in name or "norm" in name.lower():
+            value.data += (2 if "relative" in name else 0.2) * torch.randn_like(value)
+    model.save_pretrained(tmp_path)
+    shutil.copy(f"{tiny_encoder}/tokenizer.json", tmp_path)
+    for ids in (IDS, IDS[:, :3]):
+        expected = model.base_model(torch.from_numpy(ids)).last_hidden_state.mean(dim=1).detach().numpy()
+        assert np.abs(last_mean(tmp_path, ids) - expected).max() < 0.06
+        assert np.corrcoef(last_mean(tmp_path, ids, four_bits=True), expected)[0, 1] > 0.95
+
+
+def test_published_onnx_is_read_like_safetensors(tmp_path, tiny_encoder):
+    """As torch exports it: a layer's matrix has no name, and is transposed."""
+    folder = shutil.copytree(tiny_encoder, tmp_path / "onnx-only", ignore=shutil.ignore_patterns("model.*"))
+    tensors, nodes = load_file(f"{tiny_encoder}/model.safetensors"), []
+    for number, key in enumerate([key for key in tensors if tensors[key].ndim == 2 and "layer." in key]):
+        tensors[f"onnx::MatMul_{number}"] = tensors.pop(key).T
+        nodes.append(helper.make_node("MatMul", ["x", f"onnx::MatMul_{number}"], [f"product{number}"]))
+        nodes.append(helper.make_node("Add", [key.replace("weight", "bias"), f"product{number}"], [key]))
+    constants = [numpy_helper.from_array(value, key) for key, value in tensors.items()]
+    given = helper.make_tensor_value_info("x", TensorProto.FLOAT, None)
+    (folder / "onnx").mkdir()
+    save(
+        helper.make_model(helper.make_graph(nodes, "test", [given], [], constants)),
+        folder / "onnx/model.onnx",
+    )
+    assert np.array_equal(last_mean(folder, IDS[:, :20]), last_mean(tiny_encoder, IDS[:, :20]))
+
+
+def test_a_checkpoint_in_torchs_own_format_is_read_through_transformers(tmp_path, tiny_encoder):
+    folder = shutil.copytree(tiny_encoder, tmp_path / "old", ignore=shutil.ignore_patterns("model.*"))
+    torch.save(
+        transformers.AutoModel.from_pretrained(tiny_encoder).state_dict(), folder / "pytorch_model.bin"
+    )
+    assert np.array_equal(last_mean(folder, IDS[:, :20]), last_mean(tiny_encoder, IDS[:, :20]))
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "message"),
+    [
+        ("config.json", json.dumps({"model_type": "deberta-v2"}), "--model hf:"),
+        ("config.json", "{", "Could not load"),
+        ("model.safetensors", "cut short", "Could not load"),
+        ("tokenizer.json", "{}", "Could not load"),
+    ],
+)
+def test_an_unusable_encoder_is_refused(tmp_path, tiny_encoder, file, content, message):
+    (shutil.copytree(tiny_encoder, tmp_path / "bad") / file).write_text(content)
+    with pytest.raises(InputError, match=message):
+        published(str(tmp_path / "bad"))
