@@ -1,17 +1,19 @@
 """When not to answer, and which labels are wrong, on ten tasks.
 
-python -m benchmarks.predicting [precision] [errors] [--model NAME]
+python -m benchmarks.predicting [few] [many] [errors] [--model NAME]
 """
 
 import argparse
 import random
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 import lexsmith
 from benchmarks.public_data import DATA
+from lexsmith.runtime.decisions import at_precision
 from lexsmith.tables.table import records
 from lexsmith.tables.tables import read_table
 
@@ -37,45 +39,37 @@ def train(rows, name, out, **options):
     return lexsmith.train(rows, out, group=group, min_count=1, overwrite=True, **heads, **options)
 
 
-def precision(out, model):
-    """On the test files: the share answered and the share of those that are right, and the share marked.
-
-    Marks are counted on the test rows, and then on sentences of Wikipedia.
-    """
+def precision(out, model, few):
+    """From three draws of 100 labels, or from many, and measured on the test files."""
     paragraphs = (DATA / "statutory_reasoning" / "general_english.txt").read_text("utf-8").splitlines()
-    unrelated = [sentence for each in paragraphs for sentence in each.split(" . ") if len(sentence) > 30]
-    by_size = {"100": [], "all": []}
+    unrelated = [sentence for each in paragraphs for sentence in each.split(" . ") if len(sentence) > 30][
+        ::10
+    ]
+    marks, results = [], {0.8: [], 0.9: [], 0.95: []}
     for name, (folder, label, _) in TASKS.items():
         files = [folder / f"train100-{draw}.csv" for draw in range(3)]
-        few = [file if file.exists() else drawn(folder, 100, seed) for seed, file in enumerate(files)]
-        texts = read_table(folder / "test.csv").strings("text")
-        for size, rows in [*(("100", rows) for rows in few), ("all", drawn(folder, MOST_ROWS, 0))]:
+        draws = [file if file.exists() else drawn(folder, 100, seed) for seed, file in enumerate(files)]
+        test = read_table(folder / "test.csv")
+        truth = [set(cell.split(";")) for cell in test.strings(label)]
+        for rows in draws if few else [drawn(folder, MOST_ROWS, 0)]:
             train(rows, name, out, model=model)
             saved = lexsmith.load(out)
-            truth = [set(cell.split(";")) for cell in read_table(folder / "test.csv").strings(label)]
-            marked = [saved.predict(own)[label].unfamiliar.mean() for own in (texts, unrelated)]
-            results = {
-                asked: answered(saved.predict(texts, asked)[label], truth) for asked in (0.8, 0.9, 0.95)
-            }
-            by_size[size].append((marked, results))
+            predictions = saved.predict(test.strings("text"))
+            marks.append([each[label].unfamiliar.mean() for each in (predictions, saved.predict(unrelated))])
+            for asked, own in results.items():
+                own.append(answered(at_precision(predictions, saved.rules, asked)[label], truth))
             cells = (
-                f"{asked}: {share:.2f} answered, {right:.3f} right"
-                for asked, (share, right) in results.items()
+                f"{asked}: {own[-1][0]:.2f} left, {own[-1][1]:.3f} right" for asked, own in results.items()
             )
-            print(
-                f"{name}, {size}: {'; '.join(cells)}; marked {np.round(marked, 3)}",
-                flush=True,
-            )
-    for size, runs in by_size.items():
-        marked = np.array([marks for marks, _ in runs])
-        print(f"{size} labels, {len(runs)} models: marked {marked.mean(0).round(3)}, most {marked.max(0)}")
-        for asked in runs[0][1]:
-            shares, rights = np.array([results[asked] for _, results in runs]).T
-            given = rights[shares > 0]
-            print(
-                f"  {asked}: {len(given)} answer, on average {shares[shares > 0].mean():.2f} of the rows; "
-                f"{given.mean():.3f} right; {(given < asked).sum()} fall short, the worst to {given.min():.3f}"
-            )
+            print(f"{name}: {'; '.join(cells)}; marked {marks[-1][0]:.3f}", flush=True)
+    (ordinary, other), most = np.mean(marks, axis=0), np.max(marks, axis=0)[0]
+    print(f"marked: {ordinary:.3f} of test rows, at most {most:.3f}; {other:.2f} of sentences from Wikipedia")
+    for asked, own in results.items():
+        shares, rights = np.array([each for each in own if each[0]]).T
+        print(
+            f"{asked}: {len(shares)} of {len(own)} models answer, for {shares.mean():.2f} of the rows; "
+            f"{rights.mean():.3f} right; {(rights < asked).sum()} fall short; the lowest {rights.min():.3f}"
+        )
 
 
 def answered(answers, truth):
@@ -111,9 +105,10 @@ def errors(out, model):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
-    parser.add_argument("parts", nargs="*", default=["precision", "errors"])
+    parser.add_argument("parts", nargs="*", default=["few", "many", "errors"])
     parser.add_argument("--model", default="auto")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         for part in arguments.parts:
-            {"precision": precision, "errors": errors}[part](Path(scratch, "model"), arguments.model)
+            measure = errors if part == "errors" else partial(precision, few=part == "few")
+            measure(Path(scratch, "model"), arguments.model)

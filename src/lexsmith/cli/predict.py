@@ -1,3 +1,4 @@
+import gc
 import sys
 from itertools import islice
 from pathlib import Path
@@ -45,6 +46,8 @@ def predict(
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines, as when piped.")] = False,
 ) -> None:
     """Label texts with a model."""
+    # Rows hold no cycles, and searching them for some every 700 objects takes a tenth of the time.
+    gc.set_threshold(50_000)
     from lexsmith.core.files import Destination, Source
     from lexsmith.language_models.prompting.reference import ModelReference
     from lexsmith.predicting.predict import start

@@ -59,7 +59,7 @@ _DANGLING = re.compile(
 )
 
 
-def is_foreign(text: str, in_foreign_document: bool = False) -> bool:
+def is_split_as_foreign(text: str, in_foreign_document: bool = False) -> bool:
     """A paragraph is in its document's language, unless its own words plainly say otherwise."""
     foreign = len(_FOREIGN.findall(text, 0, _SAMPLE))
     if (foreign < 2 and not in_foreign_document) or "。" in text:
@@ -71,7 +71,7 @@ def is_foreign(text: str, in_foreign_document: bool = False) -> bool:
 def runs_on_abroad(before: str, after: str) -> bool:
     """Whether a sentence goes on in the next line, even if that begins with a capital or like a clause."""
     ending = before[-60:]
-    if not (ending.endswith(".") or _DANGLING.search(ending[-12:])) or not is_foreign(
+    if not (ending.endswith(".") or _DANGLING.search(ending[-12:])) or not is_split_as_foreign(
         f"{before[-200:]} {after[:200]}"
     ):
         return False

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 
 from lexsmith.core.document import Document, Paragraph, Sentence
 from lexsmith.documents.blocks import Block, Reading, one_line
-from lexsmith.documents.foreign_sentences import is_foreign
+from lexsmith.documents.foreign_sentences import is_split_as_foreign
 from lexsmith.documents.headings import inert_blocks, is_caption, is_title, run_in_heading
 from lexsmith.documents.markers import Marker, inline_list, marker_at
 from lexsmith.documents.outline import Clause, Outline
@@ -44,7 +44,7 @@ class _Builder:
         self.sentences: list[Sentence] = []
         self.paragraphs: list[Paragraph] = []
         self._text = text
-        self._is_foreign = is_foreign(text)
+        self._is_foreign = is_split_as_foreign(text)
         self._outline = Outline()
         self._title: str | None = None
         """The last heading without a number."""
@@ -214,7 +214,7 @@ class _Builder:
         clause = self._outline.clauses[-1] if numbered else None
         lead_in = clause.lead_in if clause else None
         heading, may_be_heading = None, True
-        foreign = is_foreign(block.text, self._is_foreign)
+        foreign = is_split_as_foreign(block.text, self._is_foreign)
         for start, end in sentence_spans(block.text, position, foreign):
             position = max(position, start)
             while position < end:

@@ -25,6 +25,9 @@ _WORDS_REMEMBERED = 2**16
 _LONG_WORD = 20
 _BYTES_IN_MEMORY = 64 * 1024**2
 
+# Once glibc has freed so large a block it keeps smaller ones, and no batch's arrays are paged in anew.
+np.empty(16 * 1024**2, np.uint8)
+
 
 class Tokenising:
     """Texts to token ids: by a tokenizer, or, given `buckets`, by hashing stems of so many `letters`."""

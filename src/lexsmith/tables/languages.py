@@ -15,8 +15,8 @@ _FOREIGN_SIGN = re.compile(
 )
 # Too weak to tell one sentence by, but enough for many.
 _FOREIGN_HINT = re.compile(
-    _FOREIGN_SIGN.pattern + r"|(?-i:[ß-öø-ɏ])|\b(?:den|dem|ein|eine|von|mit|zu|ist|wird|nach|auf|im|la|las|du|et"
-    r"|un|una|par|pour|dans|sur|se|en|por|con|para|di|che|da|van)\b",
+    _FOREIGN_SIGN.pattern + r"|(?-i:[ß-öø-ɏ])|\b(?:den|dem|ein|eine|von|mit|zu|ist|wird|nach|auf|im|la|las"
+    r"|du|et|un|una|par|pour|dans|sur|se|en|por|con|para|di|che|da|van)\b",
     re.I,
 )
 
