@@ -28,6 +28,7 @@ from running_workbench import CHROMIUM, Server, add_document, add_task, answer, 
 CONTRACTS = DATA / "contracts"
 WORDS_ON_300_PAGES = 150_000
 SMALL_CONTRACTS = ("common_paper_pilot_agreement.docx", "maintenance_imagewaresystemsinc.pdf")
+COPIED_CONTRACT = "common_paper_professional_services_agreement.docx"
 WAVES = 4
 MANY_CONTRACTS, MANY_ROWS = 1000, 100_000
 
@@ -76,8 +77,10 @@ def print_page_times(server, task):
         page.wait_for_selector(".drop")
         started = time.perf_counter()
         page.goto(f"{server.url}/#/documents/{document}")
-        page.wait_for_selector(".paper [aria-current]")
-        print(f"Open in the page: {time.perf_counter() - started:.1f} s")
+        page.wait_for_selector(".glance")
+        print(f"Open its overview: {time.perf_counter() - started:.1f} s")
+        opening = page.evaluate(OPEN, [f"documents/{document}/text", ".paper [aria-current]"])
+        print(f"Open its text: {opening / 1000:.1f} s")
         sentences, notes = (page.locator(selector).count() for selector in ("[data-sentence]", ".flags li"))
         print(f"{sentences:,} sentences, {notes} notes")
         print_median("Next flag", [page.evaluate(PRESS, ["j"]) for _ in range(30)])
@@ -112,6 +115,16 @@ def print_load(server, task):
         print_median(kind, [1000 * seconds for each, seconds in spent if each == kind])
 
 
+def accept_everything(client, document):
+    """Returns the redline."""
+    path = f"/app/documents/{document}"
+    deal = answer(client.get(f"{path}/deal"))
+    for ask in deal["asks"]:
+        decision = ask | ask["decision"] | {"side": deal["side"], "state": "accepted", "comment": "Please?"}
+        answer(client.put(f"{path}/decision", json=decision))
+    return client.get(f"{path}/redline/file").content
+
+
 def fill(folder):
     """One contract is reviewed, and its record copied. Half of the rows are labelled."""
     table = read_table(DATA / "terms_of_service" / "train.csv")
@@ -121,16 +134,19 @@ def fill(folder):
         for n, (text, label) in zip(range(MANY_ROWS), pairs, strict=False)
     ]
     with Server(folder) as server:
-        document = add_document(server.client, (CONTRACTS / SMALL_CONTRACTS[0]).read_bytes(), "0.docx")
+        content = (CONTRACTS / COPIED_CONTRACT).read_bytes()
+        first = add_document(server.client, content, "0.docx", side="Customer")
+        document = add_document(server.client, accept_everything(server.client, first), "1.docx", after=first)
+        accept_everything(server.client, document)
         task = add_task(server.client, sorted(set(table.strings("label"))), json.dumps(rows), "rows.json")
     with closing(sqlite3.connect(folder / DATABASE)) as database, database:
         for number in range(1, MANY_CONTRACTS):
             copy = database.execute("INSERT INTO documents (name) VALUES (?)", [f"{number}.docx"]).lastrowid
             database.execute("UPDATE documents SET series = id WHERE id = ?", [copy])
-            database.execute(
-                "INSERT INTO reviews SELECT ?, scheme, model, flags, content FROM reviews WHERE document = ?",
-                [copy, document],
-            )
+            for table_name in ("reviews", "deals"):
+                query = f"SELECT * FROM {table_name} WHERE document = ?"
+                _, *values = database.execute(query, [document]).fetchone()
+                database.execute(f"INSERT INTO {table_name} VALUES (?{', ?' * len(values)})", [copy, *values])
     return document, task
 
 
@@ -142,8 +158,13 @@ def print_full_workspace():
             page.goto(server.address)
             page.wait_for_selector(".drop")
             screens = {
-                "A contract": (f"documents/{document}", ".paper [aria-current]"),
-                "The documents": ("documents", ".drop"),
+                "A contract's overview": (f"documents/{document}", ".glance"),
+                "Its text": (f"documents/{document}/text", ".paper [aria-current]"),
+                "Its redline": (f"documents/{document}/redline", ".marked-up"),
+                "Its changes": (f"documents/{document}/changes", ".changes"),
+                "The contracts": ("documents?words=", ".portfolio td"),
+                "A search that finds them all": ("documents?words=the+agree", ".hit"),
+                "A playbook": ("playbooks/customer", "td b"),
                 "All rows": (f"tasks/{task}/rows", ".rows td"),
                 "The tasks": ("tasks", "textarea"),
                 "A search of all rows": (f"tasks/{task}/rows?words=arbitration", ".rows td"),

@@ -119,6 +119,9 @@ def test_only_what_was_accepted_or_typed_is_sent_and_nothing_internal(workspace,
     reason = asks(workspace, document)[EXIT].point.problem
     assert not [words for words in ("Secret", "unfair", "Who pays", reason) if words in everything]
 
+    downloads.write_review(workspace, document, questions := tmp_path / "questions.docx")
+    assert "Who pays" not in str(marked_paragraphs(questions))
+
     decide(workspace, document, PAYMENT, "open")
     assert len(marked_paragraphs(redline(workspace, document, tmp_path))) == 1
 
@@ -213,6 +216,13 @@ def test_the_table_follows_the_playbook(workspace, add, playbook):
     assert [row()[name] for name in ("checked_with", "broken", "is_stale")] == ["Patient", 0, False]
     workspace.playbooks.delete(playbook)
     assert row()["checked_with"] == "supplier"
+
+
+def test_a_playbook_that_is_deleted_during_a_review_leaves_the_contract_usable(workspace, add, playbook):
+    deal, brief = workspace.documents.deal(document := add()), workspace.documents.brief(document)
+    workspace.playbooks.delete(playbook)
+    workspace.documents.take(document, "openai:large", deal, brief)
+    assert workspace.documents.deal(document).review.playbook == "supplier"
 
 
 def test_a_deadline_that_has_passed_gives_way_to_the_next(workspace, add, monkeypatch):

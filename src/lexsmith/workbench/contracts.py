@@ -49,6 +49,14 @@ class Contracts:
             connection.execute("REPLACE INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)
         return replace(negotiation, decisions={**negotiation.decisions, key: stored})
 
+    def left_out(self, document: int) -> list[int]:
+        """The sentences whose flag or question the user has decided not to raise."""
+        return self._database.column(
+            "SELECT sentence FROM decisions JOIN documents ON id = document "
+            "WHERE id = ? AND decisions.side = documents.side AND rule = '' AND state = 'left_out'",
+            document,
+        )
+
     def catch_up(self) -> None:
         """Spend a moment on the contracts whose playbook has changed, or whose deadline has passed."""
         started = monotonic()
@@ -58,8 +66,6 @@ class Contracts:
 
     def summaries(self) -> list[tuple[str, Summary]]:
         """Of each contract's latest version, by its name."""
-        while any(each["is_stale"] for each in self._documents.listed()):
-            self.catch_up()
         query = "SELECT content FROM deals WHERE document = ?"
         return [
             (each["name"], Deal.unpacked(content).review.summary)

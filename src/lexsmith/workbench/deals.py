@@ -14,10 +14,10 @@ from lexsmith.core.document import Document
 from lexsmith.core.printable import printable
 from lexsmith.reviewing.contracts.contract import Contract, Party
 from lexsmith.reviewing.contracts.deal.showing import deadlines_of
-from lexsmith.reviewing.contracts.deal.summary import summarise
+from lexsmith.reviewing.contracts.deal.summary import Summary, summarise
 from lexsmith.reviewing.contracts.findings import ContractReview
 from lexsmith.reviewing.contracts.parties import match_party
-from lexsmith.reviewing.contracts.playbooks.checking import our_side
+from lexsmith.reviewing.contracts.playbooks.checking import check_playbook, our_side
 from lexsmith.reviewing.contracts.playbooks.nda import is_nda
 from lexsmith.reviewing.contracts.playbooks.reading import open_playbook
 from lexsmith.reviewing.contracts.playbooks.rules import Playbook
@@ -90,23 +90,28 @@ def read_deal(reviewer: Reviewer, document: Document, brief: Brief) -> Deal:
 
 def checked_again(reviewer: Reviewer, deal: Deal, brief: Brief) -> Deal:
     """For another side or playbook. What a language model answered or drafted stays where it still holds."""
-    before, review = deal.review, _checked(reviewer, deal.contract, brief)
-    if review.party == before.party:
-        known = {check.rule: check for check in before.checks}
-        checks = [known.get(check.rule, check) for check in review.checks]
-        review = replace(review, checks=checks, points=before.points)
-    return replace(deal, review=review)
+    contract, before = deal.contract, deal.review
+    if (match_party(brief.side, contract.parties) if brief.side else None) != before.party:
+        return replace(deal, review=_checked(reviewer, contract, brief))
+    playbook = brief.choice.playbook or _suiting(contract, before.summary, brief.side)
+    known = {check.rule: check for check in before.checks}
+    new = replace(playbook, rules=tuple(rule for rule in playbook.rules if rule not in known))
+    known |= {check.rule: check for check in check_playbook(new, contract, before.summary, before.party)}
+    checks = [known[rule] for rule in playbook.rules]
+    return replace(deal, review=replace(before, playbook=playbook.name, checks=checks))
 
 
 def _checked(reviewer: Reviewer, contract: Contract, brief: Brief) -> ContractReview:
-    playbook = brief.choice.playbook or _suiting(contract, brief.side)
+    playbook = brief.choice.playbook or _suiting(
+        contract, summarise(contract.document, contract.parties, contract.clauses), brief.side
+    )
     # The page asks for the side, so a playbook's roles must not overrule the answer "neither".
     sideless = replace(playbook, we_are=(), they_are=())
     return replace(reviewer, party=brief.side, playbook=sideless).checked(contract)
 
 
-def _suiting(contract: Contract, side: str | None) -> Playbook:
-    if is_nda(contract.document, summarise(contract.document, contract.parties, contract.clauses)):
+def _suiting(contract: Contract, summary: Summary, side: str | None) -> Playbook:
+    if is_nda(contract.document, summary):
         return open_playbook("nda")
     us, by_role = side and match_party(side, contract.parties), map(open_playbook, ("customer", "supplier"))
     return next((each for each in by_role if us and our_side(each, contract.parties) == us), Playbook("", ()))

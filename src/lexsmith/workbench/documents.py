@@ -345,10 +345,13 @@ class Documents:
             connection.execute("DELETE FROM deals WHERE document = ?", [document])
             if review.deal:
                 self._store_deal(document, review.deal)
-                own = json.dumps(list(map(asdict, review.brief.parties)))
+                own, playbook = json.dumps(list(map(asdict, review.brief.parties))), review.brief.choice.id
+                # It may have been deleted while the contract was being read.
+                if playbook.isdecimal() and all(each["id"] != playbook for each in self._playbooks.listed()):
+                    playbook = SUITING
                 connection.execute(
                     "UPDATE documents SET side = ?, parties = ?, playbook = ?, own_parties = ? WHERE id = ?",
-                    [review.party, review.parties, review.brief.choice.id, own, document],
+                    [review.party, review.parties, playbook, own, document],
                 )
             self.forget()
 

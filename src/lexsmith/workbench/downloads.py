@@ -29,7 +29,9 @@ def write_review(workspace: Workspace, document: int, out: Path, internal: bool 
         negotiation = workspace.contracts.negotiation(document)
         points = [ask.as_decided for ask in negotiation.asks if ask.decision.state != "left_out"]
         (decided,) = presenting.to_markup(Review([replace(negotiation.review, points=points)])).documents
-        marked = replace(marked, facts=decided.facts, overviews=decided.overviews)
+        unsent = {opened.annotator.sentences[n].start for n in workspace.contracts.left_out(document)}
+        notes = [replace(note, to_send="") if note.start in unsent else note for note in marked.notes]
+        marked = replace(marked, notes=notes, facts=decided.facts, overviews=decided.overviews)
         markup = replace(markup, failures=[*markup.failures, *negotiation.deal.failures])
     file = _placed(workspace, document, out.parent, opened.header["name"], out.suffix == ".docx")
     placed = replace(marked, document=replace(marked.document, file=file))
@@ -48,9 +50,9 @@ def letter(negotiation: Negotiation) -> str:
     points = sorted(negotiation.to_send, key=lambda each: each.sentence.start if each.sentence else 2**60)
     for number, point in enumerate(points, 1):
         sentence, proposal = point.sentence, point.proposal
-        lines = [f"{number}. {where_is(sentence) if sentence else 'A new clause'}", point.question]
+        lines = [f"Request {number}: {where_is(sentence) if sentence else 'a new clause'}", point.question]
         if sentence:
-            lines.append(f"It now reads: “{sentence.with_lead_in}”")
+            lines.append(f"The contract says: “{sentence.with_lead_in}”")
         if proposal and proposal.text:
             verb = "Please change it to" if sentence and not proposal.addition else "Please add"
             lines.append(f"{verb}: “{proposal.addition or proposal.text}”")
@@ -70,7 +72,11 @@ def comparison(workspace: Workspace, earlier: int, later: int, folder: Path) -> 
         named.append(replace(review, document=replace(review.document, file=name)))
         placed.append(replace(review, document=replace(review.document, file=file)))
         failures += negotiation.annotator.reviewed.markup.failures
-    return replace(compare_reviews(placed[0], placed[1], failures), old=named[0], new=named[1])
+    found = compare_reviews(placed[0], placed[1], failures)
+    # The user's correction of the parties is no change that the other side made.
+    are_alike = workspace.documents.brief(earlier).parties == workspace.documents.brief(later).parties
+    moved = [name for name in found.summary_changes if are_alike or name != "parties"]
+    return replace(found, old=named[0], new=named[1], summary_changes=moved)
 
 
 def _placed(workspace: Workspace, document: int, folder: Path, name: str, with_original: bool) -> str:

@@ -38,7 +38,7 @@ _DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document
 _FILE_AS_BODY = {
     "requestBody": {
         "required": True,
-        "description": f"The DOCX, PDF, HTML, Markdown or text file itself, up to {UPLOAD_BYTES // MB} MB.",
+        "description": f"The file itself, up to {UPLOAD_BYTES // MB} MB.",
         "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
     }
 }
@@ -248,7 +248,7 @@ async def review(
     all_sentences: Annotated[bool, Query(alias="all", description="List fair sentences too.")] = False,
     minor: Annotated[bool, Query(description="Also flag routine vagueness.")] = False,
 ) -> Response:
-    """What `lexsmith review --json` prints. The file is not kept."""
+    """What `lexsmith review --json` prints, for DOCX, PDF, HTML, Markdown or text. The file is not kept."""
 
     def reviewed() -> Response:
         found = _reviewed(request, upload, model, party, playbook, minor)

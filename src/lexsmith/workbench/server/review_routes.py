@@ -89,7 +89,8 @@ async def add(
 @router.get("/{document}")
 async def show(request: Request, workspace: Space, document: Id) -> Response:
     def shown() -> Response:
-        return JSONResponse(frame(workspace, document) | _text_view(workspace.documents.open(document)))
+        view = frame(workspace, document) | _text_view(workspace.documents.open(document))
+        return JSONResponse(view | {"left_out": workspace.contracts.left_out(document)})
 
     return await in_turn(request, shown)
 

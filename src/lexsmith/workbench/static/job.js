@@ -71,7 +71,11 @@ function conclude(job, isWatched) {
   // A contract that is on the screen must not go on showing the review that was replaced.
   if (job.step === "review" && `${location.hash}/`.startsWith(`${report}/`))
     return dispatchEvent(new HashChangeEvent("hashchange"));
-  if (!isWatched) return notify([`${job.title} has finished. `, h("a", { href: report }, "Open the report")]);
+  if (!isWatched)
+    return notify([
+      `${job.title} has finished. `,
+      h("a", { href: report }, job.step === "review" ? "Open it" : "Open the report"),
+    ]);
   if (location.hash === report) dispatchEvent(new HashChangeEvent("hashchange"));
   else location.hash = report;
 }

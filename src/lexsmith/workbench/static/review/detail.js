@@ -7,7 +7,7 @@ import { isFlag, sign } from "./signs.js";
 
 // `change(sentence, fields)` saves. The other actions work on the chosen sentence.
 export function detail(
-  { verdicts, kinds, sides, scheme, is_docx: isDocx },
+  { verdicts, kinds, sides, scheme, is_docx: isDocx, left_out: leftOut },
   { change, judge, accept, reset, undo, makeRule, leaveField },
 ) {
   let note = null;
@@ -97,7 +97,9 @@ export function detail(
         else if (!isSame || document.activeElement !== control) control.value = stored[name]();
       }
       Object.assign(sending, {
-        textContent: whatIsSent(note),
+        textContent: leftOut.includes(note.sentence)
+          ? "Not sent: you left this point out."
+          : whatIsSent(note),
         hidden: !isDocx || scheme !== "contracts" || !stored.question(),
       });
       const matching = sides.filter(({ effect }) => effect === note.tags.Effect);

@@ -63,7 +63,7 @@ export async function documents({ query, signal }) {
         status,
       ),
     ),
-    await documentTable(signal, models),
+    await documentTable(signal, models, query.get("words")),
   );
 }
 

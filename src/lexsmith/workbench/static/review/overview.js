@@ -15,12 +15,11 @@ const STATUSES = { broken: "red", missing: "amber", unclear: "grey", met: "plain
 
 export async function overview({ path, redraw }) {
   const [view, { server }] = await Promise.all([`${path}/deal`, "/app/settings"].map(get));
-  const readers = server
-    ? action("button", `Review with ${server.model}…`, () => reviewOnServer(server, [view]))
-    : h("a", { href: "#/server" }, "Use a language model");
+  const sending =
+    server && action("button", `Review with ${server.model}…`, () => reviewOnServer(server, [view]));
   return h(
     "div.review.flowing",
-    top(view, "overview", redraw),
+    top(view, "overview", redraw, sending),
     view.unanswered.map((failure) => h("p.warning", failure)),
     nextStep(view, path, redraw),
     h(
@@ -33,10 +32,10 @@ export async function overview({ path, redraw }) {
       "footer",
       h(
         "div.inline",
-        readers,
+        !server && h("a", { href: "#/server" }, "Use a language model"),
         h("small", serverModelOf(view) && `Read by ${serverModelOf(view)}. `, view.caveat),
       ),
-      downloads(view),
+      downloads(view, { withQuestions: false }),
     ),
   );
 }

@@ -1,7 +1,7 @@
 // How a document is read: its parties, the user's side, the playbook and the model.
 
 import { field, fill, h, select } from "../dom.js";
-import { action, askFirst, complain } from "../feedback.js";
+import { action, askFirst } from "../feedback.js";
 import { playbookMenu } from "../playbooks/list.js";
 import { ask, get, inOrder } from "../server.js";
 
@@ -18,7 +18,7 @@ function sideMenu(sides, side) {
 }
 
 export async function askForSide(view, redraw) {
-  const { parties } = await get(`${pathOf(view)}/parties`).catch(complain);
+  const { parties } = await get(`${pathOf(view)}/parties`);
   const party = sideMenu(parties, view.side);
   const correct = action("button.quiet", "These are not the parties…", async () => {
     await correctParties(view, redraw);

@@ -1,5 +1,6 @@
 // Which of a document's screens an address shows.
 
+import { complain } from "../feedback.js";
 import { get, inOrder } from "../server.js";
 import { changes } from "./changes.js";
 import { overview } from "./overview.js";
@@ -21,7 +22,8 @@ export async function review(place) {
   if (isNew)
     screen.addEventListener("shown", () => {
       history.replaceState(null, "", `#/documents/${place.id}${part === wanted ? `/${part}` : ""}`);
-      if (header.scheme === "contracts" && header.parties && !header.side) askForSide(header, place.redraw);
+      if (header.scheme === "contracts" && header.parties && !header.side)
+        askForSide(header, place.redraw).catch(complain);
     });
   return screen;
 }

@@ -42,7 +42,8 @@ const COLUMNS = {
 // It outlives the screen, so that the table is as it was on the way back from a contract.
 const state = { words: "", column: "Added", isDescending: true };
 
-export async function documentTable(signal, models) {
+export async function documentTable(signal, models, sought) {
+  state.words = sought ?? state.words;
   let [listed, hits, most, timer, isCatchingUp] = [[], {}, ROWS_AT_ONCE, null, false];
   const oninput = () => {
     [state.words, most] = [search.value, ROWS_AT_ONCE];
@@ -133,6 +134,7 @@ export async function documentTable(signal, models) {
       .filter(Boolean)
       .join(" · ");
     [bar.hidden, calendar.hidden] = [!listed.length, !listed.some((each) => each.ends)];
+    calendar.disabled = stale > 0;
     const onclick = () => ((most += ROWS_AT_ONCE), draw());
     return fill(
       found,

@@ -59,7 +59,7 @@ export function addVersion(view) {
   return [button, picker];
 }
 
-export function downloads(view) {
+export function downloads(view, { withQuestions = true } = {}) {
   const path = pathOf(view);
   const questions = async () => {
     await download(`${path}/export/docx`);
@@ -70,7 +70,8 @@ export function downloads(view) {
   const copies =
     view.scheme === "contracts"
       ? [
-          action("button", "↓ DOCX to send", questions, { "aria-label": "Download DOCX to send" }),
+          withQuestions &&
+            action("button", "↓ DOCX to send", questions, { "aria-label": "Download DOCX to send" }),
           internal("Internal DOCX"),
         ]
       : internal("Commented DOCX");
