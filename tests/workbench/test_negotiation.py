@@ -126,6 +126,15 @@ def test_only_what_was_accepted_or_typed_is_sent_and_nothing_internal(workspace,
     assert len(marked_paragraphs(redline(workspace, document, tmp_path))) == 1
 
 
+def test_the_users_words_are_sent_wherever_they_were_accepted(workspace, add, tmp_path):
+    correct(workspace, document := add(), EXIT, question="In my own words?")
+    for sentence in (EXIT, PAYMENT):
+        decide(workspace, document, sentence, wording=f"{TERMS[sentence]} This needs consent.")
+    out = redline(workspace, document, tmp_path)
+    assert read_document(out).text.count("This needs consent.") == 2
+    assert marked_paragraphs(out)[0]["comments"][0]["text"] == "In my own words?"
+
+
 def test_the_preview_shows_a_colleagues_comment(workspace, add, tmp_path):
     note = f'<w:comment w:id="7" w:author="A colleague">{paragraph("We can go to 60.")}</w:comment>'
     called = run("See below.") + '<w:r><w:commentReference w:id="7"/></w:r>'

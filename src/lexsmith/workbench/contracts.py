@@ -8,6 +8,7 @@ from typing import Any
 from lexsmith.core.errors import InputError
 from lexsmith.core.printable import printable
 from lexsmith.reviewing.contracts.deal.summary import Summary
+from lexsmith.runtime.tokenising import well_formed
 from lexsmith.workbench.database import ConflictError, Database
 from lexsmith.workbench.deals import Deal
 from lexsmith.workbench.documents import Documents
@@ -38,7 +39,7 @@ class Contracts:
                 raise ConflictError("This point was changed in another tab. Check it, then try again.")
             if not side:
                 raise InputError("A redline speaks for one side. Choose yours first.")
-            wording, comment = decision.wording, decision.comment
+            wording, comment = decision.wording and well_formed(decision.wording), decision.comment
             if wording is not None and "\n" not in ask.old:
                 wording = re.sub(r"\s*\n\s*", " ", wording.strip())
             comment = comment and "\n".join(map(printable, comment.strip().splitlines()))

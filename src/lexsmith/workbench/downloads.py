@@ -40,7 +40,13 @@ def write_review(workspace: Workspace, document: int, out: Path, internal: bool 
 
 def write_redline(workspace: Workspace, document: int, negotiation: Negotiation, out: Path) -> None:
     file = _placed(workspace, document, out.parent, "original.docx", True)
-    write_points(replace(negotiation.review.document, file=file), negotiation.to_send, Destination(out))
+    points, added = negotiation.to_send, set()
+    for at, point in enumerate(points):
+        # The library adds a sentence only once. Here the user has accepted it in each place.
+        if point.proposal and point.proposal.addition in added:
+            points[at] = replace(point, proposal=replace(point.proposal, addition=""))
+        added.add(point.proposal and point.proposal.addition)
+    write_points(replace(negotiation.review.document, file=file), points, Destination(out))
 
 
 def letter(negotiation: Negotiation) -> str:

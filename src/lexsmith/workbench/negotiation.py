@@ -124,26 +124,32 @@ class Negotiation:
                 yield Point("You took this up in an earlier review.", "", sentence)
 
     @cached_property
-    def _drafts(self) -> dict[int, Proposal | None]:
-        """A language model's, which cannot be made again without it."""
-        points = self.deal.review.points
-        return {each.sentence.start: each.proposal for each in points if each.sentence and not each.rule}
+    def _drafted(self) -> dict[Sentence | None, Point]:
+        """A language model's drafts cannot be made again without it."""
+        return {each.sentence: each for each in self.deal.review.points if each.proposal and not each.rule}
 
     def _ask(self, point: Point) -> Ask:
+        typed = None
+        if point.sentence and not point.rule:
+            position, drafted = self.position_of(point.sentence.start), self._drafted.get(point.sentence)
+            if (
+                drafted
+                and self.review.findings[position].effect == self.deal.review.findings[position].effect
+            ):
+                point = replace(point, proposal=drafted.proposal, question=drafted.question)
+            typed = self.corrections.get(position, Correction()).question
+            point = replace(point, question=typed or point.question)
         proposal, start = point.proposal, point.sentence.start if point.sentence else None
-        if start is not None and not point.rule:
-            position = self.position_of(start)
-            if self.review.findings[position].effect == self.deal.review.findings[position].effect:
-                proposal = self._drafts.get(start) or proposal
         start = proposal.start if proposal else start
         position = NOWHERE if start is None else self.position_of(start)
         sentence = None if start is None else self.annotator.sentences[position]
         check = next((each for each in self.review.checks if each.id == point.rule), None)
         # Two playbooks may use one id for different rules.
         key = f"{check.id} {check.rule.title}" if check else "", position
-        is_own = not check and bool(self.corrections.get(position, Correction()).question)
         old, proposed = self._wordings(sentence, proposal)
-        return Ask(key, point, sentence, old, proposed, self.decisions.get(key, Decision()), check, is_own)
+        return Ask(
+            key, point, sentence, old, proposed, self.decisions.get(key, Decision()), check, bool(typed)
+        )
 
     def _wordings(self, sentence: Sentence | None, proposal: Proposal | None) -> tuple[str, str]:
         """The whole sentence as it is and as it is proposed. Only a Word file's own spacing matters."""

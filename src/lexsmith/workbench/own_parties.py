@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from lexsmith.core.errors import InputError
 from lexsmith.core.printable import printable
 from lexsmith.reviewing.contracts.contract import Contract, Party
-from lexsmith.reviewing.contracts.parties import MAX_PARTIES
+from lexsmith.reviewing.contracts.parties import MAX_PARTIES, find_parties, match_party
 from lexsmith.reviewing.contracts.party_names import comparable
 from lexsmith.reviewing.contracts.reader.passages import Mentions
 
@@ -41,6 +41,13 @@ def parties_named(named: Sequence[NamedParty], contract: Contract) -> list[Party
             if owners.setdefault(comparable(name), number) != number:
                 raise InputError(f'Two parties are called "{name}". Take that name from one of them.')
     return parties
+
+
+def names_as_found(contract: Contract) -> dict[str, str]:
+    """What each of its parties is called once the corrections are undone."""
+    found = find_parties(contract.document)
+    matches = ((each, match_party(alias, found)) for each in contract.parties for alias in each.aliases[::-1])
+    return {party.name: match.name for party, match in matches if match}
 
 
 def _party(named: NamedParty, contract: Contract) -> Party:

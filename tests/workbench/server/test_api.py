@@ -8,7 +8,7 @@ from document_files import paragraph, write_docx
 from running_workbench import answer
 
 import lexsmith
-from lexsmith.workbench.server.api import Checked, Compared, ContractFindings, OpinionFindings, Summarised
+from lexsmith.workbench.server.shapes import Checked, Compared, ContractFindings, OpinionFindings, Summarised
 
 CONTRACT = Path(__file__).parents[3] / "examples" / "services_agreement.md"
 OPINION = "We therefore overrule Alder v. Birch, 100 U.S. 1 (1880). The judgment is reversed."

@@ -60,14 +60,16 @@ def test_from_the_summary_to_a_redline_and_its_answer(visit, contract, tmp_path)
 def test_correct_the_parties_and_undo_it(visit, contract):
     page = visit(f"documents/{contract}")
     button(page, "Correct the parties").click()
-    customer = page.get_by_role("group", name="Customer")
-    customer.get_by_label("Legal name").fill("Birch Holdings")
-    customer.get_by_label("This is my side").check()
+    vendor = page.get_by_role("group", name="Vendor")
+    for label, name in {"Called": "Alder Group", "Also called": "Vendor"}.items():
+        vendor.get_by_label(label, exact=True).fill(name)
     button(page, "Save and review").click()
-    expect(page.locator(".glance")).to_contain_text("Customer (Birch Holdings) You")
+    expect(page.locator(".glance")).to_contain_text("Alder Group (Alder Ltd) You")
+    button(page.locator(".point", has_text="ninety"), "Accept wording").click()
     button(page, "Correct the parties").click()
     button(page, "Undo my corrections").click()
-    expect(page.locator(".glance")).to_contain_text("Customer (Birch Inc.) You")
+    expect(page.locator(".glance")).to_contain_text("Vendor (Alder Ltd) You")
+    expect(page.get_by_role("link", name="Preview 1 request")).to_be_visible()
 
 
 def test_make_a_rule_from_a_sentence_and_edit_its_playbook(visit, contract):

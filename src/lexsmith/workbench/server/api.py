@@ -2,25 +2,22 @@
 
 import json
 import shutil
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, File, Query, Request, Response, UploadFile
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel, ConfigDict, Field
 
 from lexsmith.core.errors import InputError
 from lexsmith.core.files import Destination
 from lexsmith.documents.limits import MB
 from lexsmith.predicting.predict import predict as predict_texts
 from lexsmith.reviewing.contracts.compare.compare import compare as compare_files
-from lexsmith.reviewing.contracts.contract import Clause, Party
-from lexsmith.reviewing.contracts.findings import Finding, Review
+from lexsmith.reviewing.contracts.findings import Review
 from lexsmith.reviewing.contracts.negotiating.redline import write_redline
 from lexsmith.reviewing.contracts.playbooks.reading import BUILT_IN
-from lexsmith.reviewing.contracts.playbooks.rules import Playbook, Status
+from lexsmith.reviewing.contracts.playbooks.rules import Playbook
 from lexsmith.reviewing.contracts.reviewer import party_not_found, review_document
-from lexsmith.reviewing.opinions.results import OverruledCase, Overruling, ReportedCase
 from lexsmith.runtime.tokenising import well_formed
 from lexsmith.workbench.database import NotFoundError
 from lexsmith.workbench.models import Model
@@ -28,11 +25,22 @@ from lexsmith.workbench.reviews import opinion_review
 from lexsmith.workbench.schemes import BUILT_IN_SCHEMES
 from lexsmith.workbench.server.access import UPLOAD_BYTES, token_needed
 from lexsmith.workbench.server.exchange import Scratch, Space, Uploaded, download, in_turn
+from lexsmith.workbench.server.shapes import (
+    ABOUT_MODEL,
+    Checked,
+    Compared,
+    ContractFindings,
+    ModelEntry,
+    OneContract,
+    OpinionFindings,
+    PlaybookEntry,
+    Predictions,
+    Problem,
+    Summarised,
+    Texts,
+)
 from lexsmith.workbench.uploads import Upload
 
-MAX_TEXTS = 10_000
-
-_MODEL = "A built-in model, or the id of one trained in the workspace, which needs the token."
 _PLAYBOOK = "`customer`, `supplier`, `nda`, or the id or name of one of your own, which needs the token."
 _DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _FILE_AS_BODY = {
@@ -44,125 +52,9 @@ _FILE_AS_BODY = {
 }
 
 
-ModelName = Annotated[str, Query(description=_MODEL)]
+ModelName = Annotated[str, Query(description=ABOUT_MODEL)]
 PartyName = Annotated[str | None, Query(max_length=200, description="Your side, such as Vendor.")]
 PlaybookName = Annotated[str | None, Query(max_length=200, description=_PLAYBOOK)]
-
-
-class Problem(BaseModel):
-    error: str = Field(description="One line: what is wrong, and the remedy.")
-
-
-class ModelEntry(BaseModel):
-    id: str = Field(description="What `model` takes in the other requests.")
-    name: str
-    summary: str
-
-
-class Texts(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid",
-        json_schema_extra={
-            "examples": [{"model": "contracts", "texts": ["Customer may change the fees at any time."]}]
-        },
-    )
-    model: str = Field("contracts", description=_MODEL)
-    texts: list[str] = Field(max_length=MAX_TEXTS, description=f"Up to {MAX_TEXTS:,} texts.")
-
-
-class Prediction(BaseModel):
-    text: str
-    predicted: dict[str, str | list[str] | None] = Field(description="By head. Null for an empty text.")
-    probabilities: dict[str, dict[str, float] | None] = Field(description="By head and label.")
-
-
-class Predictions(BaseModel):
-    predictions: list[Prediction] = Field(description="One for each text, in order.")
-
-
-@dataclass(frozen=True)
-class ListedFinding(Finding):
-    """The judgement of one sentence."""
-
-    key_term: bool = False
-
-
-class PlaybookEntry(BaseModel):
-    id: str = Field(description="What `playbook` takes in the other requests.")
-    name: str
-
-
-class Check(BaseModel):
-    id: str
-    title: str
-    status: Status
-    answer: str | None = Field(description="For a rule that is a statement: `yes`, `no` or `silent`.")
-    detail: str
-    evidence: list[dict[str, Any]] = Field(description="Sentences, each with `text`, `start` and `end`.")
-    why: str | None
-    question: str | None
-    proposal: str | None
-
-
-class OneContract(BaseModel):
-    file: str
-    parties: list[Party]
-    party: str | None
-    failures: list[str] = Field(description="Pages that could not be read.")
-
-
-class Summarised(OneContract):
-    summary: dict[str, Any] = Field(description="By field: null, or `value`, `text`, `start` and `end`.")
-    points: list[dict[str, Any]] = Field(description="To negotiate, the most pressing first.")
-
-
-class Checked(OneContract):
-    playbook: str
-    passed: bool = Field(description="No rule is broken or missing. Some may be unclear.")
-    checks: list[Check]
-
-
-class Compared(BaseModel):
-    format: int
-    old: str
-    new: str
-    party: str | None
-    summary_changes: list[dict[str, Any]] = Field(description="Each has `field`, `old` and `new`.")
-    changes: list[dict[str, Any]] = Field(description="Each has `kind`, `old`, `new`, `favours` and more.")
-    flags_raised: list[ListedFinding]
-    flags_settled: list[ListedFinding]
-    failures: list[str] = Field(description="Pages that could not be read.")
-
-
-class ReviewedFile(BaseModel):
-    file: str
-    sentences: int
-    parties: list[Party]
-    party: str | None
-    summary: dict[str, Any]
-    points: list[dict[str, Any]]
-    playbook: str | None
-    checks: list[Check]
-    proofreading: list[dict[str, Any]]
-    clauses: list[Clause]
-    notices: list[str]
-
-
-class ContractFindings(BaseModel):
-    format: int
-    findings: list[ListedFinding] = Field(description="Flags, worst first, and then key terms.")
-    not_judged: list[Finding] = Field(description="Redacted sentences.")
-    documents: list[ReviewedFile]
-    failures: list[str] = Field(
-        description="Pages that could not be read. If there are any, the review is partial."
-    )
-
-
-class OpinionFindings(BaseModel):
-    overruled: list[OverruledCase]
-    reported: list[ReportedCase] = Field(description="Earlier overrulings that the opinion tells of.")
-    findings: list[Overruling]
-    failures: list[str] = Field(description="Pages that could not be read.")
 
 
 def _opened(request: Request, model: str) -> Model:

@@ -17,7 +17,7 @@ from lexsmith.reviewing.outputs.markup import Piece, place_of
 from lexsmith.workbench import downloads
 from lexsmith.workbench.corrections import Correction
 from lexsmith.workbench.negotiation import Ask, Decision, Negotiation, State
-from lexsmith.workbench.own_parties import NamedParty, parties_named
+from lexsmith.workbench.own_parties import NamedParty, names_as_found, parties_named
 from lexsmith.workbench.preview import marked_paragraphs
 from lexsmith.workbench.server.exchange import Id, Number, Scratch, Space, download, in_turn
 from lexsmith.workbench.server.review_routes import Name, frame, overview_view, refuse_while_sent, stem_of
@@ -109,10 +109,13 @@ def show_parties(workspace: Space, document: Id) -> Any:
 async def correct_parties(request: Request, workspace: Space, document: Id, wish: Parties) -> None:
     def corrected() -> None:
         documents = workspace.documents
-        parties = parties_named(wish.parties, documents.deal(document).contract)
-        renamed = {named.was: party.name for named, party in zip(wish.parties, parties, strict=True)}
-        ours = next((party.name for n, party in enumerate(parties) if n == wish.ours), None)
-        side = ours if parties else documents.header(document)["side"]
+        contract = documents.deal(document).contract
+        if parties := parties_named(wish.parties, contract):
+            renamed = {named.was: party.name for named, party in zip(wish.parties, parties, strict=True)}
+            side = next((party.name for n, party in enumerate(parties) if n == wish.ours), None)
+        else:
+            renamed = names_as_found(contract)
+            side = renamed.get(documents.header(document)["side"])
         documents.correct_parties(document, parties, side, renamed)
 
     refuse_while_sent(workspace, document)
