@@ -35,6 +35,39 @@ def write(path, paragraphs):
     file.save(path)
 
 
+def write_tables(path, paragraphs, draw, change=False):
+    """Clauses between tables with narrow, merged and empty cells, repeated headers and tables within cells.
+
+    With `change`, one figure and one word of each table differ.
+    """
+    file, words = docx.Document(), " ".join(paragraphs).split()
+    file.sections[0].header.paragraphs[0].text = "Confidential draft"
+
+    def phrase(most):
+        start = draw.randrange(len(words))
+        return " ".join(words[start : start + draw.randint(1, most)])
+
+    for number, paragraph in enumerate(draw.sample([each for each in paragraphs if len(each) > 100], 4)):
+        file.add_paragraph(paragraph)
+        columns, rows = draw.randint(2, 9), draw.choice((3, 6, 25))
+        table = file.add_table(rows, columns, style=draw.choice(("Table Grid", None)))
+        for row in table.rows:
+            for cell in row.cells:
+                figure = draw.choice(("${:,}", "{}%", "{}")).format(draw.randrange(10 ** draw.randint(1, 6)))
+                cell.text = draw.choice((phrase(3), phrase(3), phrase(25), figure, figure, "Yes", ""))
+                cell.vertical_alignment = draw.choice((0, 0, 1, 3))
+        if draw.random() < 0.5:
+            table.rows[0]._tr.get_or_add_trPr().append(docx.oxml.OxmlElement("w:tblHeader"))
+        if draw.random() < 0.5:
+            table.cell(1, 0).merge(table.cell(*draw.choice(((2, 0), (1, 1)))))
+        if columns < 4:
+            for cell in table.cell(0, 1).add_table(2, 2)._cells:
+                cell.text = phrase(4)
+        table.cell(rows - 1, 0).text = f"${number + 1}{7777 if change else 1111}"
+        table.cell(rows - 1, columns - 1).text = f"Paid by the {'otter' if change else 'walrus'} each month"
+    file.save(path)
+
+
 def edited(paragraphs, draw):
     """The new paragraphs, and for each edit its kind, words that mark its place, and the changed word."""
     result, edits, whole = list(paragraphs), [], " ".join(paragraphs)
@@ -108,8 +141,10 @@ def main(part="test", count="20"):
             write(folder / f"old{number}.docx", paragraphs)
             write(folder / f"new{number}.docx", changed)
             all_edits.append(edits)
+            for stem, change in (("tables", False), ("retabled", True)):
+                write_tables(folder / f"{stem}{number}.docx", paragraphs, random.Random(number), change)
         forms = sorted((DATA / "contracts").glob("*.docx"))
-        made = sorted(folder.glob("new*.docx"))
+        made = sorted(path for path in folder.glob("*.docx") if not path.name.startswith("old"))
         profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
         command = ["soffice", profile, "--headless", "--convert-to", "pdf", "--outdir", name, *made, *forms]
         subprocess.run(command, check=True, capture_output=True)
@@ -118,10 +153,19 @@ def main(part="test", count="20"):
     for label, new in (("DOCX against DOCX", files), ("DOCX against PDF", pdfs)):
         scores = (score(files[f"old{at}"], new[f"new{at}"], edits) for at, edits in enumerate(all_edits))
         print(label, dict(sum(scores, Counter())))
-    reported = [len(differences(files[stem], pdf)) for stem, pdf in pdfs.items()]
-    print(
-        f"A DOCX against its own PDF: {reported.count(0)} of {len(reported)} clean, {sum(reported)} changes"
-    )
+    for label, stems in (
+        ("paragraphs", [stem for stem in pdfs if stem.startswith("new")]),
+        ("forms", [path.stem for path in forms]),
+        ("tables", [stem for stem in pdfs if stem.startswith("tables")]),
+    ):
+        reported = [len(differences(files[stem], pdfs[stem])) for stem in stems]
+        print(f"Its own PDF, {label}: {reported.count(0)} of {len(stems)} clean, {sum(reported)} changes")
+    found = 0
+    for at in range(int(count)):
+        pairs = differences(files[f"tables{at}"], pdfs[f"retabled{at}"])
+        gone = " ".join(each.old for pair in pairs for each in pair.words)
+        found += min(4, gone.count("walrus")) + sum(f"{number}1111" in gone for number in range(1, 5))
+    print(f"Edits within tables, against a PDF: {found} of {8 * int(count)} found")
 
 
 if __name__ == "__main__":

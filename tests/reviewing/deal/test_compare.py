@@ -3,11 +3,11 @@ import random
 
 import openpyxl
 import pytest
-from document_files import lines, paragraph, run, write_docx, write_pdf
+from document_files import lines, paragraph, run, text_at, write_docx, write_pdf
 from selectolax.lexbor import LexborHTMLParser
 
 import lexsmith
-from lexsmith.documents.read import document_from_text
+from lexsmith.documents.read import document_from_text, read_document
 from lexsmith.reviewing.contracts.compare.alignment import differences
 
 OPENING = 'This Agreement is between Quill Ltd ("Supplier") and Marram plc ("Customer").'
@@ -94,6 +94,39 @@ def test_a_docx_and_its_pdf_do_not_differ(tmp_path):
     assert [each.record()["words"] for each in lexsmith.compare(docx, edited).changes] == [
         [{"old": "30", "new": "80"}]
     ]
+
+
+ROWS = [["Service", "Price"], ["Hosting of the infrastructure", "$30"], ["Support by telephone", "$60"]]
+
+
+@pytest.mark.parametrize(
+    ("printed", "words"),
+    [
+        ("Hosting of the $30|infrastr|ucture|Support by $6|telephone 0", ["", ""]),
+        ("Hosting of the $45|infrastr|ucture|Support by $60|telephone", ["30", "45"]),
+        ("Hosting of the $30|infrastr|ucture|Support $60|telephone", ["by", ""]),
+        ("Hosting of the infrastructure $60|Support by telephone $30", ["30 60", "60 30"]),
+        ("Hosting of the infrastructure $60|Support by telephone $90", ["30 60", "60 90"]),
+    ],
+)
+def test_a_printed_table_differs_only_by_its_words(tmp_path, printed, words):
+    cells = ("".join(f"<w:tc>{paragraph(cell)}</w:tc>" for cell in row) for row in ROWS)
+    table = "".join(f"<w:tr>{row}</w:tr>" for row in cells)
+    docx = write_docx(
+        tmp_path / "a.docx", f"{paragraph(CLAUSES[0])}<w:tbl>{table}</w:tbl>{paragraph(CLAUSES[1])}"
+    )
+    pdf = write_pdf(tmp_path / "a.pdf", lines(CLAUSES[0], "Service Price", *printed.split("|"), CLAUSES[1]))
+    was, now = read_document(docx), read_document(pdf)
+    for pairs, sides in ((differences(was, now), ("old", "new")), (differences(now, was), ("new", "old"))):
+        told = (" ".join(getattr(each, side) for pair in pairs for each in pair.words) for side in sides)
+        assert [" ".join(each.replace("$", "").split()) for each in told] == words
+
+
+def test_a_figure_in_a_table_is_no_page_number(tmp_path):
+    cells = [text_at(72, 500, "Seats for the"), text_at(72, 487, "support desk"), text_at(300, 500, "7")]
+    cells += [text_at(72, 460, "Seats for the"), text_at(72, 447, "sales floor"), text_at(300, 460, "8")]
+    page = lines(*CLAUSES[:2]) + "".join(cells)
+    assert {"7", "8"} <= set(read_document(write_pdf(tmp_path / "a.pdf", page)).text.split())
 
 
 def test_whom_a_change_helps_and_the_values_that_moved(tmp_path):

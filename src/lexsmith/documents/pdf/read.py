@@ -36,6 +36,8 @@ _BALLOON = re.compile(
 @dataclass(eq=False)
 class _Printed(Line):
     piece: Piece = field(kw_only=True)
+    is_inside: bool = False
+    """Between the margins at the head and the foot of the page."""
 
 
 def read_pdf(raw: bytes, name: str) -> Reading:
@@ -123,12 +125,27 @@ def _furniture(pages: Sequence[Sequence[_Printed]]) -> set[Line]:
         if not states_terms(line.text) and not marker_at(line.text):
             for side, x in enumerate((piece.left, piece.right, (piece.left + piece.right) / 2)):
                 places[round(piece.baseline), round(piece.height), side, round(x / 4)].append(line)
-    return find_furniture([line for page in pages for line in page]).union(
+    found = find_furniture([line for page in pages for line in page if not _is_cell(line, page)])
+    # A paragraph's last line may be the same word as ends other pages.
+    for above, line in (pair for page in pages for pair in pairwise(page)):
+        if line.zone == "body" and not line.spaced and above not in found and line.text.endswith("."):
+            found.discard(line)
+    return found.union(
         *(
             lines
             for lines in places.values()
             if len(lines) >= max(3, 0.7 * len(pages)) and len({line.text for line in lines}) <= len(lines) / 2
         )
+    )
+
+
+def _is_cell(line: _Printed, page: Sequence[_Printed]) -> bool:
+    """A figure that has other lines beside it, and is not in the margin, is no page number."""
+    if not (line.is_inside and line.text.isdecimal()):
+        return False
+    own = line.piece
+    return any(
+        each is not line and abs(each.piece.baseline - own.baseline) < 0.8 * own.height for each in page
     )
 
 
@@ -217,6 +234,7 @@ def _lines(rows: Sequence[Row], page: Page, number: int) -> list[_Printed]:
             continue
         line = _Printed(text, number, spaced, _is_full_line(pieces, position), not lines, piece=piece)
         line.zone = "head" if position < len(head) else "body" if position < len(head) + len(body) else "foot"
+        line.is_inside = abs(piece.baseline) < (0.5 - _MARGIN) * page.view.height
         if line.zone == "head" and piece.height > 1.4 * usual_height:
             line.zone = "body"  # It is the title.
         line.fixed = bool(

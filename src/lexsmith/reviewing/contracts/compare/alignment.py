@@ -3,16 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import pairwise
-from typing import Literal
 
 from rapidfuzz.distance import Indel
 
 from lexsmith.core.document import Document
-from lexsmith.reviewing.contracts.compare.words import Differ, Version, WordChange, common_runs, words_of
-
-Kind = Literal["added", "removed", "changed", "moved"]
+from lexsmith.reviewing.contracts.compare.tables import without_reflowed_cells
+from lexsmith.reviewing.contracts.compare.words import Differ, Pair, Version, common_runs
 
 _SHARED = 0.5
 """Of the shorter sentence's words, for two in the same place to be one sentence, edited."""
@@ -22,24 +20,6 @@ _SHORT = 6
 _COMMON = 8
 """A phrase in more sentences than this says nothing about where one went."""
 _LARGEST_GAP = 10**8
-
-
-@dataclass
-class Pair:
-    """Sentences by their index. One side is empty for what was added or removed."""
-
-    old: list[int]
-    new: list[int]
-    moved: bool = False
-    words: list[WordChange] = field(default_factory=list)
-    follows: int = -1
-    """For what was removed: the new version's sentence after which it stood."""
-
-    @property
-    def kind(self) -> Kind:
-        if not (self.old and self.new):
-            return "added" if self.new else "removed"
-        return "moved" if self.moved else "changed"
 
 
 def differences(old: Document, new: Document) -> list[Pair]:
@@ -63,13 +43,13 @@ class _Alignment:
         for gap in (gap for gap in gaps if not self._replaced(gap)):
             self.pairs += [Pair([old], []) for old in gap.old] + [Pair([], [new]) for new in gap.new]
         self.differ = Differ(self.old, self.new, self._renumbering())
-        differing = []
-        for pair in self._joined(self._ordered()):
-            if pair.kind == "moved" or self.old.joined(pair.old) != self.new.joined(pair.new):
+        pairs = self._joined(self._ordered())
+        for pair in pairs:
+            if self.old.joined(pair.old) != self.new.joined(pair.new):
                 pair.words = self.differ.changes(pair.old, pair.new)
-                differing += [pair] * bool(pair.words or pair.moved)
-        differing = self._without_shifted_ends(differing)
-        return self._without_reflowed_cells(differing) if self.differ.crosses_formats else differing
+        if self.differ.crosses_formats:
+            pairs = without_reflowed_cells(pairs, self.old, self.new)
+        return self._without_shifted_ends([pair for pair in pairs if pair.words or pair.moved])
 
     def _between_equal_sentences(self) -> Iterator[Pair]:
         old_at = new_at = 0
@@ -188,24 +168,6 @@ class _Alignment:
             else:
                 kept.append(pair)
         return kept
-
-    def _is_in_table(self, pair: Pair) -> bool:
-        return bool(self.old.in_tables.intersection(pair.old) or self.new.in_tables.intersection(pair.new))
-
-    def _without_reflowed_cells(self, pairs: Sequence[Pair]) -> list[Pair]:
-        """A page may give a table's words in another order: lost in one place, and found in another."""
-        tabled = list(filter(self._is_in_table, pairs))
-        lost = Counter(word for pair in tabled for each in pair.words for word in words_of(each.old))
-        found = Counter(word for pair in tabled for each in pair.words for word in words_of(each.new))
-        spare_lost, spare_found = lost & found, lost & found
-        for pair in tabled:
-            pair.moved = False
-            for change in list(pair.words):
-                was, now = Counter(words_of(change.old)), Counter(words_of(change.new))
-                if not (was and now) and was <= spare_lost and now <= spare_found:
-                    spare_lost, spare_found = spare_lost - was, spare_found - now
-                    pair.words.remove(change)
-        return [pair for pair in pairs if pair.words or pair.moved]
 
     def _replaces(self, old: int, new: int) -> bool:
         was, now = self.old.words[old], self.new.words[new]

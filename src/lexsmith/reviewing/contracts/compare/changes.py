@@ -5,8 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from lexsmith.core.results import Result, counted
-from lexsmith.reviewing.contracts.compare.alignment import Kind
-from lexsmith.reviewing.contracts.compare.words import WordChange
+from lexsmith.reviewing.contracts.compare.words import Kind, WordChange
 from lexsmith.reviewing.contracts.findings import JSON_FORMAT, ContractReview, Finding
 
 

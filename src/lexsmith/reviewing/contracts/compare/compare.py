@@ -13,11 +13,11 @@ from lexsmith.core.files import Destination, Source
 from lexsmith.core.predictions import HeadPredictions, Predictions
 from lexsmith.documents.read import read_sources
 from lexsmith.language_models.prompting.reference import ModelReference
-from lexsmith.reviewing.contracts.compare.alignment import Pair, differences
+from lexsmith.reviewing.contracts.compare.alignment import differences
 from lexsmith.reviewing.contracts.compare.changes import Change, Comparison
 from lexsmith.reviewing.contracts.compare.presenting import to_markup
 from lexsmith.reviewing.contracts.compare.sides import Sides, shift_of
-from lexsmith.reviewing.contracts.compare.words import words_of
+from lexsmith.reviewing.contracts.compare.words import Pair, words_of
 from lexsmith.reviewing.contracts.deal.statements import Entry
 from lexsmith.reviewing.contracts.findings import ContractReview, Finding
 from lexsmith.reviewing.contracts.reviewer import Reviewer, party_not_found

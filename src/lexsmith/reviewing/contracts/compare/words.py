@@ -5,13 +5,16 @@ import unicodedata
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import chain
+from typing import Literal
 
 from rapidfuzz.distance import Indel, Levenshtein
 
 from lexsmith.core.document import Document
+
+Kind = Literal["added", "removed", "changed", "moved"]
 
 _WORD = re.compile(r"[\u3040-\u9fff]|\d+(?:[.,]\d+)+|[^\W_\u3040-\u9fff]+|_[_ ]*|\.(?: ?\.){3,}|-{3,}|\S")
 _SAME_SIGNS = str.maketrans("“”„‘’‐‑‒–—−●◦▪○·", '"""\'\'------•••••')
@@ -42,8 +45,31 @@ class WordChange:
     new_start: int
 
 
+@dataclass
+class Pair:
+    """Sentences by their index. One side is empty for what was added or removed."""
+
+    old: list[int]
+    new: list[int]
+    moved: bool = False
+    words: list[WordChange] = field(default_factory=list)
+    follows: int = -1
+    """For what was removed: the new version's sentence after which it stood."""
+
+    @property
+    def kind(self) -> Kind:
+        if not (self.old and self.new):
+            return "added" if self.new else "removed"
+        return "moved" if self.moved else "changed"
+
+
 def words_of(text: str) -> list[str]:
     return [_spelling(word) for word in _WORD.findall(text)]
+
+
+def spelt(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
+    """Each word with its span."""
+    return ((_spelling(found[0]), found.span()) for found in _WORD.finditer(text))
 
 
 def _spelling(word: str) -> str:
