@@ -66,10 +66,20 @@ class Task:
             return read(self.folder / f"train100-{draw}.csv")
         first, rows, rng = read(self.folder / "train600.csv"), self.train(), random.Random(draw)
         counts = sorted(Counter(row["label"] for row in first).items())
-        drawn = [
-            row for label, n in counts for row in rng.sample([r for r in rows if r["label"] == label], n)
-        ]
+        drawn = [row for name, n in counts for row in rng.sample([r for r in rows if r["label"] == name], n)]
         return drawn if draw else first
+
+    def development(self, draw):
+        """Labelled, unlabelled and held-out rows, all of the training file. No group is on both sides."""
+        rows, rng = self.train(), random.Random(draw)
+        groups = sorted({row.get("group") or row["text"] for row in rows})
+        held_out = set(rng.sample(groups, len(groups) * 2 // 5))
+        rest, test = (
+            [r for r in rows if ((r.get("group") or r["text"]) in held_out) == side] for side in (0, 1)
+        )
+        rng.shuffle(rest)
+        size = len(self.labelled(0))
+        return rest[:size], [{"text": row["text"]} for row in rest[size:][:UNLABELLED_ROWS]], test
 
     def unlabelled(self, labelled=()):
         """Up to 2,000 other rows of the training file, in its order, without their labels."""

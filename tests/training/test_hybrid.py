@@ -170,3 +170,12 @@ def test_the_saved_model_gives_the_same_answers_in_any_batch(tmp_path):
     model, texts = lexsmith.load(tmp_path / "m"), [row["text"] * (1 + n % 12) for n, row in enumerate(NEW)]
     alone = np.vstack([model.predict([text])["label"].probabilities for text in texts])
     assert np.array_equal(model.predict(texts)["label"].probabilities, alone)
+
+
+def test_thorough_also_tries_the_deep_encoder(tmp_path, monkeypatch, knowing_encoder):
+    monkeypatch.setattr(architectures, "ENGLISH_ENCODER", knowing_encoder)
+    report = lexsmith.train(NOISY, tmp_path / "m", effort="thorough")
+    assert [each.name for each in report.training.tried] == ["linear", "tfidf", "hybrid", "deep-hybrid"]
+    assert saved(report) == "deep-hybrid"
+    with pytest.raises(InputError, match="normal or thorough"):
+        lexsmith.train(NOISY, tmp_path / "other", effort="hard")

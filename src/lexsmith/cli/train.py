@@ -48,6 +48,9 @@ def train(
     task: TaskFile = None,
     min_count: Annotated[int, Option(min=1, help="Refuse a label with fewer rows: a likely typo.")] = 2,
     model: Annotated[str, Option(help=_MODELS)] = "auto",
+    effort: Annotated[
+        str, Option(help="normal, or thorough: up to ten minutes, for a larger and more accurate model.")
+    ] = "normal",
     teacher: Annotated[
         str | None,
         Option(help="A model to train first, or a language model to ask, for --model to learn from."),

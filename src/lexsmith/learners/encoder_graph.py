@@ -36,7 +36,8 @@ class Block:
 
 def blocks_of(layers: int) -> list[Block]:
     """Early layers say how a text is worded, and the last what it is about."""
-    wanted = [("peak", (1, 4, 5, 6), 0.55), ("opening", (2, 4, 6), 0.09), ("mean", (0, 3, 4, 6), 0.36)]
+    peaks, means = ((1, 4, 5, 6), (0, 3, 4, 6)) if layers <= 6 else ((1, 2, 3, 4, 6), (2, 3, 4, 6))
+    wanted = [("peak", peaks, 0.55), ("opening", (2, 4, 6), 0.09), ("mean", means, 0.36)]
     blocks = []
     for kind, sixths, weight in wanted:
         own = sorted({-(-layers * sixth // 6) for sixth in sixths})

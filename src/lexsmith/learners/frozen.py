@@ -18,6 +18,7 @@ from lexsmith.runtime.tokens import Windows
 MOST_TEXTS_COMPARED = 6000
 
 _TOKENS_PER_BATCH = 4096
+_TEXTS_FOR_SCALE = 1200
 _SPREAD_FLOOR = 0.1
 
 
@@ -55,6 +56,14 @@ class FrozenEncoder:
         if (places := self._places(texts)) is not None:
             return self._known[places]
         return self._unit(self._raw(texts))
+
+    def weighted_sum(self, texts: Sequence[str], by_text: Floats) -> Floats:
+        """Of their vectors: dimensions by the columns of `by_text`."""
+        if (places := self._places(texts)) is None:
+            return self.vectors(texts).T @ by_text
+        spread = np.zeros((len(self._place), by_text.shape[1]), np.float32)
+        np.add.at(spread, places, by_text)
+        return (spread.T @ self._known).T
 
     def similarities(self, texts: Sequence[str]) -> Floats:
         """The product of each two vectors."""
@@ -102,21 +111,18 @@ class FrozenEncoder:
         return vectors
 
     @cached_property
-    def _known_raw(self) -> Floats:
-        return self._raw(list(self._place))
-
-    @cached_property
     def _standard(self) -> tuple[Floats, Floats]:
         """The mean of each dimension, and the factor that gives each block its weight."""
-        scales, spreads = [], np.split(self._known_raw.std(axis=0), np.cumsum(self._graph.widths)[:-1])
+        raw, scales = self._raw(list(self._place)[:: 1 + len(self._place) // _TEXTS_FOR_SCALE]), []
+        spreads = np.split(raw.std(axis=0), np.cumsum(self._graph.widths)[:-1])
         for block, spread in zip(self._blocks, spreads, strict=True):
             scale = 1 / (spread + _SPREAD_FLOOR * spread.mean() + 1e-6)
             scales.append(scale * block.weight**0.5 / (np.linalg.norm(scale * spread) + 1e-6))
-        return self._known_raw.mean(axis=0), np.concatenate(scales).astype(np.float32)
+        return raw.mean(axis=0), np.concatenate(scales).astype(np.float32)
 
     @cached_property
     def _known(self) -> Floats:
-        return self._unit(self._known_raw.copy())
+        return self._unit(self._raw(list(self._place)))
 
     @cached_property
     def _known_similarities(self) -> Floats:

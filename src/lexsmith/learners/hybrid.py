@@ -1,19 +1,18 @@
 """Two fits whose scores are added: ridge regression on an encoder's vectors, and the linear fit on n-grams.
 
 Both also learn each label's name and description, as if they were rows. A row with no label for a head
-is labelled by the ridge regression itself, which is then fitted again.
+is labelled by the ridge regression, and both fits learn from those guesses too.
 """
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from onnx import ModelProto
-from scipy.linalg import solve
+from scipy.linalg import cho_factor, cho_solve
 from scipy.special import expit, softmax
 
-from lexsmith.core.predictions import Floats, Integers
+from lexsmith.core.predictions import Flags, Floats, Integers
 from lexsmith.core.task import Example, Head, Task
 from lexsmith.learners.frozen import MOST_TEXTS_COMPARED, FrozenEncoder
 from lexsmith.learners.graphs import sum_of_graphs
@@ -25,8 +24,8 @@ from lexsmith.runtime.tokens import Windows
 _RIDGE = 0.2
 _INTERCEPT = 0.1
 # These put the scores on about the scale of logits, which is all that a model with no labelled row has.
-_VECTOR_SHARE, _NGRAM_SHARE = 5.0, 1.75
-_GUESS_WEIGHT = 0.07
+_VECTOR_SHARE, _NGRAM_SHARE = 5.0, 2.4
+_GUESS_WEIGHT, _SURE = 0.07, 0.6
 _GUESS_SHARPNESS = 2.5
 _TOKENS_PER_BATCH = 20_000
 _WORD = re.compile(r"[^\W\d_]{3}|[\u3400-\u9fff]")
@@ -59,26 +58,31 @@ class HybridLearner:
     name: str
     ngrams: LinearLearner
     encoder: FrozenEncoder
-    rounds: int = 2
+    rounds: int = 3
     base_model: str | None = None
     needs_dev: bool = False
 
     def fit(self, train: Rows, dev: Rows | None = None) -> HybridModel:
         task, is_labelled = self.ngrams.task, train.weights.any(axis=1)
         given, described = train.taken(np.flatnonzero(is_labelled)), described_rows(task)
-        ngrams = self.ngrams.fit(given + described)
-        given = within_memory(given, np.ones(len(given.texts), int), MOST_TEXTS_COMPARED, self.ngrams.seed)
-        spare = train.taken(np.flatnonzero(~is_labelled)[: MOST_TEXTS_COMPARED - len(given.texts)])
-        rows = given + spare + described
-        similarities, parts = self.encoder.similarities(rows.texts), []
+        sample = within_memory(given, np.ones(len(given.texts), int), MOST_TEXTS_COMPARED, self.ngrams.seed)
+        spare = train.taken(np.flatnonzero(~is_labelled)[: MOST_TEXTS_COMPARED - len(sample.texts)])
+        rows = sample + spare + described
         is_text = np.arange(len(rows.texts)) < len(rows.texts) - len(described.texts)
-        for index, (head, span) in enumerate(task.spans()):
-            ridge = _Ridge(
-                similarities, head, rows.targets[:, span].astype(np.float32), rows.weights[:, index]
-            )
-            parts.append(ridge.self_trained(is_text, self.rounds))
-        by_row, bias = (_VECTOR_SHARE * np.concatenate(part, axis=-1) for part in zip(*parts, strict=True))
-        weights = halved(self.encoder.vectors(rows.texts).T @ by_row)
+        similarities, targets = self.encoder.similarities(rows.texts), rows.targets.astype(np.float32)
+        fits = [
+            _Ridge(similarities, head, targets[:, span], weights).self_trained(is_text, self.rounds)
+            for (head, span), weights in zip(task.spans(), rows.weights.T, strict=True)
+        ]
+        by_row, bias = (
+            _VECTOR_SHARE * np.hstack(part) for part in zip(*(f.solved() for f in fits), strict=True)
+        )
+        weights = halved(self.encoder.weighted_sum(rows.texts, by_row))
+
+        is_sure = np.stack([fit.is_sure() for fit in fits], axis=1) & (rows.weights == 0) & is_text[:, None]
+        guesses = np.hstack([fit.targets for fit in fits]) > 0.5
+        guessed = replace(rows, targets=guesses, weights=is_sure * np.float32(_GUESS_WEIGHT))
+        ngrams = self.ngrams.fit(given + described + guessed.taken(np.flatnonzero(is_sure.any(axis=1))))
         ngrams = replace(
             ngrams,
             weights=halved(_NGRAM_SHARE * ngrams.weights),
@@ -108,28 +112,31 @@ class _Ridge:
     targets: Floats
     weights: Floats
 
-    def self_trained(self, is_text: Sequence[bool], rounds: int) -> tuple[Floats, Floats]:
-        """Coefficients and biases. Guesses keep the labels' shares, or the commonest would take all."""
-        unlabelled, (by_row, bias) = (self.weights == 0) & is_text, self._solved()
-        shares = None
+    def self_trained(self, is_text: Flags, rounds: int) -> "_Ridge":
+        """With guesses for the unlabelled texts. They keep the labels' shares, or one would take all."""
+        unlabelled, ridge, shares = (self.weights == 0) & is_text, self, None
+        weights = np.where(unlabelled, np.float32(_GUESS_WEIGHT), self.weights)
         for _ in range(rounds * unlabelled.any()):
+            by_row, bias = ridge.solved()
             scores = (self.similarities @ by_row + bias)[unlabelled]
-            centred = scores - scores.mean(axis=0)
-            sharpness = _GUESS_SHARPNESS / (centred.std() + 1e-6)
+            sharpness = _GUESS_SHARPNESS / ((scores - scores.mean(axis=0)).std() + 1e-6)
             if shares is None:
-                shares = self._shares(scores, sharpness, (self.weights[is_text] > 0).any())
+                shares = self._shares(scores, sharpness, self.weights[is_text].any())
             targets = self.targets.copy()
-            targets[unlabelled] = self._guesses(
-                sharpness * centred + self._shift(sharpness * centred, shares)
-            )
-            weights = np.where(unlabelled, np.float32(_GUESS_WEIGHT), self.weights)
-            by_row, bias = replace(self, targets=targets, weights=weights)._solved()
-        return by_row, bias
+            targets[unlabelled] = self._guesses(sharpness * scores + self._shift(sharpness * scores, shares))
+            ridge = replace(self, targets=targets, weights=weights)
+        return ridge
 
-    def _solved(self) -> tuple[Floats, Floats]:
+    def is_sure(self) -> Flags:
+        if self.head.multi_label:
+            return (self.weights > 0) & (np.maximum(self.targets, 1 - self.targets).min(axis=1) > _SURE)
+        return self.targets.max(axis=1) > _SURE
+
+    def solved(self) -> tuple[Floats, Floats]:
+        """Coefficients and biases."""
         known, system, mean = self._system()
         by_row = np.zeros_like(self.targets)
-        by_row[known] = solve(system, self.targets[known] - mean, overwrite_a=True, assume_a="pos")
+        by_row[known] = cho_solve(cho_factor(system.T, overwrite_a=True), self.targets[known] - mean)
         return by_row, mean + _INTERCEPT * by_row.sum(axis=0)
 
     def _system(self) -> tuple[Integers, Floats, Floats]:
@@ -143,7 +150,7 @@ class _Ridge:
         system[np.diag_indices_from(system)] += _RIDGE / weights
         return known, system, weights @ targets / max(weights.sum(), 1e-6)
 
-    def _shares(self, scores: Floats, sharpness: float, has_rows: bool) -> Floats:
+    def _shares(self, scores: Floats, sharpness: float, has_rows: bool | np.bool_) -> Floats:
         """Of the labels among unlabelled texts, which may differ from those among the labelled ones."""
         known, system, mean = self._system()
         targets, inverse = self.targets[known], np.linalg.inv(system)

@@ -70,7 +70,11 @@ class Architectures:
         learnable = Learnable.of(Names([*sample(read), *described]), encoder.reader)
         most = self._ngrams_within(_BASELINE_SHARE / 4, _HYBRID_NGRAM_BYTES // bytes_per_ngram(self.task))
         ngrams = LinearLearner(kind, self.task, encoder.reader, settings.seed, False, most, learnable)
-        return HybridLearner(kind, ngrams, encoder, min(2, settings.rounds), name)
+        return HybridLearner(kind, ngrams, encoder, settings.rounds, name)
+
+    @property
+    def has_deeper_encoder(self) -> bool:
+        return not self.settings.encoder and self._encoder_by_language in (None, CHINESE_ENCODER)
 
     @cached_property
     def _encoder_by_language(self) -> str | None:

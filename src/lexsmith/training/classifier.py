@@ -42,6 +42,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     """
 
     model: str = "auto"
+    effort: str = "normal"
     teacher: str | None = None
     encoder: str | None = None
     lora: bool = False

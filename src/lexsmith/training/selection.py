@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate, takewhile
 from typing import TYPE_CHECKING, cast
+
+import numpy as np
 
 from lexsmith.core.errors import InputError
 from lexsmith.core.predictions import Floats
@@ -24,9 +25,11 @@ from lexsmith.training.teaching import distil, self_train, soft_labelled, with_v
 if TYPE_CHECKING:
     from lexsmith.learners.neural import NeuralLearner
 
-# What `auto` lets the encoder read. Each megabyte takes about twenty seconds on one core.
-_LABELLED_BYTES = 2_000_000
-_UNLABELLED_BYTES, _UNLABELLED_TEXTS = 400_000, 2000
+# By effort. On one core, the small encoder reads a megabyte in about 20 seconds, and the deep one in 150.
+_LABELLED_BYTES = {"normal": 2_000_000, "thorough": 12_000_000}
+_UNLABELLED_BYTES = {"normal": 400_000, "thorough": 600_000}
+_UNLABELLED_TEXTS = 2000
+_DEEP_BYTES = 2_000_000
 _TAUGHT_BYTES = 2_000_000
 _FEW_ROWS = 1000
 _VARIANTS = 4
@@ -59,16 +62,17 @@ class Selection:
         return self._distilled(settings.model, self._with_pool(settings.teacher))
 
     def _automatic(self) -> Candidate:
-        """The hybrid is nearly always the better, which few rows can seldom show. So it must be disproved."""
+        """Each larger model is nearly always better, which few rows can seldom show. It must be disproved."""
         settings = self.architectures.settings
         linear = max(map(self._supervised, ("linear", "tfidf")), key=lambda candidate: candidate.merit)
-        has_room = self.pool or linear.macro_f1[0] < 1
-        teacher, rival = self._with_encoder(2 * linear.size_bytes) if has_room else (None, None)
-        if rival is None:
+        best, teacher = linear, None
+        for kind in self._hybrids_in_time() if self.pool or linear.macro_f1[0] < 1 else ():
+            own, rival = self._with_encoder(kind, 2 * linear.size_bytes)
+            teacher = own or teacher
+            if rival and not beyond_noise(best.expected_f1 - rival.expected_f1, self._doubt(own or rival)):
+                best = rival
+        if teacher is None:
             best = self._self_trained(linear)
-        else:
-            doubt = 2 if len(self.validation.examples) < _FEW_ROWS and self._reads_whole(rival) else 0
-            best = linear if beyond_noise(linear.expected_f1 - rival.expected_f1, doubt) else rival
         others = []
         if settings.augment:
             plan = self._augmented(teacher or linear)
@@ -81,43 +85,46 @@ class Selection:
         return best
 
     def _from_descriptions(self) -> Candidate:
-        learner = self._hybrid_learner("hybrid")
-        fits = self._fits(learner.encoder.weight_bytes)
-        return self._hybrid(learner if fits else self._hybrid_learner("small-hybrid"))
+        for kind in [*self._hybrids_in_time()[::-1], "small-hybrid"]:
+            if self._fits((learner := self._hybrid_learner(kind)).encoder.weight_bytes):
+                break
+        return self._hybrid(learner)
 
-    def _with_encoder(self, beside: int) -> tuple[Candidate | None, Candidate | None]:
-        """The hybrid, and the best model that owes something to an encoder and is small enough to save."""
-        if self._labelled_bytes() > _LABELLED_BYTES:
-            self._note("With this much text, the encoder was not tried. To try it, pass --model hybrid.")
-            return None, None
+    def _hybrids_in_time(self) -> list[str]:
+        effort, size = self.architectures.settings.effort, self._labelled_bytes()
+        if size > _LABELLED_BYTES[effort]:
+            remedy = "--effort thorough" if size <= _LABELLED_BYTES["thorough"] else "--model hybrid"
+            self._note(f"With this much text, the encoder was not tried. To try it, pass {remedy}.")
+            return []
+        has_time = effort == "thorough" and size <= _DEEP_BYTES
+        return ["hybrid", *["deep-hybrid"] * (has_time and self.architectures.has_deeper_encoder)]
+
+    def _with_encoder(self, kind: str, beside: int) -> tuple[Candidate | None, Candidate | None]:
+        """That hybrid, and what can be saved of it: itself, or else a smaller model."""
         try:
-            learner = self._hybrid_learner("hybrid")
+            learner = self._hybrid_learner(kind)
         except UnavailableEncoderError as error:
             if self.architectures.settings.encoder:
                 raise
             self._note(f"{error} Without the encoder, the model is likely to be less accurate.")
             return None, None
         if not self._fits(learner.encoder.weight_bytes + beside):
-            if self.pool:
+            if kind == "hybrid" and self.pool:
                 teacher = self._hybrid(learner)
                 self.pool = self._first_of_pool(_TAUGHT_BYTES)
                 return teacher, self._distilled("linear", teacher)
-            learner = self._hybrid_learner("small-hybrid")
-            if not self._fits(learner.encoder.weight_bytes + beside):
-                return None, None
+            return self._with_encoder("small-hybrid", beside) if kind == "hybrid" else (None, None)
         hybrid = self._hybrid(learner)
-        if len(self._read_pool) < len(self.pool) and learner.rounds:
-            self._note(f"The encoder read a random {len(self._read_pool):,} of the unlabelled texts.")
         return hybrid, hybrid if self._fits(hybrid.size_bytes + beside // 2) else None
 
     def _fits(self, size: float) -> bool:
         return size + _OTHER_BYTES <= (self.architectures.settings.max_size or math.inf) * 1e6
 
-    def _reads_whole(self, candidate: Candidate) -> bool:
-        """An encoder sees a long text window by window, where the linear model sees all of it."""
+    def _doubt(self, hybrid: Candidate) -> float:
+        """In standard errors. It gets none on long texts, which it sees in parts and `linear` sees whole."""
         texts = [example.text for example in self.validation.examples]
-        windows = candidate.fitted(self.validation.splits[0]).reader.windows(texts)
-        return len(windows.lengths) < 2 * len(texts)
+        reader = hybrid.fitted(self.validation.splits[0]).reader
+        return 2 if len(texts) < _FEW_ROWS and len(reader.windows(texts).lengths) < 2 * len(texts) else 0
 
     def _with_pool(self, name: str) -> Candidate:
         if name in HYBRIDS:
@@ -140,11 +147,15 @@ class Selection:
 
     @cached_property
     def _read_pool(self) -> list[Example]:
-        return self._first_of_pool(_UNLABELLED_BYTES)[:_UNLABELLED_TEXTS]
+        settings = self.architectures.settings
+        read = self._first_of_pool(_UNLABELLED_BYTES[settings.effort])[:_UNLABELLED_TEXTS]
+        if len(read) < len(self.pool):
+            self.notes.append(f"The encoder labelled a random {len(read):,} of the unlabelled texts.")
+        return read
 
     def _first_of_pool(self, most_bytes: int) -> list[Example]:
-        totals = accumulate(_size(example.text) for example in self.pool)
-        return list(self.pool[: sum(1 for _ in takewhile(lambda total: total <= most_bytes, totals))])
+        short = [example for example in self.pool if _size(example.text) <= most_bytes]
+        return short[: np.searchsorted(np.cumsum([_size(e.text) for e in short]), most_bytes, side="right")]
 
     def _labelled_bytes(self) -> int:
         texts = {*self.validation.final.train.texts, *(example.text for example in self.validation.examples)}

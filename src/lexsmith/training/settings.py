@@ -21,6 +21,7 @@ STUDENTS = ("cnn", "gru", "bilstm", "bigru", "convbilstm")
 @dataclass(frozen=True)
 class Settings:
     model: str = "auto"
+    effort: str = "normal"
     teacher: str | None = None
     language_model: str | None = None
     """A teacher that is asked about the unlabelled texts, rather than trained."""
@@ -60,6 +61,10 @@ class Settings:
                 known = LINEAR_FITS + STUDENTS
                 hint = did_you_mean(name.lower(), known) or f" Use {', '.join(known)} or hf:NAME."
                 raise InputError(f'There is no model "{name}".{hint}')
+        if self.effort not in ("normal", "thorough"):
+            raise InputError(f'--effort is normal or thorough, not "{self.effort}".')
+        if self.effort == "thorough" and not {"auto", *HYBRIDS} & set(self.names):
+            raise InputError(f"--effort is for auto and the hybrids, not --model {self.model}.")
         if self.teacher == "auto" or (self.teacher and self.model == "auto"):
             raise InputError("Name both the student and the teacher, as in --model cnn --teacher hybrid.")
         if self.lora and not any(map(is_encoder, self.names)):

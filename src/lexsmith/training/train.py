@@ -50,6 +50,7 @@ def train(
     task: str | Path | None = None,
     min_count: int = 2,
     model: str = "auto",
+    effort: str = "normal",
     teacher: str | None = None,
     encoder: str | None = None,
     lora: bool = False,
