@@ -1,6 +1,8 @@
 """Load a transformers model, and merge an adapter into it."""
 
 import warnings
+from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -29,20 +31,32 @@ def load_network(source: Source, adapter: Path | None = None) -> Network:
 
 
 def speed_up_products(network: Network) -> Network:
-    """For answering only, as no gradients flow. The arithmetic stays fp32.
-
-    On AMD processors, oneDNN multiplies matrices twice as fast as the MKL that torch uses by default.
-    """
-    if network.module.device.type == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX"):
-        for parent in list(network.module.modules()) if torch.backends.mkldnn.is_available() else ():
-            for name, child in parent.named_children():
-                if type(child) is torch.nn.Linear:
-                    setattr(parent, name, _OneDnnLinear(child))
+    """For answering only, as no gradients flow. The arithmetic stays fp32."""
+    for parent, name, layer in _frozen_layers(network.module.requires_grad_(False)):
+        setattr(parent, name, _OneDnnLinear(layer))
     return network
 
 
+def speed_up_frozen_products(network: Network) -> None:
+    """For tuning an adapter, which leaves the model's own weights as they are."""
+    for parent, name, layer in _frozen_layers(network.module):
+        setattr(parent, name, _FrozenLinear(layer))
+
+
+def _frozen_layers(module: Any) -> Iterator[tuple[torch.nn.Module, str, torch.nn.Linear]]:
+    """Those that oneDNN can take over. On AMD processors it multiplies twice as fast as torch's default."""
+    has_one_dnn = (
+        torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability()[:3] == "AVX"
+    )
+    if has_one_dnn and module.device.type == "cpu":
+        for parent in [each for each in module.modules() if type(each) is not torch.nn.Linear]:
+            for name, child in parent.named_children():
+                if type(child) is torch.nn.Linear and not child.weight.requires_grad:
+                    yield parent, name, child
+
+
 class _OneDnnLinear(torch.nn.Module):
-    def __init__(self, linear: torch.nn.Linear) -> None:
+    def __init__(self, linear: "torch.nn.Linear | _FrozenLinear") -> None:
         super().__init__()
         self.weight = linear.weight.detach().to_mkldnn()
         self.bias = None if linear.bias is None else linear.bias.detach().to_mkldnn()
@@ -52,6 +66,23 @@ class _OneDnnLinear(torch.nn.Module):
         return (
             torch.nn.functional.linear(rows, self.weight, self.bias).to_dense().view(*inputs.shape[:-1], -1)
         )
+
+
+class _FrozenLinear(torch.nn.Module):
+    def __init__(self, linear: torch.nn.Linear) -> None:
+        super().__init__()
+        self.weight, self.bias = linear.weight, linear.bias
+
+    @cached_property
+    def _halved(self) -> torch.Tensor:
+        """Autocast would convert a frozen weight again at every step."""
+        return self.weight.bfloat16()
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        if not torch.is_grad_enabled():
+            return _OneDnnLinear(self)(inputs)
+        weight = self._halved if torch.is_autocast_enabled("cpu") else self.weight
+        return torch.nn.functional.linear(inputs, weight, self.bias)
 
 
 def load_whole(source: Source, kind: Any) -> tuple[Any, Any]:

@@ -14,6 +14,7 @@ from lexsmith.auditing.questions import CHOICES, Question
 from lexsmith.auditing.scores import score
 from lexsmith.core.files import Destination
 from lexsmith.core.progress import log, track
+from lexsmith.language_models.loading import speed_up_frozen_products
 from lexsmith.language_models.network import Network
 from lexsmith.language_models.spellings import Spellings
 from lexsmith.learners.loop import Check, Schedule, run_training
@@ -56,6 +57,7 @@ def tune(network: Network, course: Course, settings: Settings, workspace: Path) 
     torch.manual_seed(settings.seed)
     task = "SEQ_2_SEQ_LM" if network.has_encoder else "CAUSAL_LM"
     model = with_lora(network.module, settings.rank, 2 * settings.rank, task_type=task, targets="all-linear")
+    speed_up_frozen_products(network)
     initial = {
         name: value.detach().clone() for name, value in model.named_parameters() if value.requires_grad
     }
