@@ -1,4 +1,4 @@
-"""How often the built-in playbooks are right: python -m benchmarks.playbooks [rules|nda|examples]"""
+"""How often the built-in playbooks are right: python -m benchmarks.playbooks [rules|dev|nda|examples]"""
 
 import gzip
 import json
@@ -24,10 +24,10 @@ from scripts.cuad import read_contracts
 CHOICES = {"NotMentioned": "silent", "Entailment": "yes", "Contradiction": "no"}
 
 
-def rules():
+def rules(part="test"):
     labels = tomllib.loads(Path(__file__).with_name("playbook_labels.toml").read_text("utf-8"))
     pairs, overlooked = defaultdict(Counter), Counter()
-    for document in (each.document for each in read_contracts("test") if each.name in labels):
+    for document in (each.document for each in read_contracts(part) if each.name in labels):
         parties = find_parties(document)
         contract = built_in_reader().read(document, parties)
         summary = summarise(document, parties, contract.clauses)
@@ -95,4 +95,4 @@ def examples():
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or ("rules", "nda", "examples"):
-        {"rules": rules, "nda": nda, "examples": examples}[part]()
+        {"rules": rules, "dev": lambda: rules("dev"), "nda": nda, "examples": examples}[part]()

@@ -15,8 +15,8 @@ from lexsmith.reviewing.contracts.compare.words import Pair, Version, WordChange
 
 _FIRM = 6
 """Words of an unchanged sentence outside any table, for it to show where a table begins or ends."""
-_MOST_PIECES = 8
-_LONGEST_WORD = 60
+_MOST_PIECES = 5
+_LONGEST_WORD = 40
 _SAME_CELL = 75
 """Percent of a cell's text that a sentence must hold to be that cell, edited."""
 _MOST_PAIRINGS = 10_000
@@ -163,7 +163,7 @@ def _unmatched(was: Words, now: Words) -> tuple[Words, Words]:
 
 def _pieces(word: str, parts: Words, most: int) -> list[str] | None:
     """A narrow cell breaks a word as late as it can, so the longest beginning is tried first."""
-    for cut in range(len(word), (len(word) - 1) // most, -1) if most else ():
+    for cut in range(len(word), 0, -1) if most else ():
         if parts[head := word[:cut]] > 0:
             parts[head] -= 1
             rest = _pieces(word[cut:], parts, most - 1) if word[cut:] else []

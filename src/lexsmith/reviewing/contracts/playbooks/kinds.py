@@ -22,7 +22,9 @@ _AKIN = {
     "unilateral_change.price": ("payment.escalation",),
 }
 """A sentence with one of these concerns may be such a term under another name."""
-CAPS = re.compile(r"(?i)\bexceed|(?<!not )limited to|maximum|(?:more|greater) than|in excess of|capped")
+CAPS = re.compile(
+    r"(?i)\bexceed|(?<!not )limited to|maximum|liab.{0,60}(?:(?:more|greater) than|in excess|capped)"
+)
 _DEFINES = re.compile(r"""^.{0,60}["”] (?:means|shall (?:mean|have the meaning)|has the meaning)""")
 
 
