@@ -3,6 +3,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import polars
 import pytest
 import toy_data
 
@@ -119,3 +120,15 @@ def test_the_estimator_abstains_only_when_asked(as_lists):
     assert list(classifier.predict([USUAL, ODD], precision=0.9)) == [sure, None]
     assert classifier.predict([ODD])[0] is not None
     assert classifier.unfamiliar([USUAL, ODD]).tolist() == [False, True]
+
+
+def test_a_spreadsheet_tells_no_answer_from_no_label(tmp_path):
+    rows = [row | {"tags": "timing" * ("timing" in row["tags"])} for row in toy_data.rows()]
+    model = tmp_path / "model"
+    lexsmith.train(rows, model, model="linear", multi_label="tags")
+    table = toy_data.write_csv(
+        tmp_path / "in.csv", [{"text": "the court cites the claim on the record."}, {"text": ODD}]
+    )
+    lexsmith.predict(model, table, precision=0.8, out=tmp_path / "parts", ray="local")
+    parts = polars.read_parquet(tmp_path / "parts")
+    assert parts["abstained_tags"].to_list() == parts["unfamiliar"].to_list() == [False, True]

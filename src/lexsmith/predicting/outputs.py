@@ -38,6 +38,7 @@ class Predicted:
     inputs: Columns
     predictions: Predictions
     details: Details
+    may_abstain: bool = False
 
     @cached_property
     def nested(self) -> Columns:
@@ -45,7 +46,9 @@ class Predicted:
 
     @cached_property
     def flat(self) -> Columns:
-        return _beside(self.inputs, {**_flat_columns(self.predictions, self.details), **self._marks})
+        return _beside(
+            self.inputs, {**_flat_columns(self.predictions, self.details, self.may_abstain), **self._marks}
+        )
 
     @property
     def unfamiliar(self) -> Flags | None:
@@ -138,12 +141,15 @@ def _nested_columns(predictions: Predictions, extras: Details) -> Columns:
     return {kind: list(records(by_head)) for kind, by_head in kinds.items()}
 
 
-def _flat_columns(predictions: Predictions, extras: Details) -> Columns:
+def _flat_columns(predictions: Predictions, extras: Details, may_abstain: bool) -> Columns:
     columns: dict[str, Sequence[Any]] = {}
     for name, answers in predictions.items():
         columns[f"predicted_{name}"] = [
             "; ".join(d) if isinstance(d, list) else d for d in answers.decisions()
         ]
+        if may_abstain and answers.head.multi_label:
+            # An empty cell may also mean that no label applies.
+            columns[f"abstained_{name}"] = answers.abstained.tolist()
     for kind, by_head in extras.items():
         columns |= {f"{kind}_{name}": list(map(_AS_TEXT[kind], cells)) for name, cells in by_head.items()}
     for name, answers in predictions.items():

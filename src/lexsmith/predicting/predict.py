@@ -115,7 +115,7 @@ class Predictor:
                     "--precision needs calibrated probabilities, which only a trained model has."
                 )
             predictions = at_precision(predictions, classifier.rules, self.precision)
-        return Predicted(len(texts), self.inputs(table), predictions, extras)
+        return Predicted(len(texts), self.inputs(table), predictions, extras, self.precision is not None)
 
     def inputs(self, table: Table) -> Columns:
         own = _renamed(table, self.text, self.text_header)
@@ -200,7 +200,7 @@ class PredictionRun:
         inputs = schema_of(samples)
         kinds = [inputs[name] for name in self.predictor.header]
         names = list(self.predictor.no_rows().flat)
-        by_prefix = {"probability": polars.Float64, UNFAMILIAR: polars.Boolean}
+        by_prefix = {"probability": polars.Float64, "abstained": polars.Boolean, UNFAMILIAR: polars.Boolean}
         kinds += [by_prefix.get(name.partition("_")[0], polars.String) for name in names[len(kinds) :]]
         return dict(zip(names, kinds, strict=True))
 
