@@ -80,7 +80,7 @@ def test_reports_show_the_share_that_is_left(toy_model):
 
 
 @pytest.mark.parametrize(
-    "model", ["overruling", *sorted(Path(__file__).parents[1].glob("runtime/format_*/*/"))]
+    "model", ["overruling", *sorted(Path(__file__).parents[1].glob("runtime/format_[12]/**/model"))]
 )
 def test_an_older_model_says_what_it_lacks(model):
     assert "unfamiliar" not in lexsmith.predict(model, texts=[{"text": ODD, "fact": ODD}])[0]

@@ -41,7 +41,7 @@ def rank_label_errors(examples: Sequence[Example], predictions: Predictions) -> 
         against = np.where(truth.present, 1 - answers.probabilities, answers.probabilities)
         doubt = (against if answers.head.multi_label else against * truth.present).max(axis=1)
         guess = 1 / (2 if answers.head.multi_label else len(labels))
-        for i in np.flatnonzero(truth.known & ~answers.abstained):
+        for i in np.flatnonzero(truth.known & ~answers.abstained).tolist():
             given, suggested = (list(compress(labels, own[i])) for own in (truth.present, answers.chosen))
             likely = bool(1 - doubt[i] < _PART_OF_A_GUESS * guess) and given != suggested
             doubts.append(LabelDoubt(examples[i].row, name, given, suggested, float(doubt[i]), likely))

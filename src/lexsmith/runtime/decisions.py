@@ -101,7 +101,7 @@ def confidence_of(answers: HeadPredictions) -> tuple[Floats, Flags]:
     chosen, probabilities = answers.chosen, answers.probabilities
     of_labels, of_none = probabilities.prod(axis=1, where=chosen), (1 - probabilities).prod(axis=1)
     notable = [label != answers.head.background for label in answers.head.labels]
-    return np.where(chosen.any(axis=1), of_labels, of_none), (chosen & notable).any(axis=1)
+    return np.where(chosen.any(axis=1), of_labels, of_none), np.asarray((chosen & notable).any(axis=1))
 
 
 def are_right(chosen: Flags, truth: Flags) -> Flags:

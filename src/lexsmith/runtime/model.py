@@ -95,7 +95,8 @@ class SavedModel:
         )
         scores = self.manifest.agreement.apply(scores, self.task)
         empty = np.array([not text.strip() for text in texts], dtype=bool)
-        unfamiliar = self._familiarity and self._familiarity.lacking(texts, self._reader, windows) & ~empty
+        known = self._familiarity
+        unfamiliar = known.lacking(texts, self._reader, windows) & ~empty if known else None
         predictions = {
             head.name: replace(
                 self.rules[head.name].apply(scores[:, span], head, empty), unfamiliar=unfamiliar

@@ -60,7 +60,7 @@ def _spans(text: str, letters: int) -> tuple[Integers, Integers]:
     codes = np.frombuffer(f" {text} ".encode("utf-32-le", "replace"), np.uint32)
     if not (kinds := _kinds.take(codes)).all():
         for code in np.unique(codes[kinds == 0]).tolist():
-            _kinds[code] = _KIND.match(chr(code)).lastindex  # type: ignore[union-attr]
+            _kinds[code] = _KIND.match(chr(code)).lastindex
         kinds = _kinds.take(codes)
     before, after = kinds[:-1], kinds[1:]
     cuts = (before != after) | (after == _ALONE)
