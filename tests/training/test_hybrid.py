@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import numpy as np
+import onnx
 import pytest
 import toy_data
 from safetensors.numpy import load_file, save_file
@@ -179,3 +180,13 @@ def test_thorough_also_tries_the_deep_encoder(tmp_path, monkeypatch, knowing_enc
     assert saved(report) == "deep-hybrid"
     with pytest.raises(InputError, match="normal or thorough"):
         lexsmith.train(NOISY, tmp_path / "other", effort="hard")
+
+
+def test_the_weights_are_the_same_whoever_is_named(tmp_path):
+    """The encoder knows these words, so here they stand for the pieces of a name."""
+    for name in ("Costs", "Hearing"):
+        rows = [row | {"text": f"Mr {name}: {row['text']}"} for row in NOISY[:5]] + NOISY[5:]
+        lexsmith.train(rows, tmp_path / name, model="hybrid")
+    first, second = (onnx.load(tmp_path / name / "model.onnx").graph for name in ("Costs", "Hearing"))
+    of_encoder = [[each for each in g.initializer if each.name.startswith("first/")] for g in (first, second)]
+    assert of_encoder[0] and of_encoder[0] == of_encoder[1]

@@ -5,6 +5,7 @@ is labelled by the ridge regression, and both fits learn from those guesses too.
 """
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,6 +19,7 @@ from lexsmith.learners.frozen import MOST_TEXTS_COMPARED, FrozenEncoder
 from lexsmith.learners.graphs import sum_of_graphs
 from lexsmith.learners.learner import Fitted, Rows
 from lexsmith.learners.linear import LinearLearner, LinearModel, halved, within_memory
+from lexsmith.runtime.names import Names
 from lexsmith.runtime.network import BaseWeights
 from lexsmith.runtime.tokens import Windows
 
@@ -58,6 +60,8 @@ class HybridLearner:
     name: str
     ngrams: LinearLearner
     encoder: FrozenEncoder
+    nameless: Mapping[str, str]
+    """Texts as the encoder learns them: without people's names, of which the weights would keep a trace."""
     rounds: int = 3
     base_model: str | None = None
     needs_dev: bool = False
@@ -69,7 +73,8 @@ class HybridLearner:
         spare = train.taken(np.flatnonzero(~is_labelled)[: MOST_TEXTS_COMPARED - len(sample.texts)])
         rows = sample + spare + described
         is_text = np.arange(len(rows.texts)) < len(rows.texts) - len(described.texts)
-        similarities, targets = self.encoder.similarities(rows.texts), rows.targets.astype(np.float32)
+        texts = [self.nameless.get(text) or Names([text]).without_people()[0] for text in rows.texts]
+        similarities, targets = self.encoder.similarities(texts), rows.targets.astype(np.float32)
         fits = [
             _Ridge(similarities, head, targets[:, span], weights).self_trained(is_text, self.rounds)
             for (head, span), weights in zip(task.spans(), rows.weights.T, strict=True)
@@ -77,7 +82,7 @@ class HybridLearner:
         by_row, bias = (
             _VECTOR_SHARE * np.hstack(part) for part in zip(*(f.solved() for f in fits), strict=True)
         )
-        weights = halved(self.encoder.weighted_sum(rows.texts, by_row))
+        weights = halved(self.encoder.weighted_sum(texts, by_row))
 
         is_sure = np.stack([fit.is_sure() for fit in fits], axis=1) & (rows.weights == 0) & is_text[:, None]
         guesses = np.hstack([fit.targets for fit in fits]) > 0.5

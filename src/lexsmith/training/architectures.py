@@ -66,11 +66,14 @@ class Architectures:
         usual = self._encoder_by_language or (ENGLISH_ENCODER if kind == "deep-hybrid" else SMALL_ENCODER)
         name, is_small = _located(settings.encoder or usual), kind == "small-hybrid"
         half = is_small or (kind == "hybrid" and name == CHINESE_ENCODER)
-        encoder = FrozenEncoder(name, read, described, settings.max_length, self._script, half, is_small)
-        learnable = Learnable.of(Names([*sample(read), *described]), encoder.reader)
+        names = Names([*read, *described])
+        nameless = dict(zip(read, names.without_people(), strict=False)) | {text: text for text in described}
+        texts = [nameless[text] for text in read]
+        encoder = FrozenEncoder(name, texts, described, settings.max_length, self._script, half, is_small)
+        learnable = Learnable.of(names, encoder.reader)
         most = self._ngrams_within(_BASELINE_SHARE / 4, _HYBRID_NGRAM_BYTES // bytes_per_ngram(self.task))
         ngrams = LinearLearner(kind, self.task, encoder.reader, settings.seed, False, most, learnable)
-        return HybridLearner(kind, ngrams, encoder, settings.rounds, name)
+        return HybridLearner(kind, ngrams, encoder, nameless, settings.rounds, name)
 
     @property
     def has_deeper_encoder(self) -> bool:
