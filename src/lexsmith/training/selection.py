@@ -132,12 +132,14 @@ class Selection:
         return self._self_trained(self._supervised(name))
 
     def _hybrid_learner(self, name: str) -> HybridLearner:
-        spare = [example.text for example in self._read_pool]
+        spare = [example.text for example in self.read_pool]
         return self.architectures.hybrid(name, [*self.validation.final.train.texts, *spare])
 
     def _hybrid(self, learner: HybridLearner) -> Candidate:
         """It labels the pool by itself."""
-        pool = self._read_pool * bool(learner.rounds)
+        pool = self.read_pool * bool(learner.rounds)
+        if 0 < len(pool) < len(self.pool):
+            self.notes.append(f"{learner.name} learnt from a random {len(pool):,} of the unlabelled texts.")
 
         def unlabelled(split: Split) -> Rows:
             own = apart_from(split.held_out_examples, pool)
@@ -146,12 +148,9 @@ class Selection:
         return self._tried(Candidate(learner.name, learner, self.validation, unlabelled if pool else None))
 
     @cached_property
-    def _read_pool(self) -> list[Example]:
-        settings = self.architectures.settings
-        read = self._first_of_pool(_UNLABELLED_BYTES[settings.effort])[:_UNLABELLED_TEXTS]
-        if len(read) < len(self.pool):
-            self.notes.append(f"The encoder labelled a random {len(read):,} of the unlabelled texts.")
-        return read
+    def read_pool(self) -> list[Example]:
+        """As much of the pool as an encoder has time for."""
+        return self._first_of_pool(_UNLABELLED_BYTES[self.architectures.settings.effort])[:_UNLABELLED_TEXTS]
 
     def _first_of_pool(self, most_bytes: int) -> list[Example]:
         short = [example for example in self.pool if _size(example.text) <= most_bytes]

@@ -33,6 +33,7 @@ from lexsmith.training.reading import (
 )
 from lexsmith.training.selection import Selection
 from lexsmith.training.settings import Settings
+from lexsmith.training.shares import follow_shares
 from lexsmith.training.teaching import taught
 
 
@@ -132,6 +133,8 @@ def run(inputs: Inputs, settings: Settings, out: Destination, checkpoints: Path 
         return selection, selection.choose()
 
     selection, chosen = fit_and_choose(settings.seed)
+    if not data.dev:
+        selection.notes += follow_shares(chosen, [example.text for example in selection.read_pool])
     plain = selection.architectures.baseline()
     baseline = Candidate("the TF-IDF baseline", plain, validation) if data.train else None
     # Further runs have the next seeds and the same splits, and only add to the report.
