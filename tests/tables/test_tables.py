@@ -293,3 +293,10 @@ def test_cells_are_quoted_as_the_standard_library_would(tmp_path_factory, rows):
         write_table(columns, Destination(path, overwrite=True))
         csv.writer(expected := io.StringIO()).writerows([list(columns), *(row[:width] for row in rows)])
         assert path.read_bytes().decode("utf-8-sig") == expected.getvalue()
+
+
+@given(st.lists(st.integers(0, 10**6).map(lambda n: n / 1e6) | st.just(1.0), min_size=1), st.floats(-2, 2))
+def test_numbers_are_written_exactly(tmp_path_factory, probabilities, other):
+    columns = {"text": probabilities, "label": [*probabilities[1:], other]}
+    write_table(columns, Destination(path := tmp_path_factory.mktemp("numbers") / "out.csv"))
+    assert {name: list(map(float, cells)) for name, cells in read_table(path).columns.items()} == columns

@@ -6,9 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from lexsmith.core.decoding import TextFile
 from lexsmith.core.errors import InputError
 from lexsmith.core.lazy import Lazy
+from lexsmith.core.predictions import Floats
 from lexsmith.core.progress import log
 from lexsmith.tables.formats.grids import find_header, table_under_header
 from lexsmith.tables.table import Columns, cell_text
@@ -18,6 +21,7 @@ from lexsmith.tables.table_file import TableFile
 _LONGEST_CELL = 100_000_000
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _ESCAPED_STARTS = frozenset((*_FORMULA_STARTS, "'"))
+_PLACES = 10 ** np.arange(6, -1, -1, dtype=np.int32)
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _SPECIAL = re.compile(r"[\t\r\n]")
 _LIST_ITEM = re.compile(r"(\(?\w{1,4}[.)]|[•*-])\t")
@@ -121,13 +125,23 @@ def _written(values: Sequence[Any], separator: str) -> list[str]:
     kinds = set(map(type, values))
     if kinds == {bool}:
         return ["true" if value else "false" for value in values]
-    if kinds == {float}:
-        return [repr(value) if 0 < value < 1 else _inert(value) for value in values]
+    if kinds == {float} and (decimals := _as_probabilities(np.array(values))):
+        return decimals
     texts = [v if type(v) is str and v[:1] not in _ESCAPED_STARTS else _inert(v) for v in values]
     return [
         '"' + t.replace('"', '""') + '"' if separator in t or '"' in t or "\n" in t or "\r" in t else t
         for t in texts
     ]
+
+
+def _as_probabilities(values: Floats) -> list[str] | None:
+    """If all are from 0 to 1 with up to six decimals, their digits are worked out together."""
+    if not ((values >= 0) & (values <= 1)).all() or (values.round(6) != values).any():
+        return None
+    rests = np.rint(values * 1e6).astype(np.int32) % _PLACES[:, None]
+    characters = np.where(rests[:-1], rests[:-1] // _PLACES[1:, None] + ord("0"), 0)
+    units, points = (values == 1) + ord("0"), np.where(rests[0], ord("."), 0)
+    return np.column_stack([units, points, *characters]).astype(np.uint32).view("U8").ravel().tolist()
 
 
 def _inert(value: Any) -> str:
