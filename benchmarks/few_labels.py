@@ -46,7 +46,8 @@ def kept_vectors(file):
     kept, read = pickle.loads(file.read_bytes()) if file.exists() else {}, FrozenEncoder.read
 
     def remembering(encoder, windows):
-        encoder._by_window = kept.setdefault((encoder.name, tuple(encoder._blocks)), {})
+        blocks = [(block.kind, block.layer) for block in encoder._blocks]
+        encoder._by_window = kept.setdefault((encoder.name, *blocks), {})
         read(encoder, windows)
 
     before = sum(map(len, kept.values()))

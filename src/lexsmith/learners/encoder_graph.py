@@ -20,6 +20,8 @@ _LARGEST = 63
 _FOUR_BIT_LEVELS = np.array([-55, -41, -32, -25, -19, -13, -8, -3, 3, 8, 13, 19, 25, 32, 41, 55], np.int8)
 _FOUR_BIT_SPREAD = 20
 _OPENING_TOKENS = 8
+# The last layer's mean is what a sentence encoder was trained to give.
+_SUBJECT_WEIGHT = 0.2
 _MPNET_DISTANCE = 128
 
 
@@ -42,7 +44,7 @@ def blocks_of(layers: int) -> list[Block]:
     for kind, sixths, weight in wanted:
         own = sorted({-(-layers * sixth // 6) for sixth in sixths})
         blocks += [Block(kind, layer, weight / len(own)) for layer in own]
-    return blocks
+    return [*blocks[:-1], Block("mean", layers, blocks[-1].weight + _SUBJECT_WEIGHT)]
 
 
 class EncoderGraph(Graph):

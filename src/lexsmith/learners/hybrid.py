@@ -27,6 +27,7 @@ _RIDGE = 0.2
 _INTERCEPT = 0.1
 # These put the scores on about the scale of logits, which is all that a model with no labelled row has.
 _VECTOR_SHARE, _NGRAM_SHARE = 5.0, 2.4
+_TOKENS_FOR_FULL_SHARE, _TEXTS_MEASURED = 35, 200
 _GUESS_WEIGHT, _SURE = 0.07, 0.6
 _GUESS_SHARPNESS = 2.5
 _TOKENS_PER_BATCH = 20_000
@@ -88,10 +89,13 @@ class HybridLearner:
         guesses = np.hstack([fit.targets for fit in fits]) > 0.5
         guessed = replace(rows, targets=guesses, weights=is_sure * np.float32(_GUESS_WEIGHT))
         ngrams = self.ngrams.fit(given + described + guessed.taken(np.flatnonzero(is_sure.any(axis=1))))
+        # Short texts share few n-grams, so there the encoder knows better.
+        typical = np.median(self.encoder.reader.windows(rows.texts[:_TEXTS_MEASURED]).lengths)
+        share = _NGRAM_SHARE * float(np.clip(typical / _TOKENS_FOR_FULL_SHARE, 0.3, 1))
         ngrams = replace(
             ngrams,
-            weights=halved(_NGRAM_SHARE * ngrams.weights),
-            bias=_NGRAM_SHARE * ngrams.bias + bias - _VECTOR_SHARE / 2,
+            weights=halved(share * ngrams.weights),
+            bias=share * ngrams.bias + bias - _VECTOR_SHARE / 2,
         )
         return HybridModel(task, self.encoder.reader, self.encoder, weights, ngrams, details=ngrams.details)
 
