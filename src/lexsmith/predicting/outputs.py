@@ -42,21 +42,17 @@ class Predicted:
 
     @cached_property
     def nested(self) -> Columns:
-        return _beside(self.inputs, {**_nested_columns(self.predictions, self.details), **self._marks})
+        return _beside(self.inputs, _nested_columns(self.predictions, self.details))
 
     @cached_property
     def flat(self) -> Columns:
-        return _beside(
-            self.inputs, {**_flat_columns(self.predictions, self.details, self.may_abstain), **self._marks}
-        )
+        return _beside(self.inputs, _flat_columns(self.predictions, self.details, self.may_abstain))
 
-    @property
-    def unfamiliar(self) -> Flags | None:
-        return next(iter(self.predictions.values())).unfamiliar
 
-    @property
-    def _marks(self) -> Columns:
-        return {} if self.unfamiliar is None else {UNFAMILIAR: self.unfamiliar.tolist()}
+def marks(predictions: Predictions) -> dict[str, list[bool]]:
+    """The column that tells unfamiliar texts, if the model can."""
+    unfamiliar = next(iter(predictions.values())).unfamiliar
+    return {} if unfamiliar is None else {UNFAMILIAR: unfamiliar.tolist()}
 
 
 class _Records(Result, Sequence[Record]):
@@ -137,8 +133,9 @@ def details(
 def _nested_columns(predictions: Predictions, extras: Details) -> Columns:
     decisions = {name: answers.decisions() for name, answers in predictions.items()}
     probabilities = {name: _by_label(answers) for name, answers in predictions.items()}
-    kinds: Details = {"predicted": decisions, "probabilities": probabilities, **extras}
-    return {kind: list(records(by_head)) for kind, by_head in kinds.items()}
+    kinds: Details = {"probabilities": probabilities, **extras}
+    others = {kind: list(records(by_head)) for kind, by_head in kinds.items()}
+    return {"predicted": list(records(decisions)), **marks(predictions), **others}
 
 
 def _flat_columns(predictions: Predictions, extras: Details, may_abstain: bool) -> Columns:
@@ -150,6 +147,7 @@ def _flat_columns(predictions: Predictions, extras: Details, may_abstain: bool) 
         if may_abstain and answers.head.multi_label:
             # An empty cell may also mean that no label applies.
             columns[f"abstained_{name}"] = answers.abstained.tolist()
+    columns |= marks(predictions)
     for kind, by_head in extras.items():
         columns |= {f"{kind}_{name}": list(map(_AS_TEXT[kind], cells)) for name, cells in by_head.items()}
     for name, answers in predictions.items():

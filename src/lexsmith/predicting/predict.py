@@ -15,7 +15,14 @@ from lexsmith.core.progress import log
 from lexsmith.core.results import counted
 from lexsmith.language_models.prompting.opening import Model, text_column
 from lexsmith.language_models.prompting.reference import ModelReference
-from lexsmith.predicting.outputs import UNFAMILIAR, Predicted, PredictedRows, PredictedRowsOnDisk, details
+from lexsmith.predicting.outputs import (
+    UNFAMILIAR,
+    Predicted,
+    PredictedRows,
+    PredictedRowsOnDisk,
+    details,
+    marks,
+)
 from lexsmith.runtime.decisions import BaseRate, at_precision, shortfalls
 from lexsmith.runtime.model import SavedModel
 from lexsmith.tables.formats.frames import open_in_memory
@@ -147,7 +154,7 @@ class PredictionRun:
             self.predictor, items, self.failures, activity="Predicting", total=total, parallel=self._parallel
         ):
             self.rows += part.height
-            unfamiliar += 0 if part.unfamiliar is None else int(part.unfamiliar.sum())
+            unfamiliar += sum(marks(part.predictions).get(UNFAMILIAR, ()))
             answered.update({name: int((~own.abstained).sum()) for name, own in part.predictions.items()})
             yield part
         if self.failures and not self.rows:

@@ -39,6 +39,9 @@ class Prediction(BaseModel):
     text: str
     predicted: dict[str, str | list[str] | None] = Field(description="By head. Null for an empty text.")
     probabilities: dict[str, dict[str, float] | None] = Field(description="By head and label.")
+    unfamiliar: bool = Field(
+        False, description="Like nothing in training. Only a model that you trained says."
+    )
 
 
 class Predictions(BaseModel):
