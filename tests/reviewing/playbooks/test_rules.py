@@ -256,6 +256,17 @@ def test_our_side_is_known_by_its_role_or_the_others():
         ),
         (CAP, "Seller is liable for no more than $5.", "Neither party is liable for lost profits."),
         (AT_WILL, "Seller may terminate at any time.", "Either party may terminate at the end of a term."),
+        ("anti_assignment", "Buyer shall not assign it.", "Seller may assign it without prior consent."),
+        (
+            "indemnity",
+            "Buyer shall defend Seller.",
+            "If Buyer fails to defend it, Seller will defend itself.",
+        ),
+        (
+            CAP,
+            "Neither party is liable for lost profits; and Seller's liability shall not exceed $5.",
+            "So be it.",
+        ),
         (CAP, "Seller's liability is limited to [***].", "Neither party is liable for lost profits."),
     ],
 )

@@ -130,14 +130,14 @@ def _only_replaces(pair: Pair) -> bool:
 def _surplus(source: _Stretch, printed: _Stretch) -> tuple[Words, Words]:
     """What each has over the other. A header row may be printed again on each page."""
     own, other = Counter(source.listed()), Counter(printed.listed())
-    lost, found = _unmatched(own, other)
     for header in source.headers():
-        for _ in range(printed.page_turns):
-            less, more = _unmatched(own + header, other)
-            if less.total() + more.total() >= lost.total() + found.total():
-                break
-            # A part of it may have been left out as the page's own header.
-            own, lost, found = own + header - (header & less), less - header, more
+        copies = [Counter(list(header.elements()) * count) for count in range(printed.page_turns + 1)]
+        # Only what the page has to spare, since a part of the row may have been left out as a running header.
+        spares = [each - _unmatched(own + each, other)[0] for each in copies]
+        own = min(
+            (own + each for each in spares), key=lambda more: sum(map(Counter.total, _unmatched(more, other)))
+        )
+    lost, found = _unmatched(own, other)
     letters = [sorted("".join(each.elements())) for each in (lost, found)]
     # Pieces that were put together wrongly leave the same letters on both sides, and no whole word.
     is_broken = letters[0] == letters[1] and all(
@@ -155,7 +155,9 @@ def _unmatched(was: Words, now: Words) -> tuple[Words, Words]:
             lost[word], found[word.upper()] = lost[word] - 1, found[word.upper()] - 1
     for most, (whole, parts) in product(range(2, _MOST_PIECES + 1), ((lost, found), (found, lost))):
         for word in sorted(whole.elements(), key=lambda word: (-len(word), word)):
-            if len(word) <= _LONGEST_WORD and (pieces := _pieces(word, parts, most)):
+            pieces = _pieces(word, parts, most) if len(word) <= _LONGEST_WORD else None
+            # Any figure could be made of enough single digits.
+            if pieces and sum(len(piece) == 1 for piece in pieces) <= 2:
                 whole[word] -= 1
                 parts.subtract(pieces)
     return +lost, +found

@@ -26,7 +26,7 @@ _NO_REASON = r"convenience|without cause|\b(?:any|no) reason"
 _GROUNDS = (
     r"following events|breach|insolven|(?:at|on) the (?:end|expir)|(?:before|prior to) the (?:end|expir)"
 )
-_INDEMNIFIES = r"(?:indemnif(?:y|ies)\b|harmless|defend)"
+_INDEMNIFIES = r"(?<!right to )(?<!obligation to )(?:indemnif(?:y|ies)\b|harmless|defend)"
 SIDED_TYPES = {
     "termination_for_convenience": Sided(
         _ENDS, True, ("termination.at_will",), rf"{_NO_REASON}|^(?!.*(?:{_GROUNDS})).*(?:{_ENDS})"
@@ -47,10 +47,19 @@ SIDED_TYPES = {
         _INDEMNIFIES,
         False,
         ("indemnity.one_way", "indemnity.overbroad"),
-        "indemnifies|undertakes to indemnify|"
-        rf"\b(?:shall|will|must|agrees?|hereby)\b(?:(?!right|option).){{0,120}}?{_INDEMNIFIES}",
+        r"^(?!.*\bfails? to (?:\w+ )?(?:indemnif|defend|assume)).*?(?:indemnifies|undertakes to indemnify|"
+        rf"\b(?:shall|will|must|agrees?|hereby)\b(?:(?!right|option).){{0,120}}?{_INDEMNIFIES})",
     ),
-    "anti_assignment": Sided("assign|transfer", False, (), r"\b(?:not?|neither|cannot|only)\b|prior"),
+    "anti_assignment": Sided(
+        "assign|transfer",
+        False,
+        (),
+        # Leave to assign without consent is no limit, and nor is a right to terminate.
+        r"^(?!.*(?:terminable|may terminate))(?:(?!.*\b(?:may|entitled to|free to) (?:be |\w+ly )?assign)"
+        r".*(?:consent|approval|void|prohibit|non-?assign|non-?transfer|personal to)"
+        r"|.*\b(?:not?|neither|none|cannot|only)\b.{0,250}(?:assign|transfer)"
+        r"|.*(?:assign|transfer).*\b(?:only|with\b.{0,40}(?:consent|approval)))",
+    ),
     "confidentiality": Sided(
         "disclos|confiden|divulg|secre",
         False,

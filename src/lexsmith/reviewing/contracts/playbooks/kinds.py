@@ -143,6 +143,10 @@ def terms_of(contract: Contract, name: str, with_flags: bool = False, with_hints
         if sided and (_DEFINES.search(text) or not re.search(sided.operative, text, re.IGNORECASE)):
             continue
         gaining = holders.gaining(text, name) if sided else frozenset()
+        if name == "cap_on_liability" and len(gaining) > 1 and (cap := CAPS.search(text)):
+            # A sentence may free both sides from indirect loss, and go on to cap one side's liability alone.
+            own = re.split(r"(?i);|,? and (?=in no event|under no)|, and ", text[: cap.end()])[-1]
+            gaining = holders.gaining(own, name) or gaining
         if (
             not gaining
             and judgement.is_flag
