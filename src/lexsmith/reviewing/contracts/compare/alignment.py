@@ -116,7 +116,12 @@ class _Alignment:
     def _find_moves(self, gaps: Sequence[Pair], fewest_words: int, in_place_too: bool) -> None:
         old_gaps = {index: gap for gap in gaps for index in gap.old}
         new_gaps = {index: gap for gap in gaps for index in gap.new}
-        alike = self._alike(list(old_gaps), list(new_gaps), fewest_words)
+        # A page may give a table's cells in another order, so there they cannot be said to move.
+        movable = (
+            [at for at in indices if not (self.differ.crosses_formats and at in version.in_tables)]
+            for indices, version in ((old_gaps, self.old), (new_gaps, self.new))
+        )
+        alike = self._alike(next(movable), next(movable), fewest_words)
         for _, old, new in sorted(
             alike, key=lambda each: (-each[0], old_gaps[each[1]] is not new_gaps[each[2]])
         ):
