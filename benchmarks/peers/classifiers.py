@@ -19,7 +19,7 @@ TEST = DATA / "overruling" / "test.csv"
 def compare(scratch):
     student, setfit, encoder = (scratch / name for name in ("student", "setfit", "encoder"))
     pool = DATA / "overruling" / "unlabeled.csv"
-    ours = cost_of_command("train", others.SEED_FILE, "--unlabeled", pool, "--out", student)
+    ours = cost_of_command("train", others.SEED_FILE, "--unlabeled", pool, "--max-size", 10, "--out", student)
     theirs = cost_of("-m", others.__name__, setfit)
     print(f"training: lexsmith {ours}, SetFit {theirs}", flush=True)
     tuning = ["--model", f"hf:{others.ENCODER}", "--lora", "--epochs", 5]

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 # By effort. On one core, the small encoder reads a megabyte in about 20 seconds, and the deep one in 150.
 _LABELLED_BYTES = {"normal": 2_000_000, "thorough": 12_000_000}
 _UNLABELLED_BYTES = {"normal": 400_000, "thorough": 600_000}
-_UNLABELLED_TEXTS = 2000
+_UNLABELLED_TEXTS, _UNLABELLED_CHARACTERS = 2000, 20_000
 _DEEP_BYTES = 2_000_000
 _TAUGHT_BYTES = 2_000_000
 _FEW_ROWS = 1000
@@ -69,7 +69,7 @@ class Selection:
         for kind in self._hybrids_in_time() if self.pool or linear.macro_f1[0] < 1 else ():
             own, rival = self._with_encoder(kind, 2 * linear.size_bytes)
             teacher = own or teacher
-            if rival and not beyond_noise(best.expected_f1 - rival.expected_f1, self._doubt(own or rival)):
+            if own and rival and not beyond_noise(best.expected_f1 - rival.expected_f1, self._doubt(own)):
                 best = rival
         if teacher is None:
             best = self._self_trained(linear)
@@ -111,7 +111,7 @@ class Selection:
         if not self._fits(learner.encoder.weight_bytes + beside):
             if kind == "hybrid" and self.pool:
                 teacher = self._hybrid(learner)
-                self.pool = self._first_of_pool(_TAUGHT_BYTES)
+                self.pool = _first(self.pool, _TAUGHT_BYTES) or self.read_pool
                 return teacher, self._distilled("linear", teacher)
             return self._with_encoder("small-hybrid", beside) if kind == "hybrid" else (None, None)
         hybrid = self._hybrid(learner)
@@ -150,11 +150,8 @@ class Selection:
     @cached_property
     def read_pool(self) -> list[Example]:
         """As much of the pool as an encoder has time for."""
-        return self._first_of_pool(_UNLABELLED_BYTES[self.architectures.settings.effort])[:_UNLABELLED_TEXTS]
-
-    def _first_of_pool(self, most_bytes: int) -> list[Example]:
-        short = [example for example in self.pool if _size(example.text) <= most_bytes]
-        return short[: np.searchsorted(np.cumsum([_size(e.text) for e in short]), most_bytes, side="right")]
+        openings = [replace(e, text=e.text[:_UNLABELLED_CHARACTERS]) for e in self.pool[:_UNLABELLED_TEXTS]]
+        return _first(openings, _UNLABELLED_BYTES[self.architectures.settings.effort])
 
     def _labelled_bytes(self) -> int:
         texts = {*self.validation.final.train.texts, *(example.text for example in self.validation.examples)}
@@ -219,6 +216,11 @@ class Selection:
 
 def beyond_noise(lead: Floats, standard_errors: float = 2) -> bool:
     return bool(lead[0] > standard_errors * lead[1:].std())
+
+
+def _first(examples: Sequence[Example], most_bytes: int) -> list[Example]:
+    totals = np.cumsum([_size(example.text) for example in examples])
+    return list(examples[: np.searchsorted(totals, most_bytes, side="right")])
 
 
 def _size(text: str) -> int:
