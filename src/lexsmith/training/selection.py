@@ -25,9 +25,9 @@ from lexsmith.training.teaching import distil, self_train, soft_labelled, with_v
 if TYPE_CHECKING:
     from lexsmith.learners.neural import NeuralLearner
 
-# By effort. On one core, the small encoder reads a megabyte in about 20 seconds, and the deep one in 150.
+# On one core, the small encoder reads a megabyte in about 20 seconds, and the deep one in 150.
 _LABELLED_BYTES = {"normal": 2_000_000, "thorough": 12_000_000}
-_UNLABELLED_BYTES = {"normal": 400_000, "thorough": 600_000}
+_UNLABELLED_BYTES = 400_000
 _UNLABELLED_TEXTS, _UNLABELLED_CHARACTERS = 2000, 20_000
 _DEEP_BYTES = 2_000_000
 _TAUGHT_BYTES = 2_000_000
@@ -151,7 +151,7 @@ class Selection:
     def read_pool(self) -> list[Example]:
         """As much of the pool as an encoder has time for."""
         openings = [replace(e, text=e.text[:_UNLABELLED_CHARACTERS]) for e in self.pool[:_UNLABELLED_TEXTS]]
-        return _first(openings, _UNLABELLED_BYTES[self.architectures.settings.effort])
+        return _first(openings, _UNLABELLED_BYTES)
 
     def _labelled_bytes(self) -> int:
         texts = {*self.validation.final.train.texts, *(example.text for example in self.validation.examples)}

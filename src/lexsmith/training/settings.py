@@ -63,8 +63,8 @@ class Settings:
                 raise InputError(f'There is no model "{name}".{hint}')
         if self.effort not in ("normal", "thorough"):
             raise InputError(f'--effort is normal or thorough, not "{self.effort}".')
-        if self.effort == "thorough" and not {"auto", *HYBRIDS} & set(self.names):
-            raise InputError(f"--effort is for auto and the hybrids, not --model {self.model}.")
+        if self.effort == "thorough" and self.model != "auto":
+            raise InputError(f"--effort widens the choice of --model auto. Leave out --model {self.model}.")
         if self.teacher == "auto" or (self.teacher and self.model == "auto"):
             raise InputError("Name both the student and the teacher, as in --model cnn --teacher hybrid.")
         if self.lora and not any(map(is_encoder, self.names)):
