@@ -76,7 +76,7 @@ def test_reports_show_the_share_that_is_left(toy_model):
     at_80 = report.models[0].heads["label"].at_precision[0]
     assert (at_80.asked, at_80.answered, at_80.right) == (0.8, 0.95, 1)
     assert any("1 row(s) are like nothing" in note for note in report.notes)
-    assert "With predict --precision" in (toy_model / "report.html").read_text("utf-8")
+    assert "only at a given precision" in (toy_model / "report.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

@@ -103,6 +103,13 @@ def test_its_contracts_can_be_searched_and_get_their_summary_and_points(old):
     assert (header["is_stale"], header["checked_with"]) == (False, "supplier")
 
 
+@pytest.mark.parametrize("version", [1])
+def test_an_opinion_of_format_1_gets_its_list_of_cases(old):
+    before = old.documents.header(OPINION)
+    assert list(old.documents.cases(OPINION).cases) == ["Alder v. Birch, 100 U.S. 1"]
+    assert old.documents.header(OPINION) == before
+
+
 @pytest.mark.parametrize("version", [2])
 def test_format_2_keeps_its_versions_corrections_and_rows(old, tmp_path):
     opinion, deal = old.documents.listed()

@@ -122,6 +122,8 @@ class ClassifierAudit:
         examples = self.texts.labelled(table, model.task.heads, text)
         if skipped := len(table.rows) - len(examples):
             log.info("%s: skipped %d rows without text.", table.name, skipped)
+        if not any(example.labels for example in examples):
+            log.info("No column holds the model's labels. If one should, name it with --label.")
         examples, seen = _without_training_rows(name, model, examples)
         texts = [example.text for example in examples]
         as_written = model.predict(texts)

@@ -30,7 +30,7 @@ def coverage_sentences(report: Report) -> list[str]:
         if covered["untested_axes"]:
             sentences.append(f"Untested: {', '.join(covered['untested_axes'])}.")
         if not covered["labelled"]:
-            sentences.append("No column holds this model's labels (see --label), so there is no F1 or LSS.")
+            sentences.append("No text has one of this model's labels, so there is no F1 or LSS.")
         return sentences
     sentences = [f"{covered['prompts']:,} prompts on {covered['situations']:,} situations."]
     if covered["prompts"] < covered["of_prompts"]:

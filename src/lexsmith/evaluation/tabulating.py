@@ -106,7 +106,9 @@ def at_precision(scores: HeadReport) -> Grid:
         ]
         for each in scores.at_precision
     ]
-    return Grid("With predict --precision", ["precision", "rows answered", "answers right"], rows)
+    return Grid(
+        "When it answers only at a given precision", ["precision", "rows answered", "answers right"], rows
+    )
 
 
 def label_errors(report: Report, head: str, most: int | None = None) -> Grid:

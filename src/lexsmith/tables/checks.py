@@ -179,7 +179,7 @@ def _label_notes(examples: Sequence[Example], head: Head) -> list[str]:
     if naming and (head.name == CHARGE or len(naming) > len(examples) / 3):
         notes.append(
             f'{len(naming):,} texts name their own "{head.name}": {name_rows(naming)}. '
-            "If new texts will not, the scores are too high; lexsmith prepare --mask hides them."
+            "If new texts will not, the scores are too high. To hide them, run lexsmith prepare --mask."
         )
     if missing := [example for example in examples if head.name not in example.labels]:
         notes.append(f'No "{head.name}" label in {name_rows(missing)}: they train only the other heads.')

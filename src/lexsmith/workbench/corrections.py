@@ -102,12 +102,10 @@ class Annotator:
     def markup(self, corrections: Mapping[int, Correction], doubt: str | None) -> Markup:
         """What is downloaded. What was dismissed is left out, unless the person asks about it."""
         markup, marked = self.reviewed.markup, self.reviewed.marked
-        notes, dismissed = list(self.other_notes), set()
+        notes = list(self.other_notes)
         for sentence in {**self.notes, **corrections}:
             correction = corrections.get(sentence, Correction())
             note = self.note(sentence, correction)
-            if note.kind.tone == "plain" and sentence in self.notes:
-                dismissed.add(note.start)
             if correction.question and not note.kind.is_flag:
                 notes.append(replace(note, kind=_ASKED))
             elif note.kind.tone != "plain":
@@ -118,15 +116,9 @@ class Annotator:
         # For a named party, the order is by who is burdened.
         rank = {kind: 0 if self.reviewed.party and kind.is_flag else n for n, kind in enumerate(kinds)}
         notes.sort(key=lambda note: rank[note.kind])
-        overviews = [
-            overview
-            if overview.stands_alone
-            else replace(overview, rows=[row for row in overview.rows if row.start not in dismissed])
-            for overview in marked.overviews
-        ]
         if doubt and not markup.failures:
             markup = replace(markup, failures=[f"{marked.document.file}: {doubt}"])
-        return replace(markup, kinds=kinds, documents=[replace(marked, notes=notes, overviews=overviews)])
+        return replace(markup, kinds=kinds, documents=[replace(marked, notes=notes)])
 
     def _blank(self, position: int) -> Note:
         each = self.sentence(position)

@@ -16,13 +16,14 @@ from lexsmith.core.printable import printable
 from lexsmith.reviewing.contracts.contract import Party
 from lexsmith.reviewing.contracts.parties import find_parties, match_party
 from lexsmith.runtime.tokenising import well_formed
+from lexsmith.workbench.cases import CaseList, ListedCase
 from lexsmith.workbench.corrections import Annotator, Correction
 from lexsmith.workbench.database import ConflictError, Database
 from lexsmith.workbench.deals import Brief, Deal, checked_again, read_deal
 from lexsmith.workbench.models import Model, Models
 from lexsmith.workbench.playbooks import SUITING, Playbooks
 from lexsmith.workbench.reviews import Reviewed, legal_names_of, of_deal, review_with, reviewer_of
-from lexsmith.workbench.schemes import CONTRACTS, doubt_about, scheme_suiting
+from lexsmith.workbench.schemes import CONTRACTS, OVERRULING, doubt_about, scheme_suiting
 from lexsmith.workbench.uploads import Upload
 from lexsmith.workbench.versions import is_revision, name_key, unchanged
 
@@ -30,6 +31,7 @@ _KEPT_IN_MEMORY = 4
 _NAMESAKES_COMPARED = 3
 _STORED_REVIEW = TypeAdapter(Reviewed)
 _STORED_PARTIES = TypeAdapter(tuple[Party, ...])
+_STORED_CASES = TypeAdapter(dict[str, ListedCase])
 _HEADERS = """
     SELECT id, coalesce(title, name) AS name, name AS file, folder, series, version, side, parties, doubt,
         added, revision, scheme, model, EXISTS (SELECT 1 FROM originals WHERE document = id) AS is_docx,
@@ -57,6 +59,8 @@ class Opened:
     header: dict[str, Any]
     annotator: Annotator
     corrections: dict[int, Correction]
+    cases: CaseList | None = None
+    """Of an opinion. Its edits are in `annotator` too."""
 
 
 class _Packed:
@@ -67,7 +71,7 @@ class _Packed:
         self.deal = reviewed.deal.columns(brief.choice) if reviewed.deal else None
         reviewed = replace(reviewed, deal=None)
         self.parties = printable("; ".join(reviewed.legal_names.get(name, name) for name in reviewed.parties))
-        self.flags = json.dumps([n for n, note in Annotator(reviewed).notes.items() if note.kind.is_flag])
+        self.flags = _flags(Annotator(reviewed))
         self.content = well_formed(json.dumps(asdict(reviewed), ensure_ascii=False, separators=(",", ":")))
         text, failures = reviewed.marked.document.text, reviewed.markup.failures
         self.doubt = doubt_about(text, model.scheme, failures, is_own_model=model.task is not None)
@@ -239,7 +243,25 @@ class Documents:
             header = self.header(document)
             query = f"SELECT sentence, {_CORRECTED} FROM corrections WHERE document = ? AND scheme = ?"
             rows = self._database.all(query, document, header["scheme"])
-            return Opened(header, self._annotator(document), {row[0]: Correction(*row[1:]) for row in rows})
+            annotator, corrections = self._annotator(document), {row[0]: Correction(*row[1:]) for row in rows}
+            if header["scheme"] != OVERRULING:
+                return Opened(header, annotator, corrections)
+            if not annotator.reviewed.marked.overviews:
+                annotator = self._find_cases(header, annotator.reviewed)
+            cases = CaseList(annotator, corrections, self._edits(document))
+            return Opened(header, Annotator(cases.reviewed), corrections, cases)
+
+    def cases(self, document: int) -> CaseList:
+        if not (opened := self.open(document)).cases:
+            raise InputError(
+                f'"{opened.header["name"]}" is not reviewed as an opinion. Review it as one first.'
+            )
+        return opened.cases
+
+    def edit_case(self, document: int, key: str, before: ListedCase | None, after: ListedCase | None) -> None:
+        with self._database.transaction():
+            self._advance(document)
+            self._store_edits(document, self.cases(document).edited(key, before, after))
 
     def correct(self, document: int, sentence: int, correction: Correction) -> Correction:
         """`correction.revision` is that of the correction which this one replaces, or 0."""
@@ -304,6 +326,25 @@ class Documents:
         row = self._database.one("document", "SELECT content FROM reviews WHERE document = ?", document)
         return Annotator(_STORED_REVIEW.validate_json(row["content"]))
 
+    def _edits(self, document: int) -> dict[str, ListedCase]:
+        (stored,) = self._database.column("SELECT cases FROM documents WHERE id = ?", document)
+        return _STORED_CASES.validate_json(stored)
+
+    def _store_edits(self, document: int, edits: Mapping[str, ListedCase]) -> None:
+        """A sentence's flag comes and goes with its cases, so the flags are counted again."""
+        stored = json.dumps({key: asdict(case) for key, case in edits.items()})
+        self._database.all("UPDATE documents SET cases = ? WHERE id = ?", stored, document)
+        flags = _flags(self.open(document).annotator)
+        self._database.all("UPDATE reviews SET flags = ? WHERE document = ?", flags, document)
+
+    def _find_cases(self, header: dict[str, Any], stored: Reviewed) -> Annotator:
+        """Format 1 kept no list of an opinion's cases. Its flags stand."""
+        model, marked = self._model_of(header) or self._models.open(OVERRULING), stored.marked
+        fresh = review_with(model, marked.document, stored.markup.failures, brief := self.brief(header["id"]))
+        markup = replace(fresh.markup, documents=[replace(fresh.marked, notes=marked.notes)])
+        self._store(header["id"], _Packed(model, replace(fresh, markup=markup), brief))
+        return self._annotator(header["id"])
+
     def _advance(self, document: int) -> int:
         query = (
             "UPDATE documents SET revision = revision + 1 WHERE id = ? AND task IS NULL RETURNING revision"
@@ -328,6 +369,8 @@ class Documents:
             self._advance(document)
             self._store(document, packed)
             self._apply_taught(document, model)
+            if edits := self._edits(document):
+                self._store_edits(document, edits)
             if reviewed.party and is_new_side:
                 self.remember(side=reviewed.legal_names.get(reviewed.party, reviewed.party))
 
@@ -407,6 +450,13 @@ class Documents:
                 "FROM json_each(?) CROSS JOIN decisions ON document = ? AND sentence = CAST(key AS INTEGER)",
                 [document, json.dumps(places | {-1: -1}), earlier],
             )
+            moved = {
+                key: replace(case, sentence=None if case.sentence is None else places[case.sentence])
+                for key, case in self._edits(earlier).items()
+                if case.sentence is None or case.sentence in places
+            }
+            if moved:
+                self._store_edits(document, moved | self._edits(document))
 
     def _title_apart(self, name: str, folder: str) -> str | None:
         """For a file that would look like another document in the list."""
@@ -414,6 +464,10 @@ class Documents:
         taken, path = set(self._database.column(query, folder)), PurePosixPath(name)
         numbered = (f"{path.stem} ({number}){path.suffix}" for number in count(2))
         return next(title for title in numbered if title not in taken) if name in taken else None
+
+
+def _flags(annotator: Annotator) -> str:
+    return json.dumps([n for n, note in annotator.notes.items() if note.kind.is_flag])
 
 
 def _summary(row: sqlite3.Row) -> dict[str, Any]:

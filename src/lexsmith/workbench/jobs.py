@@ -17,6 +17,7 @@ from typing import Any, Literal
 
 from lexsmith.core.errors import first_line
 from lexsmith.core.progress import log
+from lexsmith.workbench.uploads import without_options
 
 ORDER, OUTCOME, RESULT = "order.json", "outcome.json", "result"
 
@@ -33,7 +34,7 @@ class Plan:
     finish: Callable[[Path, str], str]
     """Given the result's folder and a summary, stores them and returns the model's id."""
     model: str | None = None
-    """The one that it audits."""
+    """The one that it audits or repairs."""
 
 
 class Job:
@@ -91,7 +92,7 @@ class Job:
     def _watch(self) -> None:
         with self._process:
             for line in self._process.stdout or ():
-                self._lines.append(line.rstrip())
+                self._lines.append(without_options(line.rstrip()))
             self._process.wait()
         try:
             if not self._is_cancelled:

@@ -15,8 +15,9 @@ from lexsmith.workbench.database import Database, NotFoundError
 from lexsmith.workbench.schemes import CONTRACTS, OVERRULING
 
 MODEL_FOLDER = "model"
-AUDIT_PAGE = "audit.html"
+AUDIT_PAGE, AUDIT_SCORES = "audit.html", "audit.json"
 
+_AUDIT_FILES = "audit.*"
 _KEPT_IN_MEMORY = 3
 _BUILT_IN = {
     CONTRACTS: ("Contracts (built in)", "Finds one-sided sentences in commercial contracts."),
@@ -99,10 +100,12 @@ class Models:
         return str(model)
 
     def add_audit(self, model: str, page: Path, sources: Iterable[int]) -> None:
+        """Take over the page, and the scores that lie beside it."""
         with self._database.transaction() as connection:
             connection.execute("DELETE FROM model_sources WHERE model = ? AND use = 'audit'", [model])
             self._record_sources(model, "audit", sources)
-            page.replace(self._folder / model / AUDIT_PAGE)
+            for file in page.parent.glob(_AUDIT_FILES):
+                file.replace(self._folder / model / file.name)
 
     def trained_on(self, documents: Iterable[int]) -> dict[str, str]:
         """The name of each model, by its id."""
@@ -118,7 +121,8 @@ class Models:
                 if folder.is_dir() and folder.name not in known:
                     shutil.rmtree(folder)
                 elif folder.is_dir() and folder.name not in audited:
-                    (folder / AUDIT_PAGE).unlink(missing_ok=True)
+                    for file in folder.glob(_AUDIT_FILES):
+                        file.unlink()
         self._load.cache_clear()
 
     def _audited(self) -> set[str]:

@@ -169,3 +169,5 @@ END;
 CREATE TRIGGER forget_text AFTER DELETE ON documents BEGIN
     DELETE FROM search WHERE rowid >= old.id << 24 AND rowid < (old.id + 1) << 24;
 END;
+
+ALTER TABLE documents ADD cases TEXT NOT NULL DEFAULT '{}';  -- JSON: an opinion's edited cases, by key

@@ -1,6 +1,6 @@
 """The child process of a job: python -m lexsmith.workbench.worker FOLDER
 
-Reports name a model by its folder, so the work is done inside FOLDER, under the user's name.
+A model is named for its folder, so the work is done inside FOLDER, under the user's name.
 """
 
 import json
@@ -12,15 +12,19 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+from pydantic import TypeAdapter
 
 import lexsmith
 from lexsmith.core.errors import InputError
 from lexsmith.core.progress import log
-from lexsmith.runtime.model import BUILT_IN, REPORT_PAGE
+from lexsmith.evaluation.report import Report
+from lexsmith.runtime.model import BUILT_IN, REPORT, REPORT_PAGE
 from lexsmith.workbench.jobs import ORDER, OUTCOME, RESULT
-from lexsmith.workbench.models import AUDIT_PAGE, MODEL_FOLDER
+from lexsmith.workbench.models import AUDIT_PAGE, AUDIT_SCORES, MODEL_FOLDER
 from lexsmith.workbench.uploads import without_options
 
 Records = list[dict[str, Any]]
@@ -40,7 +44,7 @@ def train(
     set_aside: Records,
     unlabelled: Records,
 ) -> str:
-    folder, page, task = _folder_for(name), Path(RESULT, REPORT_PAGE), Path("task.toml")
+    folder, task = _folder_for(name), Path("task.toml")
     # Said outright, so that a label such as "fraud, aggravated" is never taken for a list.
     lines = ["[heads.label]", f"multi_label = {_toml(multi_label)}", "[heads.label.descriptions]"]
     lines += [f"{_toml(label)} = {_toml(text)}" for label, text in descriptions.items()]
@@ -53,23 +57,37 @@ def train(
         task=task,
         model=model,
     )
+    return _measured(name, folder, len(rows), set_aside)
+
+
+def _measured(name: str, folder: Path, trained_on: int, set_aside: Records) -> str:
+    """Put the model and its report in the result, and sum them up."""
     shutil.copytree(folder, Path(RESULT, MODEL_FOLDER))
     if len(set_aside) < _FEWEST_TO_MEASURE:
-        shutil.copy(folder / REPORT_PAGE, page)
+        _write_page(name, TypeAdapter(Report).validate_json((folder / REPORT).read_bytes()))
         return (
-            f"Trained on {len(rows):,} rows. Too few are set aside to measure on, so the report's scores "
+            f"Trained on {trained_on:,} rows. Too few are set aside to measure on, so the report's scores "
             "come from chosen rows, and are biased."
         )
     if len({row["document"] for row in set_aside}) < _FEWEST_DOCUMENTS_TO_RESAMPLE:
         # Resampling so few documents would give an interval of no meaning, or of no width.
         set_aside = [row | {"document": str(number)} for number, row in enumerate(set_aside)]
     log.info("Measuring on the rows set aside")
-    report = lexsmith.evaluate(folder, set_aside, out=page)
+    report = lexsmith.evaluate(folder, set_aside)
+    _write_page(name, report)
     score = report.models[0].heads["label"].macro.f1
     return (
-        f"Trained on {len(rows):,} rows. Macro F1 {score.value:.2f} ({score.low:.2f} to {score.high:.2f}) "
+        f"Trained on {trained_on:,} rows. Macro F1 {score.value:.2f} ({score.low:.2f} to {score.high:.2f}) "
         f"on {report.rows:,} rows set aside."
     )
+
+
+def _write_page(name: str, report: Report) -> None:
+    from lexsmith.evaluation.rendering import report_html
+
+    models = [replace(report.models[0], name=name), *report.models[1:]]
+    page = report_html(replace(report, models=models, notes=list(map(without_options, report.notes))))
+    Path(RESULT, REPORT_PAGE).write_text(page, "utf-8", "backslashreplace")
 
 
 def correct(base: str, verdicts: dict[str, str], others: list[str]) -> str:
@@ -81,10 +99,25 @@ def correct(base: str, verdicts: dict[str, str], others: list[str]) -> str:
 
 
 def audit(name: str, folder: str, rows: Records) -> str:
-    log.info("Varying identities in %d texts", len(rows))
-    copy = shutil.copytree(folder, _folder_for(name))
-    lexsmith.audit(copy, data=rows, out=Path(RESULT, AUDIT_PAGE))
+    _audit(name, shutil.copytree(folder, _folder_for(name)), rows, Path(RESULT))
     return ""
+
+
+def repair(name: str, folder: str, rows: Records, set_aside: Records, audited: Records) -> str:
+    """The audit is left beside the result, since it is stored apart from it."""
+    repaired, is_labelled = _folder_for(name), any(row["label"] is not None for row in audited)
+    lexsmith.mitigate(folder, repaired, data=rows, test=audited if is_labelled else None)
+    _audit(name, repaired, audited, Path())
+    return _measured(name, repaired, len(rows), set_aside)
+
+
+def _audit(name: str, folder: str | Path, rows: Records, out: Path) -> None:
+    from lexsmith.auditing.page import audit_page
+
+    log.info("Varying identities in %d texts", len(rows))
+    report = lexsmith.audit(folder, data=rows) | {"model": name}
+    (out / AUDIT_PAGE).write_text(audit_page([report]), "utf-8", "backslashreplace")
+    (out / AUDIT_SCORES).write_text(json.dumps({key: report[key] for key in ("axes", "coverage")}))
 
 
 def ask_server(**order: str) -> str:
@@ -128,7 +161,12 @@ def main() -> None:
     log.handlers, log.propagate = [logging.StreamHandler(sys.stdout)], False
     log.setLevel(logging.INFO)
     order = json.loads(Path(ORDER).read_bytes())
-    steps: dict[str, Callable[..., str]] = {"train": train, "correct": correct, "audit": audit}
+    steps: dict[str, Callable[..., str]] = {
+        "train": train,
+        "correct": correct,
+        "audit": audit,
+        "repair": repair,
+    }
     steps |= {"test": ask_server, "review": ask_server}
     Path(RESULT).mkdir()
     try:

@@ -155,16 +155,6 @@ def test_text_is_never_markup_and_deleting_removes_it(visit, client):
     assert "<i>x.txt" not in [each["name"] for each in answer(client.get("/app/documents"))]
 
 
-def test_an_opinion_has_its_own_verdicts(visit, client):
-    text = "We overrule Alder v. Birch, 100 U.S. 1 (1880)."
-    page = visit(f"documents/{add_document(client, text, model='overruling')}")
-    page.get_by_role("button", name="Summary").click()
-    page.get_by_role("row", name="Alder v. Birch").get_by_role("button", name="Show").click()
-    press(page, "2")
-    expect(page.locator(".choice[aria-pressed=true]")).to_contain_text("Not overruling")
-    expect(page.locator(".saving")).to_have_text("✓ Saved")
-
-
 def test_an_unreadable_file_is_named(visit):
     page = visit("documents")
     file = {"name": "scan.pdf", "mimeType": "application/pdf", "buffer": b"no PDF"}

@@ -144,7 +144,7 @@ def _slips(contract: ContractReview) -> Overview:
     rows = [
         Row([each.message, where_is(each.sentence)], each.sentence.start) for each in contract.proofreading
     ]
-    return Overview("Proofreading", ["Slip", "Where"], rows, stands_alone=True)
+    return Overview("Proofreading", ["Slip", "Where"], rows)
 
 
 def _note(finding: Finding, sentence: Sentence | None, contract: ContractReview) -> Note:

@@ -135,36 +135,37 @@ class _Checker:
     known: KnownOverrulings
 
     def __call__(self, source: Source, failures: list[str]) -> Iterator[CheckedBrief]:
-        return map(self._checked, read_sources([source], failures))
+        return (check_brief(self.known, document) for document in read_sources([source], failures))
 
-    def _checked(self, document: Document) -> CheckedBrief:
-        prose = Prose(document)
-        mentions: dict[Authority, list[Mention]] = defaultdict(list)
-        # A brief may open with its table of authorities, whose lines look like captions.
-        for mention in find_mentions(prose, has_caption=False):
-            mentions[mention.authority].append(mention)
-        overruled: list[CitedCase] = []
-        sentences: dict[int, tuple[Sentence, list[tuple[int, int]]]] = {}
-        for authority, found in mentions.items():
-            entries, matched_by = self.known.about(authority)
-            if not entries:
-                continue
-            places: dict[Place, None] = {}
-            for mention in found:
-                sentence = prose.originals[prose.sentence_at(mention.start)]
-                places[Place(sentence.text, sentence.start, sentence.end, sentence.page)] = None
-                span = prose.in_document(mention.start, mention.end)
-                sentences.setdefault(sentence.start, (sentence, []))[1].append(span)
-            entries.sort(key=lambda entry: (entry.in_part, entry.reported))
-            name, citation = (
-                authority.case.name or entries[0].name,
-                authority.case.citation or entries[0].citation,
-            )
-            in_part = entries[0].in_part
-            overruled.append(
-                CitedCase(document.file, name, citation, in_part, matched_by, tuple(places), tuple(entries))
-            )
-        return CheckedBrief(document, len(mentions), tuple(overruled), sentences)
+
+def check_brief(known: KnownOverrulings, document: Document) -> CheckedBrief:
+    prose = Prose(document)
+    mentions: dict[Authority, list[Mention]] = defaultdict(list)
+    # A brief may open with its table of authorities, whose lines look like captions.
+    for mention in find_mentions(prose, has_caption=False):
+        mentions[mention.authority].append(mention)
+    overruled: list[CitedCase] = []
+    sentences: dict[int, tuple[Sentence, list[tuple[int, int]]]] = {}
+    for authority, found in mentions.items():
+        entries, matched_by = known.about(authority)
+        if not entries:
+            continue
+        places: dict[Place, None] = {}
+        for mention in found:
+            sentence = prose.originals[prose.sentence_at(mention.start)]
+            places[Place(sentence.text, sentence.start, sentence.end, sentence.page)] = None
+            span = prose.in_document(mention.start, mention.end)
+            sentences.setdefault(sentence.start, (sentence, []))[1].append(span)
+        entries.sort(key=lambda entry: (entry.in_part, entry.reported))
+        name, citation = (
+            authority.case.name or entries[0].name,
+            authority.case.citation or entries[0].citation,
+        )
+        in_part = entries[0].in_part
+        overruled.append(
+            CitedCase(document.file, name, citation, in_part, matched_by, tuple(places), tuple(entries))
+        )
+    return CheckedBrief(document, len(mentions), tuple(overruled), sentences)
 
 
 def to_markup(result: Citations) -> Markup:

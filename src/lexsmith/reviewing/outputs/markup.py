@@ -81,8 +81,6 @@ class Overview:
     """Said in place of a table without rows. If this is empty too, nothing is shown."""
     as_one_row: Mapping[str, str] = field(default_factory=dict)
     """If given, a spreadsheet has this row for the document, in place of `rows`."""
-    stands_alone: bool = False
-    """Its rows do not rest on notes, and so stay when a note on the same sentence is dismissed."""
 
 
 @dataclass(frozen=True)

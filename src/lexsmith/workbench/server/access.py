@@ -23,7 +23,13 @@ SESSION_PATH = "/app/session"
 
 _HOST = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[a-z0-9_.-]+))(?::\d{1,5})?")
 _API_UPLOADS = ("review", "summary", "playbook", "redline", "compare", "overrulings")
-_UPLOAD_PATHS = ("/app/documents", "/files", "/preview", *(f"/api/v1/{name}" for name in _API_UPLOADS))
+_UPLOAD_PATHS = (
+    "/app/documents",
+    "/files",
+    "/preview",
+    "/briefs",
+    *(f"/api/v1/{name}" for name in _API_UPLOADS),
+)
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "

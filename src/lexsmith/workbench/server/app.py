@@ -21,6 +21,7 @@ from lexsmith.workbench.server import (
     api,
     deal_routes,
     model_routes,
+    opinion_routes,
     playbook_routes,
     review_routes,
     task_routes,
@@ -47,7 +48,7 @@ def create_app(workspace: Workspace, access: Access) -> FastAPI:
     # This only describes the token; the guard checks it.
     described = [] if access.admits_guests else [Depends(HTTPBearer(auto_error=False))]
     app.include_router(api.router, prefix="/api/v1", dependencies=described)
-    for routes in (review_routes, deal_routes, playbook_routes, task_routes, model_routes):
+    for routes in (review_routes, deal_routes, opinion_routes, playbook_routes, task_routes, model_routes):
         app.include_router(routes.router, prefix="/app", include_in_schema=False)
     # Windows can list scripts as plain text, which a browser refuses to run.
     mimetypes.add_type("text/javascript", ".js")

@@ -2,15 +2,15 @@
 
 import shutil
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
-from lexsmith.core.errors import InputError, require_train_extra
 from lexsmith.core.files import Destination
 from lexsmith.tables.writers import write_table
+from lexsmith.workbench import audits
 from lexsmith.workbench.schemes import BUILT_IN_SCHEMES
 from lexsmith.workbench.server.exchange import Id, Scratch, Space, download
 
@@ -32,13 +32,8 @@ class Training(BaseModel):
 
 @router.get("/models")
 def list_models(workspace: Space) -> Any:
-    try:
-        require_train_extra("Training")
-        missing = None
-    except InputError as error:
-        missing = str(error)
     corrections = {scheme: len(workspace.documents.verdicts_given([scheme])) for scheme in BUILT_IN_SCHEMES}
-    return {"models": workspace.models.listed(), "corrections": corrections, "cannot_train": missing}
+    return {"models": workspace.models.listed(), "corrections": corrections}
 
 
 @router.get("/models/{model}/pages/{page}")
@@ -85,6 +80,16 @@ def train(workspace: Space, task: Id, wish: Training) -> Any:
 @router.post("/models/{model}/audit")
 def audit(workspace: Space, model: str) -> Any:
     return workspace.start(lambda: workspace.plans.auditing(model)).describe()
+
+
+@router.get("/models/{model}/audit")
+def show_outcome(workspace: Space, model: str, bar: Annotated[float, Query(ge=0, le=1)]) -> Any:
+    return audits.outcome(workspace.models, model, bar)
+
+
+@router.post("/models/{model}/repair")
+def repair(workspace: Space, model: str) -> Any:
+    return workspace.start(lambda: audits.repairing(workspace.plans, model)).describe()
 
 
 @router.get("/job")

@@ -216,7 +216,6 @@ def _text_view(opened: Opened) -> dict[str, Any]:
         "nothing_found": reviewed.markup.nothing_found,
         "kinds": [vars(kind) for kind in reviewed.markup.kinds],
         "verdicts": [{"value": value, **vars(kind)} for value, kind in reviewed.verdicts.items()],
-        "overviews": [overview_view(overview, document) for overview in reviewed.marked.overviews],
         "paragraphs": _paragraphs(document, [sentence.start for sentence in document.sentences]),
         "notes": [_note_view(annotator, n, opened.corrections.get(n, Correction())) for n in noted],
     }

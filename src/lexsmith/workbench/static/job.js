@@ -66,7 +66,7 @@ function conclude(job, isWatched) {
   if (job?.state === "failed") return notify(`${job.title} failed. ${job.error}`, { isProblem: true });
   if (job?.state !== "done") return notify("Cancelled. Nothing was saved.");
   if (job.step === "test") return notify(`✓ ${job.model} answers. You can now review a contract with it.`);
-  const page = job.step === "audit" ? "audit" : "report";
+  const page = ["audit", "repair"].includes(job.step) ? "audit" : "report";
   const report = job.step === "review" ? `#/documents/${job.model}` : `#/models/${job.model}/${page}`;
   // A contract that is on the screen must not go on showing the review that was replaced.
   if (job.step === "review" && `${location.hash}/`.startsWith(`${report}/`))

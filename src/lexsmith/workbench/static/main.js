@@ -8,6 +8,7 @@ import { tasks } from "./labelling/list.js";
 import { rows } from "./labelling/rows.js";
 import { labelling } from "./labelling/screen.js";
 import { playbook, playbooks } from "./playbooks/list.js";
+import { brief } from "./review/brief.js";
 import { documents } from "./review/list.js";
 import { review } from "./review/screen.js";
 import { api } from "./screens/api.js";
@@ -24,6 +25,7 @@ async function task(place) {
 // For each section: its list, its screen for one item, and the section that it stands under.
 const SCREENS = new Map([
   ["documents", [documents, review]],
+  ["brief", [brief, brief, "documents"]],
   ["playbooks", [playbooks, playbook, "documents"]],
   ["server", [languageModel, languageModel, "documents"]],
   ["tasks", [tasks, task]],

@@ -79,9 +79,10 @@ addEventListener("beforeunload", (event) => {
   if (unsaved) event.preventDefault();
 });
 
-export async function download(path) {
+// With a `file`, the download is made from it.
+export async function download(path, file) {
   await lastChange;
-  const response = await answered("GET", path);
+  const response = await answered(file ? "POST" : "GET", path, file);
   const link = document.createElement("a");
   link.download = decodeURIComponent(response.headers.get("Content-Disposition").split("''")[1]);
   link.href = URL.createObjectURL(await response.blob());

@@ -69,7 +69,7 @@ def glance(summary: Summary) -> Overview:
             rows.append(Row([label, value, where_is(entry.sentence)], entry.sentence.start))
     if unknown:
         rows.append(Row(["Not found", ", ".join(unknown), ""]))
-    return Overview("Summary", ["What", "Value", "Where"], rows, as_one_row=line, stands_alone=True)
+    return Overview("Summary", ["What", "Value", "Where"], rows, as_one_row=line)
 
 
 def write_calendar(

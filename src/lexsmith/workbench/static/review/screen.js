@@ -2,6 +2,7 @@
 
 import { complain } from "../feedback.js";
 import { get, inOrder } from "../server.js";
+import { cases } from "./cases.js";
 import { changes } from "./changes.js";
 import { overview } from "./overview.js";
 import { redline } from "./redline.js";
@@ -9,7 +10,7 @@ import { textAndFlags as text } from "./text.js";
 import { askForSide } from "./reading.js";
 
 // By scheme. A document opens on the first.
-const SCREENS = { contracts: { overview, text, redline, changes } };
+const SCREENS = { contracts: { overview, text, redline, changes }, overruling: { cases, text } };
 
 export async function review(place) {
   const path = `/app/documents/${place.id}`;

@@ -2,7 +2,12 @@
 
 import { h, heading } from "../dom.js";
 
-const PAGES = { documents: "Documents", playbooks: "Playbooks", server: "Language model" };
+const PAGES = {
+  documents: "Documents",
+  brief: "Check a brief",
+  playbooks: "Playbooks",
+  server: "Language model",
+};
 
 // Each entry is a name, an address and a label.
 export function tabs(label, entries, current) {

@@ -9,7 +9,7 @@ import { detail, isCorrected } from "./detail.js";
 import { filters } from "./filters.js";
 import { paper } from "./paper.js";
 import { isFlag, sign, signOf, textOf } from "./signs.js";
-import { downloads, showSummary, top } from "./toolbar.js";
+import { downloads, top } from "./toolbar.js";
 
 const UNCORRECTED = { verdict: null, topic: null, question: null, burdens: null, dismissed: false };
 
@@ -255,16 +255,10 @@ export async function textAndFlags({ id, path, query, signal, redraw }) {
     if (query.has("sentence")) choose(Number(query.get("sentence")));
     else if (first) choose(first.sentence);
   };
-  const isDismissed = (sentence) =>
-    notes.get(sentence)?.tone === "plain" && Boolean(notes.get(sentence).tags.Checked);
-  const summary =
-    view.scheme !== "contracts" &&
-    view.overviews.length > 0 &&
-    h("button", { onclick: () => showSummary(view, choose, isDismissed) }, "Summary");
   return h(
     "div.review",
     { onshown },
-    top(view, "text", redraw, status, summary),
+    top(view, "text", redraw, status),
     filtering.element,
     h(
       "div.panes",

@@ -1,7 +1,7 @@
 // What every screen of a document has: its name, its versions, its tabs and its downloads.
 
-import { day, field, h, heading, select, table } from "../dom.js";
-import { action, askFirst, notify, openDialog, whileBusy } from "../feedback.js";
+import { day, field, h, heading, select } from "../dom.js";
+import { action, askFirst, notify, whileBusy } from "../feedback.js";
 import { DOCUMENT_TYPES, confirmDeletion, downloadButton, downloadButtons } from "../files.js";
 import { ask, download, get, inOrder, upload } from "../server.js";
 import { openUploaded } from "./list.js";
@@ -9,7 +9,10 @@ import { reviewAgain } from "./reading.js";
 import { tabs } from "./section.js";
 
 const pathOf = (view) => `/app/documents/${view.id}`;
-const TABS = { overview: "Overview", text: "Text and flags", redline: "Redline", changes: "Changes" };
+const TABS = {
+  contracts: { overview: "Overview", text: "Text and flags", redline: "Redline", changes: "Changes" },
+  overruling: { cases: "Overruled cases", text: "Text and flags" },
+};
 
 export function top(view, current, redraw, ...actions) {
   const isContract = view.scheme === "contracts";
@@ -24,18 +27,23 @@ export function top(view, current, redraw, ...actions) {
     .filter(([, value]) => value)
     .map(([name, value]) => `${name}: ${value}`)
     .join(" · ");
-  const entries = Object.entries(TABS).map(([part, label]) => [part, address(view.id, part), label]);
+  const entries = Object.entries(TABS[view.scheme] ?? {}).map(([part, label]) => [
+    part,
+    address(view.id, part),
+    label,
+  ]);
   return [
     heading(
       view.name,
-      !isContract && about,
+      !entries.length && about,
       actions,
       view.versions.length > 1 && versions,
       action("button", isContract ? "Side and playbook…" : "Model…", () => reviewAgain(view, redraw)),
       addVersion(view),
       action("button", "Rename or delete…", () => manage(view, redraw)),
     ),
-    isContract && h("div.tab-row", tabs("This contract", entries, current), h("p.muted.excerpt", about)),
+    entries.length > 0 &&
+      h("div.tab-row", tabs("This document", entries, current), h("p.muted.excerpt", about)),
     view.doubt && h("p.warning", h("b", "This review is no all-clear. "), view.doubt),
     view.notices.length > 0 &&
       h(
@@ -106,23 +114,4 @@ async function manage(view, redraw) {
     if (name.value !== view.name) await ask("PUT", `${pathOf(view)}/name`, { name: name.value });
     redraw();
   });
-}
-
-export function showSummary(view, choose, isDismissed) {
-  const overviews = view.overviews.map((each) => ({
-    ...each,
-    rows: each.rows.filter(({ sentence }) => !isDismissed(sentence)),
-  }));
-  const row = ({ cells, sentence }) => [
-    ...cells,
-    sentence !== null && h("button.quiet", { onclick: () => (dialog.close(), choose(sentence)) }, "Show"),
-  ];
-  const section = ({ title, columns, rows, if_empty: ifEmpty }) =>
-    (rows.length > 0 || ifEmpty) && [
-      h("h3", title),
-      rows.length ? table([...columns, ""], rows.map(row)) : h("p", ifEmpty),
-    ];
-  const close = h("div.actions", h("button", { onclick: () => dialog.close() }, "Close"));
-  const dialog = openDialog("Summary", h("div.stack", overviews.map(section), close));
-  dialog.classList.add("wide");
 }

@@ -5,6 +5,7 @@ import { action, askFirst } from "../feedback.js";
 import { downloadButton, downloadButtons } from "../files.js";
 import { startJob } from "../job.js";
 import { announceChange, ask, get, keptCurrent } from "../server.js";
+import { verdict } from "./audit.js";
 
 const SUBJECTS = { contracts: "Contracts", overruling: "Court opinions" };
 
@@ -12,7 +13,7 @@ export async function models({ signal }) {
   return h("div.page", await keptCurrent(signal, "/app/models", list));
 }
 
-function list({ models: listed, corrections, cannot_train: cannotTrain }) {
+function list({ models: listed, corrections }) {
   const correcting = ({ id }) => {
     const [path, disabled] = [`/app/corrections/${id}`, !corrections[id]];
     return h(
@@ -26,9 +27,7 @@ function list({ models: listed, corrections, cannot_train: cannotTrain }) {
       ),
       h(
         "div.inline",
-        action("button.primary", "Train on them", () => startJob(`${path}/training`), {
-          disabled: disabled || Boolean(cannotTrain),
-        }),
+        action("button.primary", "Train on them", () => startJob(`${path}/training`), { disabled }),
         downloadButtons(path, ["csv", "jsonl"], { disabled }),
       ),
     );
@@ -58,7 +57,6 @@ function list({ models: listed, corrections, cannot_train: cannotTrain }) {
       h("h2", "Learn from your corrections"),
       h("p.muted", "A corrected model takes on your verdicts, and keeps what the built-in one knew."),
     ),
-    cannotTrain && h("p.warning", cannotTrain),
     h("div.columns", listed.filter((model) => model.built_in).map(correcting)),
   ];
 }
@@ -82,6 +80,7 @@ export async function model({ id, part }) {
     ),
     found.audited &&
       h("nav.tabs", { "aria-label": "Reports" }, tab("report", "Report"), tab("audit", "Audit")),
+    page === "audit" && (await verdict(found, path)),
     h("iframe", { src: `${path}/pages/${page}`, title: `The model’s ${page}`, sandbox: "allow-scripts" }),
   );
 }
