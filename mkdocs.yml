@@ -21,6 +21,7 @@ nav:
       - redline.md
       - overrulings.md
       - training.md
+      - predicting.md
       - augment.md
       - prompting.md
       - judgment.md
