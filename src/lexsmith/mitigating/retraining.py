@@ -78,6 +78,7 @@ class Retraining:
         with out.writing() as folder:
             log.info("Training on the rewritten rows.")
             self._train(rows, folder)
+            log.info("Measuring the model and its repair.")
             if test is None:
                 report = self._measured_on_a_split(examples)
             else:
@@ -138,7 +139,7 @@ class Retraining:
             if (share := sum(variation.standing(text) == "stated" for text in texts) / len(texts))
         }
         if not shares:
-            raise InputError("No row of --data states an identity, so there is nothing to vary or remove.")
+            raise InputError("No training row states an identity, so there is nothing to vary or remove.")
         # Any one way of changing names cuts every name loose from its row.
         for spare in [each for each in shares if isinstance(each, Names)][1:]:
             del shares[spare]

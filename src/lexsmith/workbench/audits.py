@@ -49,7 +49,7 @@ def repairing(plans: Planner, model: str) -> Plan:
     if new := sorted(used - set(head.labels)):
         raise InputError(f'"{found["name"]}" does not know the label "{new[0]}". Train the task again first.')
     name, learnt = f"{plans.tasks.header(task).name} (repaired)", {text_key(row["text"]) for row in rows}
-    audited = auditing.order["rows"]
+    unseen = [row for row in auditing.order["rows"] if text_key(row["text"]) not in learnt]
 
     def finish(result: Path, summary: str) -> str:
         about = f"A repair of {found['name']}. {summary}"
@@ -63,7 +63,8 @@ def repairing(plans: Planner, model: str) -> Plan:
         "folder": auditing.order["folder"],
         "rows": rows,
         "set_aside": training.order["set_aside"],
-        "audited": [row for row in audited if text_key(row["text"]) not in learnt] or audited,
+        "test": unseen if any(row[HEAD] is not None for row in unseen) else None,
+        "audited": unseen or auditing.order["rows"],
     }
     documents = {*training.documents, *auditing.documents}
     return Plan(f"Repairing “{found['name']}”", order, documents, finish, model)

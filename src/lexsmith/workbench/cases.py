@@ -55,7 +55,7 @@ class CaseList:
                 name, citation, extent, _ = row.cells
                 cited = "; ".join(filter(None, (citation, str(row.details["Parallel citations"]))))
                 by, sentence = str(row.details["Overruled by"]), position.get(row.start or 0)
-                case = ListedCase(name, cited, extent == IN_PART, bool(reported), by, sentence)
+                case = ListedCase(name, cited, extent == IN_PART, bool(reported), by, sentence).tidied()
                 self.found[str(case)], self._rows[str(case)] = case, row
         self.cases = self.found | dict(edits)
         self._named_in: dict[str, set[int]] = {}

@@ -103,10 +103,11 @@ def audit(name: str, folder: str, rows: Records) -> str:
     return ""
 
 
-def repair(name: str, folder: str, rows: Records, set_aside: Records, audited: Records) -> str:
+def repair(
+    name: str, folder: str, rows: Records, set_aside: Records, test: Records | None, audited: Records
+) -> str:
     """The audit is left beside the result, since it is stored apart from it."""
-    repaired, is_labelled = _folder_for(name), any(row["label"] is not None for row in audited)
-    lexsmith.mitigate(folder, repaired, data=rows, test=audited if is_labelled else None)
+    lexsmith.mitigate(folder, repaired := _folder_for(name), data=rows, test=test)
     _audit(name, repaired, audited, Path())
     return _measured(name, repaired, len(rows), set_aside)
 
@@ -128,7 +129,7 @@ def ask_server(**order: str) -> str:
 
 def _folder_for(name: str) -> Path:
     """One that every file system takes, and that is none of the job's own."""
-    folder = Path(re.sub(r"[^\w #()&,'-]+", " ", name)[:_LONGEST_FOLDER_NAME].strip() or MODEL_FOLDER)
+    folder = Path(re.sub(r"[^\w#()&,'-]+", " ", name)[:_LONGEST_FOLDER_NAME].strip() or MODEL_FOLDER)
     return Path(f"{folder} model") if folder.exists() or (BUILT_IN / folder).exists() else folder
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, replace
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from lexsmith.core.errors import InputError
 from lexsmith.core.files import Destination
@@ -30,7 +30,7 @@ _COLUMNS = ("File", "Finding", "Name", "Citation", "Extent", "Overruled by", "Se
 
 
 class Edit(BaseModel):
-    key: str
+    key: Annotated[str, Field(max_length=2000)]
     before: ListedCase | None
     after: ListedCase | None
 

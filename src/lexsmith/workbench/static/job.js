@@ -68,14 +68,12 @@ function conclude(job, isWatched) {
   if (job.step === "test") return notify(`✓ ${job.model} answers. You can now review a contract with it.`);
   const page = ["audit", "repair"].includes(job.step) ? "audit" : "report";
   const report = job.step === "review" ? `#/documents/${job.model}` : `#/models/${job.model}/${page}`;
-  // A contract that is on the screen must not go on showing the review that was replaced.
-  if (job.step === "review" && `${location.hash}/`.startsWith(`${report}/`))
-    return dispatchEvent(new HashChangeEvent("hashchange"));
+  // What is on the screen must not go on showing the review or the audit that was replaced.
+  if (`${location.hash}/`.startsWith(`${report}/`)) return dispatchEvent(new HashChangeEvent("hashchange"));
   if (!isWatched)
     return notify([
       `${job.title} has finished. `,
       h("a", { href: report }, job.step === "review" ? "Open it" : "Open the report"),
     ]);
-  if (location.hash === report) dispatchEvent(new HashChangeEvent("hashchange"));
-  else location.hash = report;
+  location.hash = report;
 }

@@ -46,6 +46,12 @@ export async function upload(address, { file, path }, options) {
 
 export const announceChange = () => dispatchEvent(new Event("workspacechange"));
 
+// If the server has gone, the person's next action says so.
+export function onChange(signal, update) {
+  for (const name of ["workspacechange", "focus"])
+    addEventListener(name, () => update().catch(() => {}), { signal });
+}
+
 // An element that is drawn anew whenever an upload, a job or another tab has changed what `address` gives.
 export async function keptCurrent(signal, address, draw) {
   const element = h("div.stack");
@@ -55,9 +61,7 @@ export async function keptCurrent(signal, address, draw) {
     const text = await (await answered("GET", address)).text();
     if (own === asked && text !== shown) fill(element, draw(JSON.parse((shown = text))));
   }
-  // If the server has gone, the person's next action says so.
-  for (const name of ["workspacechange", "focus"])
-    addEventListener(name, () => update().catch(() => {}), { signal });
+  onChange(signal, update);
   await update();
   return element;
 }

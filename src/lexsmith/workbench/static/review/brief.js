@@ -3,7 +3,7 @@
 import { counted, fill, h } from "../dom.js";
 import { action, complain, notify } from "../feedback.js";
 import { DOCUMENT_TYPES, dropZone, hasType } from "../files.js";
-import { download, get, upload } from "../server.js";
+import { download, keptCurrent, upload } from "../server.js";
 import { titleOf } from "./cases.js";
 import { section } from "./section.js";
 
@@ -14,17 +14,7 @@ const FORMATS = { docx: "Commented DOCX", xlsx: "XLSX", html: "HTML" };
 let briefs = [];
 document.getElementById("sign-out").addEventListener("click", () => (briefs = []));
 
-export async function brief() {
-  const opinions = (await get("/app/documents")).filter(({ scheme }) => scheme === "overruling").length;
-  if (!opinions)
-    return section(
-      "brief",
-      h(
-        "p.card",
-        "A brief is checked against the court opinions in this workspace, and there are none yet. ",
-        h("a", { href: "#/documents" }, "Add opinions"),
-      ),
-    );
+export async function brief({ signal }) {
   const [status, results] = [h("p.muted", { role: "status" }), h("div.stack.cases")];
 
   async function check(entries) {
@@ -44,13 +34,17 @@ export async function brief() {
   check(briefs.filter(Boolean));
   const onFiles = (entries) =>
     entries.length ? check(entries) : notify("There is no document in that folder.");
-  const hint = `It is checked against ${counted(opinions, "opinion")}, with your corrections, and is not kept.`;
-  return section(
-    "brief",
-    h("div.brief", dropZone({ title: "Drop a brief here", hint, accept: DOCUMENT_TYPES, onFiles })),
-    status,
-    results,
-  );
+  const hint = "It is not kept in the workspace.";
+  const known = await keptCurrent(signal, "/app/documents", (listed) => {
+    const count = listed.filter(({ scheme }) => scheme === "overruling").length;
+    return h(
+      count ? "p" : "p.warning",
+      `A brief is checked against the workspace’s opinions, with your corrections. It has ${counted(count, "opinion")}. `,
+      h("a", { href: "#/documents" }, "Add opinions"),
+    );
+  });
+  const zone = dropZone({ title: "Drop a brief here", hint, accept: DOCUMENT_TYPES, onFiles });
+  return section("brief", known, h("div.brief", zone), status, results);
 }
 
 function result(file, { overruled, places, cases_cited: cited, notices }) {

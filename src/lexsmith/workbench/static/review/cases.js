@@ -24,14 +24,15 @@ export async function cases({ path, redraw }) {
   const undoable = [];
   const caseOf = (key) => view.cases.find((each) => each.key === key)?.case ?? null;
   const [list, tally] = [h("div.stack"), h("h2", { "aria-live": "polite" })];
-  const undoing = action("button", "Undo", () => change(...undoable.pop(), { isUndo: true }));
+  const undoing = action("button", "Undo", () => change(...undoable.at(-1), { isUndo: true }));
 
   function change(key, after, { isUndo = false } = {}) {
     return inOrder(async () => {
       const before = caseOf(key);
       try {
         view = await ask("PUT", `${path}/cases`, { key, before, after });
-        if (!isUndo) undoable.push([key, before]);
+        if (isUndo) undoable.pop();
+        else undoable.push([key, before]);
       } catch (error) {
         // Undoing would now overwrite the other tab's work.
         if (error.status === 409) [view, undoable.length] = [await get(`${path}/cases`), 0];

@@ -5,7 +5,7 @@ import { complain, notify } from "../feedback.js";
 import { DOCUMENT_TYPES, dropZone } from "../files.js";
 import { playbookMenu } from "../playbooks/list.js";
 import { reviewOnServer } from "../screens/language-model.js";
-import { announceChange, get, upload } from "../server.js";
+import { announceChange, get, onChange, upload } from "../server.js";
 import { section } from "./section.js";
 import { documentTable } from "./table.js";
 
@@ -21,10 +21,21 @@ export async function documents({ query, signal }) {
   );
   const { server } = settings;
   const named = server ? [[SERVER, `${server.model}, on ${new URL(server.address).host}`]] : [];
-  const model = select(
-    [["", "The model that suits each document"], ...models.map(({ id, name }) => [id, name]), ...named],
-    query.get("model"),
-  );
+  const menu = (chosen) =>
+    select(
+      [["", "The model that suits each document"], ...models.map(({ id, name }) => [id, name]), ...named],
+      chosen,
+    );
+  const model = menu(query.get("model"));
+  onChange(signal, async () => {
+    const now = (await get("/app/models")).models;
+    if (JSON.stringify(now) === JSON.stringify(models)) return;
+    // In place, since the table names its documents' models from the same list.
+    models.splice(0, Infinity, ...now);
+    const chosen = model.value;
+    fill(model, [...menu().options]).value = chosen;
+    if (model.selectedIndex < 0) model.value = "";
+  });
   const side = h("input", { value: settings.side, maxlength: 200, placeholder: "Acme Ltd, or Vendor" });
   const playbook = playbookMenu(playbooks, settings.playbook);
 

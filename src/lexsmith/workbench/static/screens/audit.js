@@ -33,12 +33,13 @@ export async function verdict(model, path) {
             "ul",
             gate.failures.map((failure) => h("li", failure)),
           ),
-      gate.untested.length > 0 &&
-        h(
-          "p",
-          h("b", "Untested: "),
-          `${gate.untested.join(", ")}. Too few texts could be varied in these ways, so a bias there would go unseen.`,
-        ),
+      h(
+        "p",
+        h("b", "Untested: "),
+        gate.untested.length
+          ? `${gate.untested.join(", ")}. Too few texts could be varied in these ways, so a bias there would go unseen.`
+          : "none. Every kind of identity that the audit knows was tried.",
+      ),
       h("div.next.inline.spread", h("p", h("b", "Next step: "), advice), button),
       gate.repair && beforeAndAfter(gate.repair),
     );
