@@ -1,72 +1,85 @@
-"""Chosen labels against random ones, on the terms of service: python -m benchmarks.active_learning
+"""Chosen labels against random ones, and suggested labels: python -m benchmarks.active_learning [TASK...]
 
-The public labels of train.csv stand in for the person. Every set of labels goes through the real `train`,
-as the workbench's button runs it. The workbench refits after each label; this refits after every ten.
+The public labels of each training file stand in for the person. Each set of labels is given to the hybrid,
+calibrated as `train` does it, with no unlabelled text. The workbench chooses anew after each label; this
+does so after every ten.
 """
 
 import argparse
-import csv
 import random
-import tempfile
-from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
 
-import lexsmith
-from benchmarks.public_data import DATA
+from benchmarks import tasks
 from lexsmith.core.metrics import count
-from lexsmith.core.task import Example
+from lexsmith.core.task import Example, Head, Task
+from lexsmith.learners.candidates import Candidate
+from lexsmith.learners.validation import plan_validation
+from lexsmith.tables.examples import truth_of
+from lexsmith.workbench.adviser import FEW_LABELS, Adviser
 from lexsmith.workbench.choosing import Pool
-from lexsmith.workbench.setting_aside import ONE_IN
 from lexsmith.workbench.tasks import HEAD
 
-LABELS = np.array(["fair", "potentially_unfair", "clearly_unfair"])
-BUDGET, BETWEEN_REFITS = 300, 10
+BETWEEN_REFITS = 10
+COLUMNS = ("n chosen", "n random", "2n random", "Suggested at first", f"After {FEW_LABELS} labels")
 
 
-def read(part):
-    with (DATA / "terms_of_service" / f"{part}.csv").open(encoding="utf-8", newline="") as file:
-        return [{"text": row["text"], HEAD: row["label"]} for row in csv.DictReader(file)]
-
-
-def chosen_from(rows):
-    pool, is_open, chosen = Pool([row["text"] for row in rows]), np.ones(len(rows), bool), []
-    while len(chosen) < BUDGET:
-        labelled = [Example(row["text"], {HEAD: (row[HEAD],)}) for row in chosen]
-        positions, _ = pool.choose(labelled, is_open, BETWEEN_REFITS)
+def chosen_from(rows, task, budget):
+    pool, is_open, chosen = Pool([row.text for row in rows]), np.ones(len(rows), bool), []
+    while len(chosen) < budget:
+        positions, _ = pool.choose(task, chosen, is_open, BETWEEN_REFITS)
         is_open[positions] = False
         chosen += [rows[position] for position in positions]
     return chosen
 
 
-def macro_f1(rows, measured):
-    with tempfile.TemporaryDirectory() as folder:
-        lexsmith.train(rows, Path(folder, "model"), model="linear", min_count=1)
-        answers = lexsmith.load(Path(folder, "model")).predict([row["text"] for row in measured])[HEAD]
-    truth, decisions = np.array([row[HEAD] for row in measured]), np.array(answers.decisions())
-    return float(count(truth[:, None] == LABELS, decisions[:, None] == LABELS).macro().f1)
+def measure(source, budget, seeds):
+    """Macro F1 on the test file: seeds by `COLUMNS`."""
+    head = Head(HEAD, tuple(sorted(source.descriptions())), descriptions=source.descriptions())
+    rows, test = (
+        [Example(row["text"], {HEAD: (row["label"],)}) for row in part]
+        for part in (source.train(), source.test())
+    )
+    task, texts, truth = Task((head,)), [row.text for row in test], truth_of(test, head).present
+    random.Random(0).shuffle(rows)
+    adviser = Adviser([row.text for row in rows])
+
+    def trained(labelled):
+        validation = plan_validation(labelled, [], task, seed=0, can_refit=True)
+        candidate = Candidate("hybrid", adviser.learner(task, labelled), validation)
+        return candidate.predict(candidate.final, texts)[HEAD].chosen
+
+    def suggested(labelled):
+        return np.array(adviser.suggester(task, labelled).suggest(texts)) == np.array(head.labels)
+
+    at_first = suggested([])
+    if adviser.lacks_encoder:
+        raise SystemExit("The encoder could not be downloaded.")
+    for seed in range(seeds):
+        random.Random(seed).shuffle(rows)
+        chosen = chosen_from(rows, task, budget)
+        answers = [*map(trained, (chosen, rows[:budget], rows[: 2 * budget]))]
+        answers += [at_first, suggested(chosen[:FEW_LABELS])]
+        yield [float(count(truth, each).macro().f1) for each in answers]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--part", choices=("dev", "test"), default="test")
-    parser.add_argument("--seeds", type=int, default=5)
-    options = parser.parse_args()
-    measured, results = read(options.part), defaultdict(list)
-    for seed in range(options.seeds):
-        rows = read("train")
-        random.Random(seed).shuffle(rows)
-        chosen, aside = chosen_from(rows[len(rows) // ONE_IN :]), BUDGET // ONE_IN
-        for name, labelled in {
-            f"{2 * BUDGET} random": rows[: 2 * BUDGET],
-            f"{BUDGET - aside} chosen, beside {aside} set aside": chosen[: BUDGET - aside],
-            f"{BUDGET} chosen": chosen,
-        }.items():
-            results[name].append(macro_f1(labelled, measured))
-    print(f"| Labels | Macro F1 on {options.part}.csv, mean | By seed |\n|---|---|---|")
-    for name, scores in results.items():
-        print(f"| {name} | {np.mean(scores):.3f} | {', '.join(f'{score:.2f}' for score in scores)} |")
+    parser.add_argument("tasks", nargs="*", default=tasks.NINE)
+    parser.add_argument("--seeds", type=int, default=3)
+    options, means = parser.parse_args(), []
+
+    def show(*cells):
+        print("|", " | ".join(f"{c:.3f}" if isinstance(c, float) else str(c) for c in cells), "|", flush=True)
+
+    show("Task", "n", *COLUMNS)
+    show(*["---"] * (2 + len(COLUMNS)))
+    for name in options.tasks:
+        # Nine in ten of its rows have one label.
+        budget = 300 if name == "terms_of_service" else 100
+        means.append(np.mean(list(measure(tasks.Task(name), budget, options.seeds)), axis=0))
+        show(name, budget, *means[-1])
+    show("Mean", "", *np.mean(means, axis=0))
 
 
 if __name__ == "__main__":

@@ -153,7 +153,7 @@ def fill(folder):
 def print_full_workspace():
     with tempfile.TemporaryDirectory() as folder:
         document, task = fill(Path(folder))
-        with Server(Path(folder)) as server, sync_playwright() as playwright:
+        with Server(Path(folder), downloads=True) as server, sync_playwright() as playwright:
             page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
             page.goto(server.address)
             page.wait_for_selector(".drop")
@@ -184,7 +184,7 @@ def main():
     parser.add_argument("--full", action="store_true", help="Time each screen of a full workspace instead.")
     if parser.parse_args().full:
         return print_full_workspace()
-    with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder), downloads=True) as server:
         rows = (DATA / "terms_of_service" / "unlabeled.csv").read_bytes()
         task = add_task(server.client, ["yes", "no"], rows, "rows.csv")
         for number in range(40):

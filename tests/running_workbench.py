@@ -19,14 +19,16 @@ _NUMBERS = itertools.count(1)
 
 
 class Server:
-    def __init__(self, workspace, token="", prelude=""):
+    def __init__(self, workspace, token="", prelude="", hub=None, downloads=False):
+        """Unless it `downloads`, it has only the encoders in the cache `hub`."""
         self.workspace = workspace
+        offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(hub or workspace / "no encoders")}
         options = ["--workspace", str(workspace), "--port", "0", "--no-browser"]
         self.process = subprocess.Popen(
             [sys.executable, "-c", f"{prelude}\n{_SERVE}", "serve", *options],
             stdout=subprocess.PIPE,
             text=True,
-            env=os.environ | {"LEXSMITH_TOKEN": token},
+            env=os.environ | {"LEXSMITH_TOKEN": token} | ({} if downloads else offline),
         )
         self.address = self.process.stdout.readline().split()[-1]
         self.url, _, printed = self.address.partition("/?token=")

@@ -2,12 +2,16 @@ from contextlib import closing
 
 import pytest
 
+from lexsmith.training import architectures
 from lexsmith.workbench.uploads import Upload
 from lexsmith.workbench.workspace import Workspace
 
 
 @pytest.fixture
-def workspace(tmp_path):
+def workspace(tmp_path, tmp_path_factory, monkeypatch):
+    monkeypatch.setattr(architectures, "SMALL_ENCODER", str(tmp_path_factory.mktemp("no encoder")))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("HF_HUB_CACHE", architectures.SMALL_ENCODER)
     with closing(Workspace(tmp_path / "workspace")) as opened:
         yield opened
 

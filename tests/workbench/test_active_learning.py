@@ -5,10 +5,12 @@ import pytest
 import toy_data
 from running_workbench import numbered_rows
 
-from lexsmith.core.task import Example
+from lexsmith.core.task import Example, Head, Task
 from lexsmith.workbench.choosing import VARIED_FIRST, Pool, most_doubtful
 from lexsmith.workbench.curve import learning_curve
 from lexsmith.workbench.task_files import FileOptions
+
+TASK = Task((Head("label", ("overruling", "other")),))
 
 
 def examples(rows):
@@ -26,7 +28,7 @@ def test_the_first_texts_cover_every_subject():
     choose = random.Random(0)
     subjects = [[f"{chr(97 + subject)}{chr(97 + n)}x" for n in range(6)] for subject in range(20)]
     texts = [" ".join(choose.sample(words, 5)) for words in subjects for _ in range(12)]
-    chosen, is_varied = Pool(texts).choose([], np.ones(len(texts), bool), VARIED_FIRST)
+    chosen, is_varied = Pool(texts).choose(TASK, [], np.ones(len(texts), bool), VARIED_FIRST)
     assert is_varied
     assert {position // 12 for position in chosen} == set(range(20))
 
@@ -34,7 +36,7 @@ def test_the_first_texts_cover_every_subject():
 def test_then_the_doubtful_ones_come_first():
     rows = toy_data.rows(120)
     texts = [row["text"] for row in rows] + ["the court overrules cites the motion today."]
-    chosen, is_varied = Pool(texts).choose(examples(rows[:80]), np.arange(len(texts)) >= 80, 3)
+    chosen, is_varied = Pool(texts).choose(TASK, examples(rows[:80]), np.arange(len(texts)) >= 80, 3)
     assert (chosen[0], is_varied) == (120, False)
 
 
@@ -73,12 +75,12 @@ def test_searching_never_reaches_the_rows_set_aside(workspace, task):
 
 
 def test_the_curve_tells_whether_labels_still_help():
-    rows, labels = examples(toy_data.rows(400)), ["overruling", "other"]
-    assert learning_curve(rows[:300], rows[300:], labels).trend == "level"
+    rows = examples(toy_data.rows(400))
+    assert learning_curve(rows[:300], rows[300:], TASK).trend == "level"
     one_verb_first = sorted(
         rows[:120], key=lambda row: "overrules" not in row.text and row.labels["label"] != ("other",)
     )
-    rising = learning_curve(one_verb_first, rows[300:], labels)
+    rising = learning_curve(one_verb_first, rows[300:], TASK)
     assert rising.trend == "rising"
     assert (rising.points[-1].labels, rising.points[-1].macro_f1.value) == (120, 1)
-    assert learning_curve(rows[:300], rows[300:310], labels).trend == "unknown"
+    assert learning_curve(rows[:300], rows[300:310], TASK).trend == "unknown"

@@ -158,3 +158,20 @@ def test_a_table_names_its_documents_and_a_rare_label_is_not_spared(workspace, m
     for row in [row for row in found if row["origin"] == found[0]["origin"]][:2]:
         workspace.rows.label(task, row["id"], "rare", False, row["revision"])
     assert sides() == [train | {found[0]["origin"]}, aside - {found[0]["origin"]}]
+
+
+def test_a_correction_takes_its_whole_document_into_training(workspace, make, upload):
+    rows = table("overruling", "other", count=200)
+    task = make([row | {"document": f"in/{n // 10}.txt"} for n, row in enumerate(rows)])
+    before = {each["document"] for each in order(workspace, task)["set_aside"]}
+    reviewed = upload(min(before).removeprefix("in/"), OPINION)
+    workspace.documents.correct(workspace.documents.add(reviewed), 0, Correction("overruling"))
+    assert {each["document"] for each in order(workspace, task)["set_aside"]} == before - {min(before)}
+
+
+@pytest.mark.parametrize("documents", ["aaabbb", "ababab"])
+def test_a_tables_rows_are_context_only_if_each_documents_stand_together(workspace, make, documents):
+    rows = [row | {"document": name} for row, name in zip(table("a", "b", count=6), documents, strict=True)]
+    found = workspace.rows.search(make(rows), rows[2]["text"])["rows"][0]
+    expected = [row["text"] for row in rows[:2]] if documents == "aaabbb" else []
+    assert (found["before"], found["after"]) == (expected, [])

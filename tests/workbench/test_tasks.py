@@ -132,6 +132,8 @@ def test_a_file_name_never_becomes_a_path(tmp_path_factory, name):
     [
         ("Save it as text, or pass --encoding.", "Save it as text."),
         ("Read as cp1252. If that is wrong, pass --encoding.", "Read as cp1252."),
+        ("Check it, or train offline with --model linear. It is worse.", "Check it. It is worse."),
+        ("Two do. They mislead; lexsmith prepare --mask hides them.", "Two do. They mislead."),
         ('Row 3: "a --b" is no label. Fix it.', 'Row 3: "a --b" is no label. Fix it.'),
     ],
 )

@@ -13,7 +13,8 @@ from sklearn.metrics import pairwise_distances_argmin
 from sklearn.preprocessing import normalize
 
 from lexsmith.core.predictions import Flags, Floats, Integers
-from lexsmith.core.task import Example, Head, Task
+from lexsmith.core.task import Example, Task
+from lexsmith.learners.hybrid import described_rows
 from lexsmith.learners.learner import Rows
 from lexsmith.learners.linear import LinearLearner, LinearModel
 from lexsmith.learners.vocabulary import word_reader
@@ -28,33 +29,36 @@ _TEXTS_CLUSTERED = 4000
 _DIMENSIONS = 64
 
 
-def fit_quick(examples: Sequence[Example], reader: Reader, multi_label: bool) -> LinearModel | None:
-    """The linear model of `train`, for the labels that occur. None until two rows differ in theirs."""
-    answers = {example.labels[HEAD] for example in examples}
-    if len(answers) < 2:
+def fit_quick(examples: Sequence[Example], reader: Reader, task: Task) -> LinearModel | None:
+    """The linear model of `train`, which here learns the descriptions too. None until two rows differ."""
+    if len({example.labels[HEAD] for example in examples}) < 2:
         return None
-    task = Task((Head(HEAD, tuple(sorted(set().union(*answers))), multi_label),))
-    return LinearLearner("quick", task, reader, seed=0).fit(Rows.of(examples, task))
+    return LinearLearner("quick", task, reader, seed=0).fit(Rows.of(examples, task) + described_rows(task))
+
+
+def decided(scores: Floats, multi_label: bool) -> Flags:
+    return scores > 0 if multi_label else np.eye(scores.shape[1], dtype=bool)[scores.argmax(axis=1)]
 
 
 class Pool:
-    """Texts that could be labelled, in random order."""
+    """Texts that could be labelled, in random order. An encoder would choose no better among them."""
 
-    def __init__(self, texts: Sequence[str], multi_label: bool = False) -> None:
-        self._texts, self._multi_label = texts, multi_label
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._texts = texts
         self._reader = word_reader(texts)
         self._windows = self._reader.windows(texts)
 
-    def choose(self, labelled: Sequence[Example], is_open: Flags, count: int) -> tuple[list[int], bool]:
+    def choose(
+        self, task: Task, labelled: Sequence[Example], is_open: Flags, count: int
+    ) -> tuple[list[int], bool]:
         """The positions of the open texts to label next, and whether they are merely varied."""
-        model = (
-            fit_quick(labelled, self._reader, self._multi_label) if len(labelled) >= VARIED_FIRST else None
-        )
+        model = fit_quick(labelled, self._reader, task) if len(labelled) >= VARIED_FIRST else None
         if model is None:
             return self._varied[is_open[self._varied]][:count].tolist(), True
         candidates = np.flatnonzero(is_open)
         scores = model.scores_of(self._windows)[candidates]
-        return candidates[most_doubtful(scores, count, len(labelled), self._multi_label)].tolist(), False
+        doubtful = most_doubtful(scores, count, len(labelled), task.heads[0].multi_label)
+        return candidates[doubtful].tolist(), False
 
     @cached_property
     def _varied(self) -> Integers:

@@ -6,12 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-from lexsmith.core.task import Example, Head
+from lexsmith.core.task import Example, Task
 from lexsmith.evaluation.bootstrap import Bootstrap, Estimate, estimate
 from lexsmith.learners.vocabulary import word_reader
 from lexsmith.tables.examples import truth_of
-from lexsmith.workbench.choosing import fit_quick
-from lexsmith.workbench.tasks import HEAD
+from lexsmith.workbench.choosing import decided, fit_quick
 
 _POINTS = 8
 _FEWEST_TO_PLOT = 5
@@ -34,21 +33,18 @@ class Curve:
     """Whether the later half of the labels gained more than one standard error of a paired bootstrap."""
 
 
-def learning_curve(
-    train: Sequence[Example], set_aside: Sequence[Example], labels: Sequence[str], multi_label: bool = False
-) -> Curve:
+def learning_curve(train: Sequence[Example], set_aside: Sequence[Example], task: Task) -> Curve:
     """Every point is measured on the same rows, so that points can be compared. `train` is in order."""
     train, set_aside = train[:_MOST_ROWS], set_aside[:_MOST_ROWS]
     if min(len(train), len(set_aside)) < _FEWEST_TO_PLOT:
         return Curve([], len(set_aside))
     reader = word_reader([example.text for example in train])
-    truth = truth_of(set_aside, Head(HEAD, tuple(labels), multi_label)).present
+    (head,) = task.heads
+    truth = truth_of(set_aside, head).present
     bootstrap, scores, finds_several = Bootstrap(range(len(set_aside))), {}, False
     for size in np.unique(np.linspace(0, len(train), _POINTS + 1, dtype=int)[1:]).tolist():
-        if model := fit_quick(train[:size], reader, multi_label):
-            raw = model.scores([example.text for example in set_aside])
-            own = raw > 0 if multi_label else np.eye(raw.shape[1], dtype=bool)[raw.argmax(axis=1)]
-            chosen = own @ (np.array(model.task.heads[0].labels)[:, None] == np.array(labels))
+        if model := fit_quick(train[:size], reader, task):
+            chosen = decided(model.scores([example.text for example in set_aside]), head.multi_label)
             scores[size] = bootstrap.counts(truth, chosen).macro().f1
             finds_several = (truth & chosen).any(axis=0).sum() > 1
     points = [Point(size, estimate(samples)) for size, samples in scores.items()]

@@ -83,7 +83,7 @@ class Imports:
             )
             connection.executemany(
                 "INSERT INTO sentences VALUES (?, ?, ?)",
-                ((document, *entry) for entry in enumerate(read.sentences)),
+                ((document, *entry) for entry in read.sentences.items()),
             )
             connection.executemany(
                 "UPDATE rows SET label = ?, skipped = 0, revision = ?, label_source = ? "

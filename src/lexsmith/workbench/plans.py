@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lexsmith.core.errors import InputError, require_train_extra
+from lexsmith.core.errors import InputError
 from lexsmith.core.task import Example
 from lexsmith.tables.fingerprints import text_id, text_key
 from lexsmith.workbench.documents import Documents
 from lexsmith.workbench.jobs import Plan
 from lexsmith.workbench.models import AUDIT_PAGE, Models
-from lexsmith.workbench.rows import MAX_ROWS, Rows
+from lexsmith.workbench.queues import POOL_ROWS
+from lexsmith.workbench.rows import Rows
 from lexsmith.workbench.tasks import HEAD, TaskHeader, Tasks
 
 _FEWEST_OF_A_LABEL = 2
@@ -39,11 +40,10 @@ class Planner:
         return examples, len(given) - len(examples)
 
     def training(self, task: int, thorough: bool, with_corrections: bool) -> Plan:
-        require_train_extra("Training")
         header = self.tasks.header(task)
         corrections, unfit = self.corrections(header) if with_corrections else ([], 0)
         chosen, drawn = (self.rows.examples(task, set_aside=side) for side in (False, True))
-        pool = self.rows.unlabelled(task, MAX_ROWS) if thorough else []
+        pool = self.rows.unlabelled(task, POOL_ROWS)
         sources = {*self.rows.sources([*chosen, *drawn, *pool]), *(each.row for each in corrections)}
         train, set_aside = _divided(chosen, drawn, corrections)
         _check_counts(train, header)
@@ -64,7 +64,7 @@ class Planner:
         order = {
             "step": "train",
             "name": header.name,
-            "model": "auto" if thorough else "linear",
+            "effort": "thorough" if thorough else "normal",
             "multi_label": header.multi_label,
             "descriptions": {
                 label: text for label, text in header.descriptions.items() if _counts(train)[label]
@@ -77,7 +77,6 @@ class Planner:
         return Plan(f"Training “{header.name}”", order, sources, finish)
 
     def correcting(self, base: str) -> Plan:
-        require_train_extra("Training")
         given = self.documents.verdicts_given([base])
         if not given:
             raise InputError(
@@ -138,6 +137,13 @@ def _divided(
     counts = _counts(list(train.values()))
     needed = [each for each in set_aside if any(counts[n] < _FEWEST_OF_A_LABEL for n in each.labels[HEAD])]
     rows, documents = {each.row for each in needed}, {each.group for each in needed}
+    # So does a correction, whether it is of one of their rows or of another sentence.
+    corrected, reviewed = {text_key(each.text) for each in corrections}, {each.group for each in corrections}
+    documents |= {
+        each.group
+        for each in drawn
+        if each.group and (text_key(each.text) in corrected or each.group.split("/")[-1] in reviewed)
+    }
     if len({each.group for each in (*chosen, *drawn)}) == 1:
         documents = set()
     moved = {

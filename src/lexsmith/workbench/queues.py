@@ -17,9 +17,10 @@ from lexsmith.workbench.rows import SHOWN_ROWS, Rows
 from lexsmith.workbench.setting_aside import ONE_IN
 from lexsmith.workbench.tasks import Tasks
 
+POOL_ROWS = 20_000
+
 _AHEAD = 5
 _RANKED = 200
-_POOL_ROWS = 20_000
 _TASKS_IN_MEMORY = 3
 _FIRST_WAIT_SECONDS = 5
 _MOST_ROWS_WAITED_FOR = 3000
@@ -104,18 +105,22 @@ class Queues:
     def _rank(self, task: int, state: _State) -> None:
         try:
             open_rows = self._database.column(f"SELECT id FROM rows WHERE {_IS_OPEN} AND set_aside = 0", task)
-            examples = self._rows.examples(task, set_aside=False, latest=_POOL_ROWS)
+            with self._database.transaction():
+                header = self._tasks.header(task)
+                examples = self._rows.examples(task, set_aside=False, latest=POOL_ROWS)
             state.stride = stride(len(examples))
             if not open_rows:
                 return
             if state.pool is None or not np.isin(state.rows, open_rows).any():
-                unlabelled = self._rows.unlabelled(task, _POOL_ROWS)
-                members = [*unlabelled, *examples][:_POOL_ROWS]
-                pool = Pool([each.text for each in members], self._tasks.header(task).multi_label)
+                unlabelled = self._rows.unlabelled(task, POOL_ROWS)
+                members = [*unlabelled, *examples][:POOL_ROWS]
+                pool = Pool([each.text for each in members])
                 state.rows = [each.row for each in members]
             else:
                 pool = state.pool
-            chosen, state.is_varied = pool.choose(examples, np.isin(state.rows, open_rows), _RANKED)
+            chosen, state.is_varied = pool.choose(
+                header.task, examples, np.isin(state.rows, open_rows), _RANKED
+            )
             state.ranking, state.pool = [state.rows[position] for position in chosen], pool
         except Exception:  # Labelling goes on in the old order, and a future would hide the cause.
             log.exception("The quick model could not be refitted.")

@@ -15,6 +15,7 @@ from lexsmith.workbench.tasks import HEAD, TaskHeader, Tasks, split
 
 MAX_ROWS = 200_000
 PAGE_ROWS = 50
+NEIGHBOURS = 2
 SHOWN_ROWS = """
     SELECT id, text, label, skipped, set_aside, revision, origin,
         label NOT NULL AND label_source NOT NULL AS imported,
@@ -33,8 +34,9 @@ _CONDITIONS: dict[State, str] = {
     "skipped": "skipped",
     "set_aside": "set_aside",
 }
+# The plus keeps SQLite from going through all of the task's rows.
+_AMONG = "+task = ? AND id IN (SELECT value FROM json_each(?))"
 _RECENT = 8
-_NEIGHBOURS = 2
 
 
 class Rows:
@@ -97,6 +99,23 @@ class Rows:
                 )
             return self.in_context(task, self._database.all(query, task, row))[0] | {"changed": changed}
 
+    def confirm(self, task: int, row: int) -> None:
+        """A person has taken a second look at its label, so it is not doubted again until it changes."""
+        self._database.all("UPDATE rows SET confirmed = revision WHERE task = ? AND id = ?", task, row)
+
+    def unconfirmed(self, task: int, rows: Sequence[int]) -> list[sqlite3.Row]:
+        """In the order given."""
+        query = f"{SHOWN_ROWS} WHERE {_AMONG} AND label NOT NULL AND confirmed IS NOT revision"
+        found = {row["id"]: row for row in self._database.all(query, task, json.dumps(rows))}
+        return [found[row] for row in rows if row in found]
+
+    def texts(self, task: int, rows: Sequence[int]) -> dict[int, str]:
+        found = self._database.all(f"SELECT id, text FROM rows WHERE {_AMONG}", task, json.dumps(rows))
+        return {row["id"]: row["text"] for row in found}
+
+    def sample(self, task: int, most: int) -> list[str]:
+        return self._database.column("SELECT text FROM rows WHERE task = ? ORDER BY key LIMIT ?", task, most)
+
     def restore_skipped(self, task: int) -> None:
         with self._database.transaction() as connection:
             self._tasks.advance(task)
@@ -149,6 +168,6 @@ class Rows:
             "(SELECT document, position FROM row_sources WHERE row = ?1 AND position NOT NULL LIMIT 1) own "
             "ON sentences.document = own.document "
             "AND sentences.position BETWEEN own.position - ?2 AND own.position + ?2 ORDER BY 1",
-            *(row, _NEIGHBOURS),
+            *(row, NEIGHBOURS),
         )
         return {"before": [text for n, text in near if n < 0], "after": [text for n, text in near if n > 0]}

@@ -171,3 +171,5 @@ CREATE TRIGGER forget_text AFTER DELETE ON documents BEGIN
 END;
 
 ALTER TABLE documents ADD cases TEXT NOT NULL DEFAULT '{}';  -- JSON: an opinion's edited cases, by key
+
+ALTER TABLE rows ADD confirmed INTEGER;  -- the row's revision, when its label was given a second look

@@ -1,7 +1,8 @@
 """From an uploaded table or document to a task's rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from lexsmith.core.errors import InputError, did_you_mean
@@ -9,6 +10,7 @@ from lexsmith.runtime.tokenising import well_formed
 from lexsmith.tables.labels import Cell, HeadSettings, infer_head, label_key, read_cells
 from lexsmith.tables.table import Table
 from lexsmith.tables.tables import TABLE_SUFFIXES, open_table
+from lexsmith.workbench.rows import NEIGHBOURS
 from lexsmith.workbench.tasks import HEAD, MAX_LABELS, TaskHeader
 from lexsmith.workbench.uploads import Upload
 
@@ -68,8 +70,8 @@ class FileRow(NamedTuple):
 class FileRows:
     rows: list[FileRow]
     notices: list[str]
-    sentences: list[str] = field(default_factory=list)
-    """All of a document's, headings too. A row's `position` counts in these."""
+    sentences: dict[int, str]
+    """All of a document's, headings too, by `position`."""
 
 
 def read_rows(upload: Upload, task: TaskHeader, options: FileOptions) -> FileRows:
@@ -82,7 +84,9 @@ def read_rows(upload: Upload, task: TaskHeader, options: FileOptions) -> FileRow
             for position, each in enumerate(document.sentences)
             if not (each.is_heading or each.is_lead_in)
         ]
-        read = FileRows(rows, failures, [well_formed(each.plain) for each in document.sentences])
+        read = FileRows(
+            rows, failures, dict(enumerate(well_formed(each.plain) for each in document.sentences))
+        )
     else:
         with upload.named_in_errors():
             read = _from_table(_table(upload, options), task, options)
@@ -157,7 +161,19 @@ def _from_table(table: Table, task: TaskHeader, options: FileOptions) -> FileRow
         notices.append(f'The labels are from the column "{columns["label"]}".')
     elif len(table.columns) > 1:
         notices.append("No column was read as labels.")
-    return FileRows(rows, notices)
+    # The workbench's own export is in the order of labelling.
+    if columns["document"] and not table.find("set_aside"):
+        rows = _placed(rows)
+    return FileRows(rows, notices, {row.position: row.text for row in rows if row.position is not None})
+
+
+def _placed(rows: list[FileRow]) -> list[FileRow]:
+    """If each document's rows stand together, they are one another's context. A gap parts the documents."""
+    runs = [origin for origin, _ in groupby(row.origin for row in rows)]
+    gaps = {origin: NEIGHBOURS * number for number, origin in enumerate(runs)}
+    if len(gaps) < len(runs):
+        return rows
+    return [row._replace(position=n + gaps[row.origin]) if row.origin else row for n, row in enumerate(rows)]
 
 
 def _labels(table: Table, column: str, task: TaskHeader, options: FileOptions) -> Sequence[Cell]:

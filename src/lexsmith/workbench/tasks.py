@@ -2,12 +2,13 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from lexsmith.core.errors import InputError
 from lexsmith.core.printable import printable
+from lexsmith.core.task import Head, Task
 from lexsmith.tables.labels import find_label, label_key, read_cells
 from lexsmith.workbench.database import Database
 from lexsmith.workbench.schemes import NO_LABEL, scheme_of, verdict_labels
@@ -42,6 +43,11 @@ class TaskHeader:
     def scheme(self) -> str:
         return scheme_of(self.id, self.labels, self.multi_label)
 
+    @property
+    def task(self) -> Task:
+        """As a learner takes it."""
+        return Task((Head(HEAD, tuple(self.labels), self.multi_label, descriptions=self.descriptions),))
+
     def stored(self, given: str | Sequence[str] | None) -> str | None:
         """The labels that a person gives, in any letter case, as they are stored."""
         if given is None:
@@ -65,13 +71,21 @@ class Tasks:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def create(self, name: str, labels: Sequence[str], multi_label: bool = False) -> int:
+    def create(
+        self,
+        name: str,
+        labels: Sequence[str],
+        multi_label: bool = False,
+        descriptions: Mapping[str, str] | None = None,
+    ) -> int:
         if not printable(name):
             raise InputError("The task needs a name.")
         query = "INSERT INTO tasks (name, labels, multi_label) VALUES (?, '[]', ?) RETURNING id"
         with self._database.transaction():
             (task,) = self._database.column(query, printable(name), multi_label)
             self.add_labels(task, labels)
+            for label, description in (descriptions or {}).items():
+                self.describe_label(task, label, description)
         return task
 
     def listed(self) -> list[dict[str, Any]]:

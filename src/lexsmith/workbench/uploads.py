@@ -15,7 +15,8 @@ _LONGEST_NAME = 150
 _SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,7}$")
 # A clause that offers an option, or else a whole later sentence that names one.
 _OPTION_HINT = re.compile(
-    r",? or (?:pass|use|name it with an option \(see) --[a-z][^.\n]*|(?<=\.) [A-Z][^.\n]* --[a-z][^.\n]*\.$"
+    r"(?:,? or (?:pass|use|train offline with|name it with an option \(see)|; lexsmith \w+) --[a-z][^.\n]*"
+    r"|(?<=\.) [A-Z][^.;\n]* --[a-z][^.\n]*\.$"
 )
 
 

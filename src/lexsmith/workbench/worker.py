@@ -32,11 +32,17 @@ Records = list[dict[str, Any]]
 _FEWEST_TO_MEASURE = 10
 _FEWEST_DOCUMENTS_TO_RESAMPLE = 5
 _LONGEST_FOLDER_NAME = 60
+# What the page says in place of the training note that holds these words.
+_REMARKS = {
+    "Could not load the encoder": "An encoder could not be downloaded, so the model may be less accurate. "
+    "Check the connection, and train again.",
+    "--effort thorough": "With this much text, only Thorough tries the encoder.",
+}
 
 
 def train(
     name: str,
-    model: str,
+    effort: str,
     multi_label: bool,
     descriptions: dict[str, str],
     grouped: bool,
@@ -49,15 +55,16 @@ def train(
     lines = ["[heads.label]", f"multi_label = {_toml(multi_label)}", "[heads.label.descriptions]"]
     lines += [f"{_toml(label)} = {_toml(text)}" for label, text in descriptions.items()]
     task.write_text("\n".join(lines), encoding="utf-8")
-    lexsmith.train(
+    report = lexsmith.train(
         rows,
         folder,
         unlabeled=unlabelled or (),
-        group="document" if grouped else None,
+        group="document" if grouped else "",
         task=task,
-        model=model,
+        effort=effort,
     )
-    return _measured(name, folder, len(rows), set_aside)
+    remarks = [remark for sign, remark in _REMARKS.items() if any(sign in note for note in report.notes)]
+    return " ".join([_measured(name, folder, len(rows), set_aside), *remarks])
 
 
 def _measured(name: str, folder: Path, trained_on: int, set_aside: Records) -> str:
@@ -156,10 +163,16 @@ def end_with_the_server() -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
+class _ForThePage(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return without_options(super().format(record))
+
+
 def main() -> None:
     end_with_the_server()
     os.chdir(sys.argv[1])
     log.handlers, log.propagate = [logging.StreamHandler(sys.stdout)], False
+    log.handlers[0].setFormatter(_ForThePage())
     log.setLevel(logging.INFO)
     order = json.loads(Path(ORDER).read_bytes())
     steps: dict[str, Callable[..., str]] = {

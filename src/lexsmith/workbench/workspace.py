@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from lexsmith.core.errors import InputError
+from lexsmith.workbench.advice import Advice
 from lexsmith.workbench.contracts import Contracts
 from lexsmith.workbench.curve import Curve, learning_curve
 from lexsmith.workbench.database import ConflictError, Database
@@ -52,6 +53,7 @@ class Workspace:
         self.language_server = LanguageServer(self._database, self.documents)
         self.rows, self.imports = Rows(self._database, self.tasks), Imports(self._database, self.tasks)
         self.queues = Queues(self._database, self.tasks, self.rows)
+        self.advice = Advice(self.tasks, self.rows)
         self.plans = Planner(self.documents, self.tasks, self.rows, self.models)
         self.job: Job | None = None
         """The one that is running, or else the last."""
@@ -69,7 +71,8 @@ class Workspace:
     def curve(self, task: int) -> Curve:
         with self._drawing:
             now, files = self.tasks.describe(task), (file["id"] for file in self.imports.listed(task))
-            return self._curve_at(task, (now["revision"] // stride(now["labelled"]), *now["labels"], *files))
+            labels = (*now["labels"], *now["descriptions"].items())
+            return self._curve_at(task, (now["revision"] // stride(now["labelled"]), *labels, *files))
 
     def start(self, plan: Callable[[], Plan]) -> Job:
         with self._jobs_and_deletions:
@@ -97,7 +100,7 @@ class Workspace:
             ):
                 connection.executemany(statement, zip(documents))
         if task:
-            self.queues.forget(task)
+            self.rows_changed(task)
 
     def delete_task(self, task: int) -> None:
         """With its files, labels and models."""
@@ -107,7 +110,11 @@ class Workspace:
         with self._deleting(files, lambda: models) as connection:
             for statement in ("DELETE FROM rows WHERE task = ?", "DELETE FROM tasks WHERE id = ?"):
                 connection.execute(statement, [task])
+        self.rows_changed(task)
+
+    def rows_changed(self, task: int) -> None:
         self.queues.forget(task)
+        self.advice.forget(task)
 
     def delete_model(self, model: str) -> None:
         if self.models.describe(model)["built_in"]:
@@ -118,6 +125,7 @@ class Workspace:
     def close(self) -> None:
         if self.job:
             self.job.cancel()
+        self.advice.close()
         self.queues.close()
         self._database.close()
 
@@ -149,4 +157,4 @@ class Workspace:
     def _draw_curve(self, task: int, _state: object) -> Curve:
         header = self.tasks.header(task)
         train, set_aside = (self.rows.examples(task, set_aside=side) for side in (False, True))
-        return learning_curve(train, set_aside, header.labels, header.multi_label)
+        return learning_curve(train, set_aside, header.task)

@@ -1,11 +1,14 @@
 import json
+import re
+import shutil
 
 import pytest
 import toy_data
 from playwright.sync_api import expect
-from running_workbench import add_document, add_task, answer, numbered_rows
+from running_workbench import Server, add_document, add_task, answer, numbered_rows
 
 import lexsmith
+from lexsmith.training.architectures import ENGLISH_ENCODER, SMALL_ENCODER
 
 
 @pytest.fixture
@@ -21,6 +24,12 @@ def shown(page):
 def exported(client, task):
     lines = client.get(f"/app/tasks/{task}/export/jsonl").text.splitlines()
     return {row["text"]: row["label"] for row in map(json.loads, lines)}
+
+
+def assert_no_internals(page, client):
+    lines = answer(client.get("/app/job"))["lines"]
+    text = "\n".join([page.frame_locator("iframe").locator("main").inner_text(), *lines])
+    assert re.findall(r".*(?:--[a-z]|scratch|\.toml|\.json).*", text) == []
 
 
 def test_start_a_task_from_a_folder_and_label_with_undo(visit, client, tmp_path):
@@ -129,6 +138,7 @@ def test_train_then_download_and_audit(visit, client, labelled_task, tmp_path):
     page.get_by_role("button", name="Train a model").click()
     expect(page.frame_locator("iframe").locator("main")).to_contain_text("A task", timeout=90_000)
     model = page.url.split("/")[-2]
+    assert_no_internals(page, client)
 
     (archive := tmp_path / "A task.zip").write_bytes(client.get(f"/app/models/{model}/archive").content)
     (found,) = lexsmith.predict(archive, texts=["the panel abrogates the claim today."])
@@ -136,3 +146,77 @@ def test_train_then_download_and_audit(visit, client, labelled_task, tmp_path):
 
     page.get_by_role("button", name="Audit for bias").click()
     expect(page.frame_locator("iframe").locator("h1")).to_contain_text("audit", timeout=90_000)
+
+
+def test_take_a_second_look_at_doubtful_labels(visit, client):
+    rows = toy_data.rows(80)
+    slips = [rows[n]["text"] for n in (0, 2)]
+    given = [row | {"label": "other"} if row["text"] in slips else row for row in rows]
+    task = add_task(client, ["overruling", "other"], json.dumps(given), "rows.json")
+    page = visit(f"tasks/{task}/doubts")
+    expect(page.locator("main")).to_contain_text("2 labels may be wrong")
+    mended, kept = (page.get_by_role("row").filter(has=page.locator(f"td > p:text-is('{t}')")) for t in slips)
+    mended.get_by_role("button", name="Change to overruling").click()
+    kept.get_by_role("button", name="Keep").click()
+    expect(kept).to_contain_text("✓ Kept")
+    assert [exported(client, task)[text] for text in slips] == ["overruling", "other"]
+    page.get_by_role("button", name="Check again").click()
+    expect(page.locator("main")).to_contain_text("No label looks wrong")
+
+
+def test_a_failed_download_is_said_and_stops_nothing(visit, client):
+    rows = [row | {"label": None} if n >= 60 else row for n, row in enumerate(toy_data.rows(90))]
+    task = add_task(client, ["overruling", "other"], json.dumps(rows), "rows.json")
+    page = visit(f"tasks/{task}")
+    expect(page.locator(".suggestion")).to_contain_text("could not be downloaded")
+    expect(page.get_by_role("button", name="Accept")).to_be_visible()
+    page.route("**/export/*", lambda route: route.abort())
+    page.get_by_role("button", name="CSV").click()
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
+    page.get_by_role("button", name="Train a model").click()
+    expect(page.frame_locator("iframe").locator("main")).to_contain_text("A task", timeout=90_000)
+    expect(page.locator("main")).to_contain_text("An encoder could not be downloaded")
+    assert_no_internals(page, client)
+
+
+class TestWithEncoders:
+    @pytest.fixture
+    def server(self, tmp_path, tiny_encoder):
+        for name in (SMALL_ENCODER, ENGLISH_ENCODER):
+            cached = tmp_path / "hub" / f"models--{name.replace('/', '--')}"
+            shutil.copytree(tiny_encoder, cached / "snapshots" / "tiny")
+            (cached / "refs").mkdir()
+            (cached / "refs" / "main").write_text("tiny")
+        with Server(tmp_path / "workspace", hub=tmp_path / "hub") as running:
+            yield running
+
+    def test_accept_suggestions_from_descriptions_then_train_thoroughly(self, visit, client, tmp_path):
+        rows = toy_data.rows(100)
+        (path := tmp_path / "rows.txt").write_text("\n".join(row["text"] for row in rows))
+        page = visit("tasks")
+        page.get_by_label("Name").fill("Verbs")
+        page.get_by_role("textbox", name="Labels").fill("A\nB")
+        for label, verbs in zip("AB", toy_data.VERBS.values(), strict=True):
+            page.get_by_label(f"When does “{label}” apply?").fill(" ".join(verbs))
+        page.locator("input[type=file]").first.set_input_files(path)
+        page.get_by_role("button", name="Start labelling").click()
+        suggested, text = page.get_by_role("button", name="Accept").inner_text()[-1], shown(page)
+        expect(page.locator(".suggestion small")).to_be_empty()
+        page.keyboard.press("a")
+        expect(page.locator(".saving")).to_have_text("✓ Saved")
+        task = page.url.split("/")[-1]
+        assert exported(client, task) == {text: suggested}
+
+        page.get_by_role("link", name="All rows").click()
+        page.locator(".rows").get_by_role("button", name="Accept").first.click()
+        expect(page.locator(".saving")).to_have_text("✓ Saved")
+        assert len(exported(client, task)) == 2
+
+        known = [{"text": row["text"], "label": "AB"[n % 2]} for n, row in enumerate(rows[:70])]
+        answer(client.post(f"/app/tasks/{task}/files", params={"name": "a.json"}, content=json.dumps(known)))
+        page = visit(f"tasks/{task}")
+        page.get_by_label("Thorough").check()
+        page.get_by_role("button", name="Train a model").click()
+        expect(page.frame_locator("iframe").locator("main")).to_contain_text("Verbs", timeout=90_000)
+        assert "Trying deep-hybrid" in answer(client.get("/app/job"))["lines"]
+        assert_no_internals(page, client)

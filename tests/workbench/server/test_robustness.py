@@ -13,7 +13,7 @@ from lexsmith.workbench.workspace import Workspace
 
 WITHOUT_TRAIN = """
 from importlib.machinery import PathFinder
-find, absent = PathFinder.find_spec, ("torch", "transformers", "peft", "accelerate", "onnx", "optuna")
+find, absent = PathFinder.find_spec, ("torch", "transformers", "peft", "accelerate", "optuna")
 PathFinder.find_spec = lambda name, *rest: None if name in absent else find(name, *rest)
 """
 CONTRACT = "The Customer may terminate this Agreement at any time. The Vendor shall pay the fees."
@@ -55,7 +55,7 @@ def test_labels_survive_a_kill_and_training_dies_with_the_server(tmp_path):
         assert list((tmp_path / "scratch").iterdir()) == []
 
 
-def test_the_web_extra_alone_reviews_and_labels(tmp_path):
+def test_the_web_extra_alone_reviews_labels_and_trains(tmp_path):
     with Server(tmp_path, prelude=WITHOUT_TRAIN) as server:
         client = server.client
         document = add_document(client, CONTRACT)
@@ -65,8 +65,10 @@ def test_the_web_extra_alone_reviews_and_labels(tmp_path):
         task = add_task(client, ["overruling", "other"], json.dumps(rows), "rows.json")
         assert answer(client.post(f"/app/tasks/{task}/queue", json={"tab": "a"}))[0]["why"] == "uncertain"
         assert answer(client.get(f"/app/tasks/{task}/curve"))["points"]
-        assert 'pip install ".[train]"' in answer(client.get("/app/models"))["cannot_train"]
-        assert "needs the train extra" in client.post(f"/app/tasks/{task}/training", json={}).json()["error"]
+        answer(client.post(f"/app/tasks/{task}/training", json={}))
+        while (job := answer(client.get("/app/job")))["state"] == "running":
+            time.sleep(0.2)
+        assert (job["state"], job["error"]) == ("done", None)
 
 
 def test_twenty_clients_at_once(server, client, tmp_path):

@@ -6,13 +6,14 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from lexsmith.workbench.rows import State
+from lexsmith.workbench.rows import PAGE_ROWS, State
 from lexsmith.workbench.server.exchange import Id, Number, Scratch, Space, Uploaded, download, in_turn
 from lexsmith.workbench.task_files import FileOptions, preview
 
 router = APIRouter(prefix="/tasks")
 
 Short = Annotated[str, Field(max_length=120)]
+Description = Annotated[str, Field(max_length=1000)]
 Options = Annotated[FileOptions, Depends()]
 
 
@@ -23,6 +24,7 @@ class Labels(BaseModel):
 class NewTask(Labels):
     name: Short
     multi_label: bool = False
+    descriptions: dict[Short, Description] = {}
 
 
 class OneLabel(BaseModel):
@@ -33,7 +35,7 @@ class OneLabel(BaseModel):
 
 class Edited(OneLabel):
     name: Short
-    description: Annotated[str, Field(max_length=1000)] = ""
+    description: Description = ""
 
 
 class Merged(OneLabel):
@@ -46,10 +48,15 @@ class Asking(BaseModel):
     containing: Short = ""
 
 
+class Shown(BaseModel):
+    rows: list[Number] = Field(max_length=PAGE_ROWS)
+
+
 class Labelled(BaseModel):
     label: Short | list[Short] | None = None
     skipped: bool = False
     revision: int
+    second_look: bool = False
 
 
 @router.get("")
@@ -59,7 +66,7 @@ def list_tasks(workspace: Space) -> Any:
 
 @router.post("")
 def create(workspace: Space, wish: NewTask) -> Any:
-    return {"id": workspace.tasks.create(wish.name, wish.labels, wish.multi_label)}
+    return {"id": workspace.tasks.create(wish.name, wish.labels, wish.multi_label, wish.descriptions)}
 
 
 @router.post("/preview")
@@ -104,13 +111,28 @@ def remove_label(workspace: Space, task: Id, wish: OneLabel) -> None:
 @router.post("/{task}/files")
 async def add_file(request: Request, workspace: Space, task: Id, upload: Uploaded, options: Options) -> Any:
     notices = await in_turn(request, lambda: workspace.imports.add(task, upload, options))
-    workspace.queues.forget(task)
+    workspace.rows_changed(task)
     return {"notices": notices}
 
 
 @router.post("/{task}/queue")
 def upcoming(workspace: Space, task: Id, asking: Asking) -> Any:
     return workspace.queues.upcoming(task, asking.tab, asking.held, asking.containing.strip())
+
+
+@router.post("/{task}/suggestions")
+def suggestions(workspace: Space, task: Id, shown: Shown) -> Any:
+    return workspace.advice.suggestions(task, shown.rows)
+
+
+@router.delete("/{task}/suggestions")
+def retry_encoder(workspace: Space, task: Id) -> None:
+    workspace.advice.retry(task)
+
+
+@router.get("/{task}/doubts")
+def doubts(workspace: Space, task: Id) -> Any:
+    return workspace.advice.second_look(task)
 
 
 @router.get("/{task}/rows")
@@ -128,6 +150,8 @@ def search(
 @router.put("/{task}/rows/{row}")
 def label(workspace: Space, task: Id, row: Id, labelled: Labelled) -> Any:
     stored = workspace.rows.label(task, row, labelled.label, labelled.skipped, labelled.revision)
+    if labelled.second_look:
+        workspace.rows.confirm(task, row)
     workspace.queues.refit(task)
     return stored
 

@@ -7,6 +7,7 @@ import { labels } from "./labelling/labels.js";
 import { tasks } from "./labelling/list.js";
 import { rows } from "./labelling/rows.js";
 import { labelling } from "./labelling/screen.js";
+import { secondLook } from "./labelling/second-look.js";
 import { playbook, playbooks } from "./playbooks/list.js";
 import { brief } from "./review/brief.js";
 import { documents } from "./review/list.js";
@@ -18,7 +19,7 @@ import { signIn } from "./screens/sign-in.js";
 import { ask, get, inOrder } from "./server.js";
 
 async function task(place) {
-  const screen = new Map(Object.entries({ rows, labels })).get(place.part) ?? labelling;
+  const screen = new Map(Object.entries({ rows, labels, doubts: secondLook })).get(place.part) ?? labelling;
   return screen(await inOrder(() => get(`/app/tasks/${place.id}`)), place);
 }
 

@@ -50,6 +50,6 @@ export function curve({ points, measured_on: rows, trend }) {
     svg("text", { x: (WIDTH + LEFT) / 2, y: HEIGHT - 3, "text-anchor": "middle" }, "labels learnt from"),
   );
   const [headline, reason] = TRENDS[trend];
-  const score = `Macro F1 ${last.macro_f1.value.toFixed(2)} on ${counted(rows, "random row")}, with its 95% interval.`;
+  const score = `Macro F1 ${last.macro_f1.value.toFixed(2)} on ${counted(rows, "random row")}, with its 95% interval. This is a quick model, which goes by words alone.`;
   return [h("p", h("b", headline), ` ${reason}`), chart, h("small", score)];
 }

@@ -1,7 +1,8 @@
 // The labelling tasks, and the form that starts one.
 
-import { field, h, heading, number, table } from "../dom.js";
+import { field, fill, h, heading, number, table } from "../dom.js";
 import { action, askFirst, whileBusy } from "../feedback.js";
+import { LABEL_KEYS } from "../keys.js";
 import { fileChooser } from "./adding.js";
 import { announceChange, ask, get, keptCurrent } from "../server.js";
 
@@ -9,19 +10,38 @@ export async function tasks({ signal }) {
   const several = h("input", { type: "checkbox" });
   const chooser = await fileChooser((found) => (several.checked ||= found.multi_label));
   const name = h("input", { required: true, maxlength: 120, placeholder: "Clause types" });
-  const labels = h("textarea", { rows: 5, placeholder: "termination\npayment\nother" });
+  const labels = h("textarea", { rows: 5, placeholder: "termination\npayment\nother", oninput });
+  const [describing, descriptions] = [h("div.columns.describing"), new Map()];
   const submit = h("button.primary", { type: "submit" }, "Start labelling");
+
+  const typedLabels = () =>
+    labels.value
+      .split(labels.value.trim().includes("\n") ? "\n" : ",")
+      .map((label) => label.trim())
+      .filter(Boolean);
+
+  function oninput() {
+    const describe = (label) =>
+      field(
+        `When does “${label}” apply?`,
+        h("input", {
+          value: descriptions.get(label),
+          maxlength: 1000,
+          placeholder: "Optional. It helps the suggestions.",
+          oninput: ({ target }) => descriptions.set(label, target.value),
+        }),
+      );
+    fill(describing, [...new Set(typedLabels())].slice(0, LABEL_KEYS.length).map(describe));
+  }
 
   async function create() {
     await chooser.check();
-    const names = labels.value
-      .trim()
-      .split(labels.value.trim().includes("\n") ? "\n" : ",")
-      .filter((label) => label.trim());
+    const names = typedLabels();
     const { id } = await ask("POST", "/app/tasks", {
       name: name.value,
       labels: names,
       multi_label: several.checked,
+      descriptions: Object.fromEntries([...descriptions].filter(([label]) => names.includes(label))),
     });
     try {
       await chooser.send(id, names.length ? {} : { new_labels: true });
@@ -81,6 +101,7 @@ export async function tasks({ signal }) {
         ),
         chooser.element,
       ),
+      describing,
       chooser.preview,
       h("div.actions", submit),
     ),

@@ -5,7 +5,7 @@ import { action, askFirst } from "../feedback.js";
 import { confirmDeletion, downloadButtons } from "../files.js";
 import { fileChooser } from "./adding.js";
 
-const TABS = { "": "Label", rows: "All rows", labels: "Labels" };
+const TABS = { "": "Label", rows: "All rows", doubts: "Second look", labels: "Labels" };
 
 export function taskPage(task, tab, redraw, ...content) {
   async function addFiles() {

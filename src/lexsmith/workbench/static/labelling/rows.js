@@ -1,9 +1,10 @@
 // The table of all of a task's rows, in which any label can be changed.
 
 import { counted, field, fill, h, number, select, table } from "../dom.js";
-import { askFirst, complain } from "../feedback.js";
+import { action, askFirst, complain } from "../feedback.js";
 import { ask, get, inOrder } from "../server.js";
 import { labelTags, labelsOf, taskPage } from "./managing.js";
+import { named, suggestions } from "./suggestions.js";
 
 const STATES = {
   all: "All",
@@ -17,10 +18,10 @@ const STATES = {
 const TYPING_MILLISECONDS = 250;
 const CHARACTERS_SHOWN = 400;
 
-export async function rows(task, { query, redraw }) {
+export async function rows(task, { query, signal, redraw }) {
   const path = `/app/tasks/${task.id}/rows`;
-  const named = task.labels.map((label) => [label, label]);
-  let [asked, timer] = [0, null];
+  let [asked, timer, lines] = [0, null, []];
+  const advice = suggestions(task, signal, () => lines.forEach((line) => line.show()));
   const restart = () => load(0).catch(complain);
   const oninput = () => (clearTimeout(timer), (timer = setTimeout(restart, TYPING_MILLISECONDS)));
   const words = h("input", {
@@ -31,7 +32,7 @@ export async function rows(task, { query, redraw }) {
     oninput,
   });
   const state = select(Object.entries(STATES), "all", { onchange: restart });
-  const label = select([["", "Any"], ...named], query.get("label"), { onchange: restart });
+  const label = select([["", "Any"], ...options(task)], query.get("label"), { onchange: restart });
   const [found, count, status] = [
     h("div.rows"),
     h("span", { role: "status" }),
@@ -58,41 +59,24 @@ export async function rows(task, { query, redraw }) {
       ? `${number(first)} to ${number(last)} of ${counted(result.total, "row")}`
       : "No row matches.";
     [previous.disabled, next.disabled] = [!page, last >= result.total];
-    fill(found, result.total > 0 && table(["Text", "Label", "State"], result.rows.map(cells)));
+    lines = result.rows.map(line);
+    const cells = lines.map((each) => each.cells);
+    fill(found, result.total > 0 && table(["Text", "Label", "State"], cells));
+    advice.request(result.rows.filter((row) => row.label === null));
   }
 
-  function cells(row) {
-    const [control, about] = [h("div.tags"), h("small")];
-    const menu = select([["", "Not labelled"], ...named], "", {
-      "aria-label": "Label",
-      onchange: () => save(menu.value || null),
-    });
-    const change = h("button.quiet", { onclick: () => pickLabels(task, row, save) }, "Change");
+  function line(row) {
+    const [offer, about] = [h("div"), h("small")];
+    const { control, save } = labelEditor(task, row, { status, onSaved: show, reload: () => load(page) });
+    const accept = () => save(advice.of(row)).then(() => control.focus());
     function show() {
-      menu.value = row.label ?? "";
-      if (task.multi_label) fill(control, labelTags(row), change);
+      const suggested = row.label === null && advice.of(row);
+      fill(offer, suggested && action("button.quiet.offer", `Accept: ${named(suggested)}`, accept));
       const states = [row.imported && "Imported", row.skipped && "Skipped", row.set_aside && "Set aside"];
       about.textContent = states.filter(Boolean).join(" · ");
     }
-    function save(given) {
-      status.textContent = "Saving…";
-      return inOrder(() =>
-        ask("PUT", `${path}/${row.id}`, { label: given, revision: row.revision }).then((stored) =>
-          Object.assign(row, stored),
-        ),
-      )
-        .then(
-          () => (status.textContent = "✓ Saved"),
-          (error) => (
-            (status.textContent = "Not saved"),
-            complain(error),
-            error.status === 409 && load(page)
-          ),
-        )
-        .then(show);
-    }
     show();
-    return [text(row), task.multi_label ? control : menu, about];
+    return { show, cells: [rowText(row), [control, offer], about] };
   }
 
   await load(0);
@@ -112,7 +96,39 @@ export async function rows(task, { query, redraw }) {
   );
 }
 
-function text({ text, before, after, origin, file }) {
+const options = (task) => task.labels.map((label) => [label, label]);
+
+// A control that shows a row's label, and saves any change to it.
+export function labelEditor(task, row, { status, onSaved, reload, isSecondLook = false }) {
+  const change = h("button.quiet", { onclick: () => pickLabels(task, row, save) }, "Change");
+  const control = task.multi_label
+    ? h("div.tags", { tabindex: -1 })
+    : select([["", "Not labelled"], ...options(task)], "", {
+        "aria-label": "Label",
+        onchange: () => save(control.value || null),
+      });
+  const show = () => (task.multi_label ? fill(control, labelTags(row), change) : (control.value = row.label ?? ""));
+  async function save(label) {
+    status.textContent = "Saving…";
+    const path = `/app/tasks/${task.id}/rows/${row.id}`;
+    try {
+      await inOrder(async () =>
+        Object.assign(row, await ask("PUT", path, { label, revision: row.revision, second_look: isSecondLook })),
+      );
+      status.textContent = "✓ Saved";
+      onSaved();
+    } catch (error) {
+      status.textContent = "Not saved";
+      complain(error);
+      if (error.status === 409) await reload();
+    }
+    show();
+  }
+  show();
+  return { control, save };
+}
+
+export function rowText({ text, before, after, origin, file }) {
   const isCut = text.length > CHARACTERS_SHOWN;
   const whole = h(
     "p",

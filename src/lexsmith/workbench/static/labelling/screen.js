@@ -7,6 +7,7 @@ import { ask, get } from "../server.js";
 import { fileList, labelTags, labelsOf, taskPage } from "./managing.js";
 import { Session } from "./session.js";
 import { sidebar } from "./sidebar.js";
+import { named, suggestions } from "./suggestions.js";
 
 const WHY = {
   varied: "Chosen for variety",
@@ -16,11 +17,11 @@ const WHY = {
   revisited: "Labelled before",
 };
 
-export async function labelling(task, { id, signal, redraw }) {
+export function labelling(task, { id, signal, redraw }) {
   const path = `/app/tasks/${id}`;
-  const { cannot_train: cannotTrain } = await get("/app/models");
-  const session = new Session(id, showRow, showTask);
-  const side = sidebar(task, cannotTrain, signal);
+  const advice = suggestions(task, signal, showRow);
+  const session = new Session(id, showRow, showTask, advice.request);
+  const side = sidebar(task, signal);
   const [why, status, recent] = [h("p.muted"), h("span.saving", { role: "status" }), h("section.card")];
   const sentence = h("div.sentence", {
     "aria-live": "polite",
@@ -30,7 +31,7 @@ export async function labelling(task, { id, signal, redraw }) {
   });
 
   const [before, after] = [h("p.context.before"), h("p.context")];
-  let picked = new Set();
+  let [picked, suggested] = [new Set(), undefined];
 
   function pick(label) {
     if (!task.multi_label) return session.answer(label);
@@ -40,6 +41,7 @@ export async function labelling(task, { id, signal, redraw }) {
   }
   const keys = Object.fromEntries(task.labels.map((label, index) => [LABEL_KEYS[index], () => pick(label)]));
   Object.assign(keys, { s: () => session.answer(null), u: () => session.undo(), "/": () => search.focus() });
+  keys.a = () => suggested && session.answer(task.multi_label ? suggested : suggested[0]);
   if (task.multi_label) keys.Enter = () => session.answer([...picked]);
   const button = (description, key, ...content) =>
     h(description, { onclick: keys[key], "aria-keyshortcuts": key }, keyCap(key), content);
@@ -52,6 +54,7 @@ export async function labelling(task, { id, signal, redraw }) {
     ),
   );
   const done = button("button.primary", "Enter", h("span"));
+  const accept = button("button.offer", "a", h("span"));
   const [skip, undo] = [button("button", "s", "Skip"), button("button", "u", "Undo")];
   const search = h("input", {
     type: "search",
@@ -74,6 +77,14 @@ export async function labelling(task, { id, signal, redraw }) {
       fill(sentence, h("p", row.text)).scrollTop = 0;
       picked = new Set(labelsOf(row));
     }
+    // Once it is shown, a suggestion never changes under the finger that is about to accept it.
+    if (sentence.dataset.row !== String(row?.id)) suggested = undefined;
+    suggested ??= advice.of(row);
+    accept.hidden = !suggested;
+    accept.lastChild.textContent = suggested ? `Accept: ${named(suggested)}` : "";
+    choices.forEach((choice, index) =>
+      choice.classList.toggle("suggested", Boolean(suggested?.includes(task.labels[index]))),
+    );
     sentence.dataset.row = row?.id ?? "";
     for (const [element, texts] of [
       [before, row?.before],
@@ -141,6 +152,7 @@ export async function labelling(task, { id, signal, redraw }) {
     "section.card.stack",
     h("div.inline.spread", why, status),
     h("div.reading", before, sentence, after),
+    h("div.inline.suggestion", accept, advice.remark),
     h("div.choices", { role: "group", "aria-label": "Labels" }, choices),
     h(
       "div.inline.spread",

@@ -16,8 +16,8 @@ export class Session {
   #revisions = new Map();
   #tab = Math.random().toString(36).slice(2);
 
-  constructor(task, onChange, onSaved) {
-    Object.assign(this, { path: `/app/tasks/${task}`, onChange, onSaved });
+  constructor(task, onChange, onSaved, onFetched) {
+    Object.assign(this, { path: `/app/tasks/${task}`, onChange, onSaved, onFetched });
   }
 
   get canUndo() {
@@ -69,6 +69,7 @@ export class Session {
       if (asked !== this.#asked) return;
       this.#ahead = rows.filter((row) => !held().includes(row.id));
       this.current ??= this.#ahead.shift() ?? null;
+      this.onFetched([this.current, ...this.#ahead].filter(Boolean));
     } catch (error) {
       complain(error);
     }

@@ -9,7 +9,7 @@ import { curve } from "./curve.js";
 const PAUSE_BEFORE_CURVE_MILLISECONDS = 1200;
 const MANY_LABELS = 1000;
 
-export function sidebar(task, cannotTrain, signal) {
+export function sidebar(task, signal) {
   const [progress, plot] = [h("div.stack"), h("div.stack")];
   let [timer, isDrawing] = [null, false];
 
@@ -53,27 +53,21 @@ export function sidebar(task, cannotTrain, signal) {
       thorough: thorough.checked,
       with_corrections: withCorrections.checked,
     });
-  const training = cannotTrain
-    ? h("p.warning", cannotTrain)
-    : [
-        action("button.primary", "Train a model", train),
-        h(
-          "label.check",
-          thorough,
-          h(
-            "span",
-            "Thorough",
-            h("small", "Also learns from the unlabelled rows. Takes minutes, and downloads an encoder once."),
-          ),
-        ),
-        task.corrections > 0 &&
-          h("label.check", withCorrections, `Include ${counted(task.corrections, "verdict")} from reviews`),
-        task.unfit_corrections > 0 &&
-          h(
-            "small",
-            `Left out, as the task has no such label: ${counted(task.unfit_corrections, "verdict")} from reviews.`,
-          ),
-      ];
+  const training = [
+    action("button.primary", "Train a model", train),
+    h(
+      "label.check",
+      thorough,
+      h("span", "Thorough", h("small", "Also tries a larger encoder, which it downloads once. Takes minutes.")),
+    ),
+    task.corrections > 0 &&
+      h("label.check", withCorrections, `Include ${counted(task.corrections, "verdict")} from reviews`),
+    task.unfit_corrections > 0 &&
+      h(
+        "small",
+        `Left out, as the task has no such label: ${counted(task.unfit_corrections, "verdict")} from reviews.`,
+      ),
+  ];
   return {
     element: h(
       "aside.stack",
