@@ -190,3 +190,10 @@ def test_the_weights_are_the_same_whoever_is_named(tmp_path):
     first, second = (onnx.load(tmp_path / name / "model.onnx").graph for name in ("Costs", "Hearing"))
     of_encoder = [[each for each in g.initializer if each.name.startswith("first/")] for g in (first, second)]
     assert of_encoder[0] and of_encoder[0] == of_encoder[1]
+
+
+def test_on_long_texts_the_hybrid_must_prove_itself(tmp_path):
+    assert saved(lexsmith.train(NOISY, tmp_path / "short")) == "hybrid"
+    rows = [row | {"text": "on the record after a hearing. " * 15 + row["text"]} for row in NOISY]
+    report = lexsmith.train(rows, tmp_path / "long")
+    assert report.training.tried[-1].name == "hybrid" != saved(report)

@@ -121,10 +121,12 @@ class Selection:
         return size + _OTHER_BYTES <= (self.architectures.settings.max_size or math.inf) * 1e6
 
     def _doubt(self, hybrid: Candidate) -> float:
-        """In standard errors. It gets none on long texts, which it sees in parts and `linear` sees whole."""
+        """In standard errors. On long texts, which it sees in parts and `linear` whole, it is in doubt."""
         texts = [example.text for example in self.validation.examples]
         reader = hybrid.fitted(self.validation.splits[0]).reader
-        return 2 if len(texts) < _FEW_ROWS and len(reader.windows(texts).lengths) < 2 * len(texts) else 0
+        if len(reader.windows(texts).lengths) >= 2 * len(texts):
+            return -2
+        return 2 if len(texts) < _FEW_ROWS else 0
 
     def _with_pool(self, name: str) -> Candidate:
         if name in HYBRIDS:
@@ -220,7 +222,7 @@ def beyond_noise(lead: Floats, standard_errors: float = 2) -> bool:
 
 def _first(examples: Sequence[Example], most_bytes: int) -> list[Example]:
     totals = np.cumsum([_size(example.text) for example in examples])
-    return list(examples[: np.searchsorted(totals, most_bytes, side="right")])
+    return list(examples[: int((totals <= most_bytes).sum())])
 
 
 def _size(text: str) -> int:
