@@ -146,3 +146,13 @@ def test_a_file_of_too_many_rows_is_refused_before_it_is_held(workspace, task, a
     with pytest.raises(InputError, match=r"^rows.csv: over 3 rows"):
         add("rows.csv", "text\n" + "the same row\n" * 4)
     assert workspace.tasks.describe(task)["rows"] == 0
+
+
+@pytest.mark.parametrize(
+    ("column", "names", "guessed"),
+    [("group", "aabb", "group"), ("Case No", "aaaa", "Case No"), ("group", "abab", "")],
+)
+def test_the_documents_column_is_guessed_unless_it_restates_the_label(upload, column, names, guessed):
+    lines = [f"Row number {n},{'xy'[n % 2]},{name}" for n, name in enumerate(names)]
+    file = upload("rows.csv", "\n".join([f"text,label,{column}", *lines]))
+    assert task_files.preview(file, FileOptions())["columns"]["document"] == guessed

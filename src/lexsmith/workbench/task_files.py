@@ -29,15 +29,10 @@ _LABEL_COLUMNS = (
     "topic",
     "type",
 )
-_DOCUMENT_COLUMNS = (
-    "document",
-    "document_id",
-    "doc",
-    "doc_id",
-    "contract",
-    "contract_id",
-    "file",
-    "filename",
+_DOCUMENT_COLUMNS = tuple(
+    kind + ending
+    for kind in ("document", "doc", "contract", "agreement", "case", "group", "file")
+    for ending in ("", "_id", "id", "_name", "name", "_no", "_number")
 )
 _ROWS_PREVIEWED = 5
 _CHARACTERS_PREVIEWED = 200
@@ -135,11 +130,13 @@ def _columns(table: Table, options: FileOptions) -> dict[str, str]:
     text = text or max(table.columns, key=lambda name: sum(map(len, table.strings(name))))
     # In the workbench's own export, `file` may be a table, which is no document.
     documents = _DOCUMENT_COLUMNS[:1] if table.find("set_aside") else _DOCUMENT_COLUMNS
-    return {
-        "text": text,
-        "label": chosen(options.label, _LABEL_COLUMNS),
-        "document": chosen(options.document, documents),
-    }
+    label, document = chosen(options.label, _LABEL_COLUMNS), chosen(options.document, documents)
+    if label and document and options.document is None:
+        # A column that merely restates the label would put all rows of a label on one side.
+        names, labels = table.strings(document), table.strings(label)
+        if len(set(names)) > 1 and len(set(zip(names, labels, strict=True))) == len(set(labels)):
+            document = ""
+    return {"text": text, "label": label, "document": document}
 
 
 def _from_table(table: Table, task: TaskHeader, options: FileOptions) -> FileRows:

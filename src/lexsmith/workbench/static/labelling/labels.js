@@ -22,7 +22,11 @@ export function labels(task, { redraw }) {
     ];
     const content = [
       field("Name", name),
-      field("Description", about, "When does it apply? This is shown while you label, and the model learns from it."),
+      field(
+        "Description",
+        about,
+        "When does it apply? This is shown while you label, and the model learns from it.",
+      ),
     ];
     askFirst(`Edit “${label}”`, content, "Save", () =>
       send("/edit", { label, name: name.value, description: about.value }),

@@ -107,13 +107,17 @@ export function labelEditor(task, row, { status, onSaved, reload, isSecondLook =
         "aria-label": "Label",
         onchange: () => save(control.value || null),
       });
-  const show = () => (task.multi_label ? fill(control, labelTags(row), change) : (control.value = row.label ?? ""));
+  const show = () =>
+    task.multi_label ? fill(control, labelTags(row), change) : (control.value = row.label ?? "");
   async function save(label) {
     status.textContent = "Saving…";
     const path = `/app/tasks/${task.id}/rows/${row.id}`;
     try {
       await inOrder(async () =>
-        Object.assign(row, await ask("PUT", path, { label, revision: row.revision, second_look: isSecondLook })),
+        Object.assign(
+          row,
+          await ask("PUT", path, { label, revision: row.revision, second_look: isSecondLook }),
+        ),
       );
       status.textContent = "✓ Saved";
       onSaved();

@@ -53,7 +53,8 @@ export function secondLook(task, { signal, redraw }) {
 
 function outcomeOf({ state, fewest, total, rows }) {
   if (state === "too_few") return `This needs ${fewest} labelled rows, with at least two different labels.`;
-  if (state === "failed") return "The labels could not be checked. The terminal that runs lexsmith may show why.";
+  if (state === "failed")
+    return "The labels could not be checked. The terminal that runs lexsmith may show why.";
   if (!total) return "No label looks wrong.";
   return [
     h("b", `${counted(total, "label")} may be wrong. `),

@@ -58,7 +58,11 @@ export function sidebar(task, signal) {
     h(
       "label.check",
       thorough,
-      h("span", "Thorough", h("small", "Also tries a larger encoder, which it downloads once. Takes minutes.")),
+      h(
+        "span",
+        "Thorough",
+        h("small", "Also tries a larger encoder, which it downloads once. Takes minutes."),
+      ),
     ),
     task.corrections > 0 &&
       h("label.check", withCorrections, `Include ${counted(task.corrections, "verdict")} from reviews`),
