@@ -17,7 +17,6 @@ from typing import Any, Literal
 
 from lexsmith.core.errors import first_line
 from lexsmith.core.progress import log
-from lexsmith.workbench.uploads import without_options
 
 ORDER, OUTCOME, RESULT = "order.json", "outcome.json", "result"
 
@@ -92,7 +91,7 @@ class Job:
     def _watch(self) -> None:
         with self._process:
             for line in self._process.stdout or ():
-                self._lines.append(without_options(line.rstrip()))
+                self._lines.append(line.rstrip())
             self._process.wait()
         try:
             if not self._is_cancelled:

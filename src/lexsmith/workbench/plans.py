@@ -97,7 +97,7 @@ class Planner:
     def auditing(self, model: str) -> Plan:
         found = self.models.describe(model)
         if found["built_in"]:
-            raise InputError(f"To audit a built-in model, run: lexsmith audit {model} --data FILE")
+            raise InputError("Only a model that was trained in the workspace can be audited here.")
         if task := found["task"]:
             (head,) = self.models.open(model).classifier.task.heads
             labelled = [*self.rows.examples(task, set_aside=True), *self.rows.examples(task, set_aside=False)]

@@ -61,7 +61,7 @@ function steps({ task }, path) {
         ),
         h(
           "p",
-          "This model and your labels stay as they are. If a label rightly depends on an identity, as a pension does on age, keep this model.",
+          "It takes some minutes, and you can keep working. This model and your labels stay as they are. If a label rightly depends on an identity, as a pension does on age, keep this model.",
         ),
       ],
       "Repair",
