@@ -25,7 +25,7 @@ class _Latest(Generic[T]):
 
     def __init__(self) -> None:
         self.value: T | None = None
-        self.has_failed = False
+        self.has_failed = self.has_finished = False
         self.thread: threading.Thread | None = None
         self._basis: object = None
         self._lock = threading.Lock()
@@ -51,6 +51,7 @@ class _Latest(Generic[T]):
         except Exception:  # Labelling goes on without advice.
             log.exception("The quick model could not be fitted.")
             self.value, self.has_failed = None, True
+        self.has_finished = True
 
 
 @dataclass
@@ -81,12 +82,12 @@ class Advice:
             yield state.adviser.suggester(header.task, labelled)
 
         is_current = state.suggester.is_current((header.revision // state.stride, header.task), fits)
-        suggester, labels = state.suggester.value, {}
+        is_final, suggester, labels = state.suggester.has_finished, state.suggester.value, {}
         if suggester and suggester.model.task == header.task:
             labels = dict(zip(texts, suggester.suggest(list(texts.values())), strict=True))
         return {
             "labels": labels,
-            "is_preparing": not (labels or is_current),
+            "is_preparing": not (is_current or (labels and is_final)),
             "lacks_encoder": state.adviser.lacks_encoder,
         }
 
@@ -134,9 +135,13 @@ class Advice:
     def _state(self, task: int) -> _State | None:
         """None for a task without rows."""
         with self._lock:
-            if task not in self._states and not (sample := self._rows.sample(task, SAMPLE_ROWS)):
+            if task in self._states:
+                state = self._states.pop(task)
+            elif sample := self._rows.sample(task, SAMPLE_ROWS):
+                state = _State(Adviser(sample))
+            else:
                 return None
-            state = self._states[task] = self._states.pop(task, None) or _State(Adviser(sample))
+            self._states[task] = state
             for oldest in list(self._states)[:-_TASKS_IN_MEMORY]:
                 self.forget(oldest)
         return state

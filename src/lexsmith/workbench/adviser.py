@@ -68,7 +68,7 @@ class Adviser:
             rows = known
         elif len(labelled) < FEW_LABELS:
             rows += Rows.of([Example(text) for text in self._sample if text not in rows.texts], task)
-        return Suggester(learner.fit(rows), all(each.labels[HEAD] for each in labelled))
+        return Suggester(learner.fit(rows, None), all(each.labels[HEAD] for each in labelled))
 
     def doubts(self, task: Task, labelled: Sequence[Example]) -> list[LabelDoubt] | None:
         """The likely errors, each judged by a fit that lacks its row. None if labels are too few."""

@@ -170,6 +170,8 @@ def test_a_failed_download_is_said_and_stops_nothing(visit, client):
     page = visit(f"tasks/{task}")
     expect(page.locator(".suggestion")).to_contain_text("could not be downloaded")
     expect(page.get_by_role("button", name="Accept")).to_be_visible()
+    with page.expect_request(lambda request: request.method == "POST" and "suggestions" in request.url):
+        page.get_by_role("button", name="Try again").click()
     page.route("**/export/*", lambda route: route.abort())
     page.get_by_role("button", name="CSV").click()
     expect(page.get_by_role("alert")).to_contain_text("does not answer")

@@ -10,10 +10,10 @@ export const named = (labels) => ([labels].flat().length ? [labels].flat().join(
 
 export function suggestions(task, signal, onChange) {
   const [path, known, remark] = [`/app/tasks/${task.id}/suggestions`, new Map(), h("small")];
-  let [wanted, isAsking, said] = [null, false, null];
+  let [latest, wanted, isAsking, said] = [[], null, false, null];
 
   async function request(rows) {
-    wanted = rows.map((row) => row.id);
+    [latest, wanted] = [rows, rows.map((row) => row.id)];
     if (isAsking) return;
     isAsking = true;
     while (wanted?.length && !signal.aborted) {
@@ -21,7 +21,7 @@ export function suggestions(task, signal, onChange) {
       // Labelling goes on without them, and says so itself if the server has gone.
       const found = await ask("POST", path, { rows: asked }).catch(() => ({ labels: {} }));
       for (const [row, labels] of Object.entries(found.labels)) known.set(Number(row), labels);
-      explain(found, asked);
+      explain(found);
       onChange();
       if (found.is_preparing) await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
       else if (wanted === asked) wanted = null;
@@ -29,8 +29,8 @@ export function suggestions(task, signal, onChange) {
     isAsking = false;
   }
 
-  function explain(found, asked) {
-    const retry = () => ask("DELETE", path).then(() => request(asked.map((id) => ({ id }))));
+  function explain(found) {
+    const retry = () => ask("DELETE", path).then(() => request(latest));
     const remarks = {
       preparing: found.is_preparing && "Preparing suggestions. The first time, this downloads an encoder.",
       words: found.lacks_encoder && [
