@@ -20,6 +20,12 @@ def test_a_share_is_changed_only_on_clear_evidence(seed):
     assert changed_share(probabilities(actual, random, 0.1), actual, probabilities(higher, random)) is None
 
 
+def test_rows_that_were_chosen_for_being_doubtful_show_no_change():
+    random, actual = np.random.default_rng(0), np.arange(300) < 170
+    easier = probabilities(random.random(2000) < 0.9, random, 0.7)
+    assert changed_share(probabilities(actual, random, 0.35), actual, easier) is None
+
+
 def test_the_model_expects_the_shares_of_the_unlabelled_text(tmp_path):
     rest = toy_data.unseen_rows(600)
     pool = [{"text": row["text"]} for n, row in enumerate(rest) if row["label"] == "other" or n < 60]

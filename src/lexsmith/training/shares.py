@@ -10,6 +10,7 @@ from lexsmith.learners.candidates import Candidate
 
 _FEWEST_TEXTS, _FEWEST_ROWS = 200, 10
 _LEAST_SEPARATION = 0.3
+_MOST_BEYOND = 0.7
 _STANDARD_ERRORS = 2.5
 _RAREST = 0.02
 # A label that has become rarer gets a lower threshold, though by much less than its share has fallen.
@@ -47,6 +48,9 @@ def changed_share(held_out: Floats, actual: Flags, unlabelled: Floats) -> float 
     if min(len(with_it), len(without)) < _FEWEST_ROWS:
         return None
     if (separation := with_it.mean() - without.mean()) < _LEAST_SEPARATION:
+        return None
+    # A mixture has at most half beyond either median. More means that doubtful rows were chosen to label.
+    if max((unlabelled > np.median(with_it)).mean(), (unlabelled < np.median(without)).mean()) > _MOST_BEYOND:
         return None
     share = float(np.clip((unlabelled.mean() - without.mean()) / separation, _RAREST, 1 - _RAREST))
     parts = ((1, unlabelled), (share, with_it), (1 - share, without))
