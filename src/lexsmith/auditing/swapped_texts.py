@@ -121,7 +121,7 @@ def plan_versions(
 def _hidden_by_rarity(as_written: Predictions) -> Flags:
     """Texts with a rare answer, if only a changed answer can show a bias. A fair draw holds few of them."""
     _, given, _ = _outcomes(as_written)
-    return given[:, given.mean(axis=0) < _RARE].any(axis=1) & (not _are_weighed(as_written))
+    return np.asarray(given[:, given.mean(axis=0) < _RARE].any(axis=1) & (not _are_weighed(as_written)))
 
 
 def _are_weighed(predictions: Predictions) -> bool:
