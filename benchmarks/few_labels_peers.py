@@ -1,9 +1,10 @@
 """The peers of `train` on few labels. Each takes texts and labels, and gives a function that predicts."""
 
 import tempfile
+from functools import cache
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-# Pairs for each row. The default, every pair, takes over half an hour a task on one core.
+# Pairs for each row. The default, every pair, takes five to ten times as long.
 SETFIT_ITERATIONS, SETFIT_MOST_STEPS = 5, 100
 
 
@@ -35,13 +36,16 @@ def setfit(texts, labels):
 
 
 def model2vec(texts, labels):
-    from model2vec.train import StaticModelForClassification
+    """Its own classifier stops too early on 100 rows, and cannot split them among 20 labels."""
+    from sklearn.linear_model import LogisticRegression
 
-    return StaticModelForClassification.from_static_model(model=_distilled()).fit(texts, labels).predict
+    encode = _distilled().encode
+    regression = LogisticRegression(C=10, class_weight="balanced", max_iter=1000).fit(encode(texts), labels)
+    return lambda new: regression.predict(encode(new))
 
 
-def _distilled(made=[]):  # noqa: B006 (once a process)
+@cache
+def _distilled():
     from model2vec.distill import distill
 
-    made += [] if made else [distill(ENCODER)]
-    return made[0]
+    return distill(ENCODER)
