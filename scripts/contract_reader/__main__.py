@@ -8,17 +8,19 @@ import numpy as np
 from markdown_it import MarkdownIt
 
 from lexsmith.core.files import Destination
-from lexsmith.reviewing.contracts.reader.reader import SCREEN, SIDES, WEIGHING, ContractReader
+from lexsmith.reviewing.contracts.reader.reader import CONCERNS, SCREEN, SIDES, WEIGHING, ContractReader
 from lexsmith.runtime.decisions import Rule
 from lexsmith.runtime.manifest import FINGERPRINTS, MANIFEST, NETWORK, TOKENIZER, Manifest, write_manifest
 from lexsmith.runtime.model import BUILT_IN, REPORT_PAGE, SavedModel
 from lexsmith.tables.fingerprints import fingerprints
 from scripts.contract_reader import encoder, export, weighing
 from scripts.contract_reader.labels import LABELS, reader_task
-from scripts.contract_reader.rows import cuad_rows, terms_of_service_rows, written_rows
-from scripts.contract_reader.screening import fit_screen, fit_sides
+from scripts.contract_reader.rows import cuad_rows, excerpt_rows, terms_of_service_rows, written_rows
+from scripts.contract_reader.screening import fit_concerns, fit_screen, fit_sides
 from scripts.cuad import read_contracts
 
+_REVISION, _NEWS = 0.55, 2.0
+"""How often, in the last round, old rows and new ones are shown."""
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="generator" content="lexsmith"><title>contracts</title>
 <style>body { max-width: 46em; margin: 2em auto; padding: 0 1em; font: 15px/1.5 system-ui, sans-serif; }
@@ -26,32 +28,29 @@ th, td { padding: 2px 16px 2px 0; text-align: left; }</style>
 """
 
 
-def write_folder(folder, network, screen, train, dev):
-    """All but the contract-level step, which is fitted on what this folder answers."""
+def write_folder(folder, network, screen, train, dev, fitted):
     tokenizer = encoder.base_tokenizer()
     folder.mkdir(exist_ok=True)
     export.write_network(network, folder / NETWORK)
     tokenizer.save(str(folder / TOKENIZER), pretty=False)
     (folder / SCREEN).write_bytes(screen.to_bytes())
     (folder / SIDES).write_bytes(fit_sides(train).to_bytes())
+    (folder / CONCERNS).write_bytes(fit_concerns(train).to_bytes())
     seen = {"train": [row.plain for row in train], "dev": [row.plain for row in dev], "unlabeled": []}
     np.savez(folder / FINGERPRINTS, **{role: np.unique(fingerprints(texts)) for role, texts in seen.items()})
     card = (LABELS / "CARD.md").read_bytes()
     (folder / "README.md").write_bytes(card)
     page = _PAGE + MarkdownIt().enable("table").render(card.decode())
     (folder / REPORT_PAGE).write_bytes(page.encode())
+    origins = ("generated" if row.source in ("drafted", "twins") else "labelled" for row in train)
     manifest = Manifest(
         reader_task(),
         {head.name: _rule(head, dev) for head in reader_task().heads},
         export.windowing(tokenizer),
         "contract reader",
         encoder.BASE_MODEL,
-        rows_by_origin=dict(Counter("generated" if row.source == "written" else "labelled" for row in train)),
+        rows_by_origin=dict(Counter(origins)),
     )
-    return manifest, with_weighing(folder, manifest, weighing.first_weighing(screen, dev))
-
-
-def with_weighing(folder, manifest, fitted):
     (folder / WEIGHING).write_bytes(fitted.to_bytes())
     (folder / MANIFEST).unlink(missing_ok=True)
     write_manifest(manifest, folder)
@@ -71,16 +70,30 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=BUILT_IN / "contracts")
     parser.add_argument("--checkpoints", type=Path, help="Save progress in this folder, and go on from it.")
+    parser.add_argument("--without-dev", action="store_true", help="Keep dev fit to judge a change on.")
     arguments = parser.parse_args()
 
-    train, dev = [*cuad_rows("train"), *terms_of_service_rows(), *written_rows()], cuad_rows("dev")
-    screen = fit_screen(train)
-    network = encoder.tune(train, dev, screen, arguments.checkpoints)
+    def checkpoint(name):
+        return arguments.checkpoints and arguments.checkpoints / f"{name}.pt"
+
+    train = [*cuad_rows("train"), *excerpt_rows(), *terms_of_service_rows(), *written_rows()]
+    dev, screen = cuad_rows("dev"), fit_screen(train)
+    network, chances = encoder.start(train, screen), encoder.chances_of(train, screen)
+    for number, schedule in enumerate(encoder.ROUNDS):
+        encoder.tune(
+            network, train, chances, encoder.worth_checking(dev, screen), schedule, checkpoint(number)
+        )
     with Destination(arguments.out, overwrite=True).writing() as folder:
-        manifest, reader = write_folder(folder, network, screen, train, dev)
+        reader = write_folder(folder, network, screen, train, dev, weighing.first_weighing(screen, dev))
         samples = [weighing.contract_sample(reader, contract) for contract in read_contracts("dev")]
-        samples += weighing.extract_samples(reader)
-        with_weighing(folder, manifest, weighing.fit_weighing(reader.weighing.gates, samples))
+        fitted = weighing.fit_weighing(reader.weighing.gates, [*samples, *weighing.extract_samples(reader)])
+        if not arguments.without_dev:
+            # Real contracts are scarce, so once the contract-level step is fitted, dev is learnt from too.
+            chances = np.concatenate([_REVISION * chances, _NEWS * encoder.chances_of(dev, screen)])
+            train = [*train, *dev]
+            encoder.tune(network, train, chances, [], encoder.LAST_ROUND, checkpoint("last"))
+            screen = fit_screen(train)
+        write_folder(folder, network, screen, train, dev, fitted)
 
 
 if __name__ == "__main__":

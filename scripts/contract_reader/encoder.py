@@ -1,7 +1,6 @@
 """Tune the encoder on all heads at once, in lexsmith's training loop."""
 
 import random
-from functools import partial
 
 import numpy as np
 import torch
@@ -19,10 +18,11 @@ from scripts.contract_reader.labels import reader_task
 BASE_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 TOKENS = 160
 
-_ROUNDS = (
+ROUNDS = (
     Schedule(3, 2e-4, warmup_share=0.06),
-    *[Schedule(2, rate, warmup_share=0.03) for rate in (1.6e-4, 1.4e-4)],
+    *[Schedule(epochs, rate, warmup_share=0.03) for epochs, rate in ((2, 1.6e-4), (2, 1.4e-4), (3, 1.6e-4))],
 )
+LAST_ROUND = Schedule(1, 7e-5, warmup_share=0.05, seed=1)
 _HEAD_PACE = 2
 """The heads start from nothing, so they learn this much faster than the encoder."""
 _LOSS_WEIGHTS = {
@@ -31,6 +31,10 @@ _LOSS_WEIGHTS = {
 }
 _FLAG_WEIGHT = 2.0
 _HEAD_PENALTY = 2e-4
+_COMMON_TOKENS, _DROPPED_SHARE = 4500, 0.15
+_SHOWINGS = {"flags": 1.0, "excerpts": 0.9, "drafted": 0.9, "twins": 0.6}
+_FLAGGED_BY_GRADE = (0.0, 0.02, 0.07, 0.25, 0.5, 0.72, 0.86, 0.93, 0.97, 1.0)
+"""Roughly the share of real sentences of each harshness that a reading of the whole contract flags."""
 
 
 class ReaderNetwork(torch.nn.Module):
@@ -101,41 +105,47 @@ def start_heads(network, tokenizer, rows):
         optimiser.zero_grad()
 
 
-def tune(train, dev, screen, checkpoints=None):
-    """`dev` only chooses among the checks. With a folder of `checkpoints`, a stopped run goes on."""
+def start(train, screen):
     tokenizer = base_tokenizer()
     network = new_network(tokenizer)
-    targets, known = _targets(train)
-    chances = _chances(train, screen)
-    size = int(chances.sum())
-    # Plain sentences would only slow the checks down.
-    dev = [row for row, rank in zip(dev, _ranks(dev, screen).max(axis=1), strict=True) if rank > 0.72]
+    start_heads(network, tokenizer, random.Random(0).choices(train, chances_of(train, screen), k=7000))
+    return network
 
-    start_heads(network, tokenizer, random.Random(0).choices(train, chances, k=7000))
 
-    def batches(number, epoch):
-        draw = np.random.default_rng([number, epoch])
+def tune(network, train, chances, dev, schedule, resume_file=None):
+    """One round. `dev` only chooses among the checks, and without it the last weights are kept."""
+    tokenizer, (targets, known), size = base_tokenizer(), _softened(train), int(chances.sum())
+    compiled = torch.compile(network, dynamic=True)
+
+    def batches(epoch):
+        draw = np.random.default_rng([round(schedule.learning_rate * 1e6), schedule.epochs, epoch])
         # Systematic sampling takes each row by its chance, and as many rows in every epoch.
         order = draw.permutation(len(train))
         rows = order[np.searchsorted(np.cumsum(chances[order]), draw.random() + np.arange(size - 1))]
-        texts = [
-            _varied(train[row], random.Random(f"{number} {epoch} {place}")) for place, row in enumerate(rows)
+        texts = [_varied(train[row], draw.random()) for row in rows]
+        thinned = [
+            _thinned(ids, draw) if train[row].source == "contracts" else ids
+            for row, ids in zip(rows, _ids(tokenizer, texts), strict=True)
         ]
-        return _in_batches(list(zip(rows, _ids(tokenizer, texts), strict=True)), draw, count=size // 32)
+        return _in_batches(list(zip(rows, thinned, strict=True)), draw, count=size // 32)
 
     def loss(batch):
         rows = [row for row, _ in batch]
-        return _loss(network(*_padded([ids for _, ids in batch])), targets[rows], known[rows])
+        return _loss(compiled(*_padded([ids for _, ids in batch])), targets[rows], known[rows])
 
     def check(step):
+        if not dev:
+            return Check(step)
         figures = _figures(_outputs(network, tokenizer, [row.passage.text for row in dev]), dev)
         print(step, {name: round(value, 3) for name, value in figures.items()}, flush=True)
         return Check(2 * figures["flags"] + figures["types"] + figures["sides"], details=figures)
 
-    for number, schedule in enumerate(_ROUNDS):
-        resume_file = checkpoints and checkpoints / f"{number}.pt"
-        run_training(network, partial(batches, number), loss, check, schedule, resume_file)
-    return network
+    run_training(network, batches, loss, check, schedule, resume_file)
+
+
+def worth_checking(rows, screen):
+    """Plain sentences would only slow the checks down."""
+    return [row for row, rank in zip(rows, _ranks(rows, screen).max(axis=1), strict=True) if rank > 0.72]
 
 
 @torch.no_grad()
@@ -158,14 +168,16 @@ def _ranks(rows, screen):
     return both.argsort(axis=0).argsort(axis=0) / len(rows)
 
 
-def _chances(rows, screen):
+def chances_of(rows, screen):
     """How often each row is shown in an epoch. Plain sentences, most of any contract, teach least."""
     chances = []
     for row, (suspect, typical) in zip(rows, _ranks(rows, screen), strict=True):
         if row.source == "terms":
             chances.append(0.5 if row.is_flag else 0.4 * suspect**4)
-        elif row.source == "written" or row.is_flag:
-            chances.append(1.6 if row.source == "written" else 1.0)
+        elif row.source != "contracts":
+            chances.append(_SHOWINGS[row.source])
+        elif row.is_flag:
+            chances.append(_SHOWINGS["flags"])
         else:
             chances.append(
                 max(
@@ -173,22 +185,26 @@ def _chances(rows, screen):
                     0.8 if row.labels["cuad_type"] else 0.02 + 0.7 * typical**8,
                     0.5 * any(head in row.labels for head in ("everyday_type", "vague")),
                     0.45 * ("harshness" in row.labels),
-                    1.0 * ("burdens" in row.labels),
+                    0.9 * any(head in row.labels for head in ("burdens", "concern")),
                 )
             )
     return np.array(chances)
 
 
-def _varied(row, draw):
+def _varied(row, luck):
     """Headings and context are often absent, and `predict` shows the names as they are."""
-    luck = draw.random()
     if luck < 0.06:
         return row.plain
     if luck < 0.3 and "…" not in row.passage.text:
         return row.passage.text.split(HEADING_END, 1)[-1]
-    if luck < 0.36 and row.source != "written":
+    if luck < 0.36 and row.source != "twins":
         return row.passage.text.split(AFTERTHOUGHT)[0]
     return row.passage.text
+
+
+def _thinned(ids, draw):
+    """Without this, the few real flags are learnt by heart, by their rare words."""
+    return [each for each in ids if each < _COMMON_TOKENS or draw.random() > _DROPPED_SHARE]
 
 
 def _ids(tokenizer, texts):
@@ -226,6 +242,19 @@ def _targets(rows):
             # A grade one off is nearly right.
             grades = torch.arange(len(head.labels))
             targets[:, columns] = targets[:, columns] @ (-((grades - grades[:, None]) ** 2) / 1.5).softmax(1)
+    return targets, known
+
+
+def _softened(rows):
+    """A grade is a second opinion on a verdict, and stands in for it where no whole contract was read."""
+    targets, known = _targets(rows)
+    for index, row in enumerate(rows):
+        if grade := row.labels.get("harshness"):
+            chance, clear = _FLAGGED_BY_GRADE[int(grade)], int(grade) / 12
+            opinion = torch.tensor([chance * clear, chance * (1 - clear), 1 - chance])
+            share = 0.35 if row.source == "contracts" and known[index, 0] else 1.0
+            targets[index, :3] = targets[index, :3].lerp(opinion, share)
+            known[index, 0] = 1
     return targets, known
 
 

@@ -1,4 +1,4 @@
-"""Training rows: real contracts' sentences, terms of service, and written sentences."""
+"""Training rows: sentences of real contracts and excerpts, terms of service, and written sentences."""
 
 import csv
 import random
@@ -6,12 +6,15 @@ import re
 import zlib
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 
 from benchmarks.public_data import DATA
+from lexsmith.documents.read import document_from_text
+from lexsmith.reviewing.contracts.checks.key_terms import TOPICS_OF_TYPES
 from lexsmith.reviewing.contracts.contract import Party
 from lexsmith.reviewing.contracts.parties import find_parties, match_party, party_as_written
 from lexsmith.reviewing.contracts.reader.passages import AFTERTHOUGHT, Mentions, Passage, passages_of
+from scripts.contract_reader.excerpts import excerpts
 from scripts.contract_reader.labels import LABELS, clause_type, flagged_contracts, sentence_labels
 from scripts.cuad import Clause, coincide, labelled_sentences, read_contracts
 
@@ -19,19 +22,12 @@ NAMES = (
     *(("Supplier", "Customer"), ("the Provider", "the Client"), ("Vendor", "Buyer"), ("Landlord", "Tenant")),
     *(("the Licensor", "the Licensee"), ("Company", "Contractor"), ("the Consultant", "the Company")),
 )
-_TOPICS_OF_TYPES = {
-    "governing_law": "governing_law",
-    "arbitration": "arbitration",
-    "jurisdiction": "jurisdiction",
-    "cap_on_liability": "liability",
-    "indemnity": "indemnity",
-    "termination_for_convenience": "termination",
-    "termination_for_cause": "termination",
-}
 # CLAUDETTE's other categories, such as a choice of law, are unfair to consumers but not by our guide.
 _TOPICS_OF_TERMS = {"ltd": "liability", "ter": "termination", "ch": "unilateral_change"}
-_WRITTEN = re.compile(r"([FVPC])(?: ([AB-]) (\w+\.\w+))?(?: \+([\w+]+))? \| (?:\[([^\]*]+)\] )?(.+)")
+_WRITTEN = re.compile(r"([FVPC\d])(?: ([AB-]) (\w+\.\w+))?(?: \+([\w+]+))? \| (?:\[([^\]*]+)\] )?(.+)")
 _HELD_OUT = 8
+_VERDICTS_OF_GRADES = dict.fromkeys("012", "fair") | dict.fromkeys("56", "potentially_unfair")
+_VERDICTS_OF_GRADES |= dict.fromkeys("789", "clearly_unfair")
 
 
 @dataclass
@@ -56,26 +52,20 @@ def contract_rows(contract):
     for name in flagged.parties if flagged else ():
         if not match_party(name, parties) and (missed := party_as_written(name, document)):
             parties.append(missed)
-    rows = [
-        Row(passage, sentence.with_lead_in, "contracts", group=contract.name)
-        for passage, sentence in zip(passages_of(document, parties), document.sentences, strict=True)
-    ]
-
-    def labels_at(start, end):
-        span = Clause("", start, end)
-        return [row for row, each in zip(rows, document.sentences, strict=True) if coincide(span, each)]
-
+    rows = _rows_of(document, parties, "contracts")
+    labels_at = partial(_rows_at, rows, document)
+    _add_concerns(rows, document, parties)
     for row, sentence in zip(rows, document.sentences, strict=True):
         row.labels["cuad_type"] = tuple(sorted(map(clause_type, contract.categories(sentence))))
         if flagged:
             row.labels["verdict"] = "fair"
     for start, end, types in sentence_labels("everyday_types.jsonl")[contract.name]:
         for row in labels_at(start, end):
-            row.labels |= {"everyday_type": tuple(types), "topic": "none"}
+            row.labels = {"topic": "none"} | row.labels | {"everyday_type": tuple(types)}
     for row in rows:
         types = (*row.labels["cuad_type"], *row.labels.get("everyday_type", ()))
-        if topic := next((topic for name, topic in _TOPICS_OF_TYPES.items() if name in types), None):
-            row.labels["topic"] = topic
+        if topic := next((topic for name, topic in TOPICS_OF_TYPES.items() if name in types), None):
+            row.labels["topic"] = row.labels["topic"] if "concern" in row.labels else topic
     for start, end, harshness, form in sentence_labels("grades.jsonl")[contract.name]:
         for row in labels_at(start, end):
             row.labels |= {"harshness": str(harshness), "form": form}
@@ -96,6 +86,44 @@ def contract_rows(contract):
             if row.passage.parties and (burdened or not flag.burdens):
                 row.labels["burdens"] = _side(burdened, row.passage)
     return rows
+
+
+def _rows_of(document, parties, source):
+    return [
+        Row(passage, sentence.with_lead_in, source, group=document.file)
+        for passage, sentence in zip(passages_of(document, parties), document.sentences, strict=True)
+    ]
+
+
+def _rows_at(rows, document, start, end):
+    span = Clause("", start, end)
+    return [row for row, each in zip(rows, document.sentences, strict=True) if coincide(span, each)]
+
+
+def _add_concerns(rows, document, parties):
+    """Terms that are one-sided but usual also teach what a term is about, and whom it hurts."""
+    for start, end, harshness, concern, name, is_burdened in sentence_labels("concerns.jsonl")[document.file]:
+        for row in _rows_at(rows, document, start, end):
+            row.labels |= _graded(str(harshness), concern)
+            if name and row.passage.parties[:1] == (match_party(name, parties),):
+                row.labels["burdens"] = "first_named" if is_burdened else "other"
+
+
+def _graded(harshness, concern):
+    """The middle grades leave the verdict open."""
+    labels = {"harshness": harshness, "verdict": _VERDICTS_OF_GRADES.get(harshness), "concern": concern}
+    labels["topic"] = concern and concern.split(".")[0]
+    return {head: label for head, label in labels.items() if label}
+
+
+def excerpt_rows():
+    for name, text in excerpts().items():
+        if sentence_labels("concerns.jsonl")[name]:
+            document = document_from_text(text, name)
+            parties = find_parties(document)
+            rows = _rows_of(document, parties, "excerpts")
+            _add_concerns(rows, document, parties)
+            yield from (row for row in rows if row.labels)
 
 
 @cache
@@ -156,10 +184,10 @@ class Written:
 
 
 def written_lines(held_out):
-    """Lines stand in blocks of near twins. One block in eight is held out for the contract-level step."""
-    for file in sorted((LABELS / "written").glob("*.txt")):
+    """One block of twins in eight is held out for the contract-level step."""
+    for file in sorted((LABELS / "written").rglob("*.txt")):
         for block in file.read_text(encoding="utf-8").strip().split("\n\n"):
-            if (zlib.crc32(block.encode()) % _HELD_OUT == 0) == held_out:
+            if (block[0].isalpha() and zlib.crc32(block.encode()) % _HELD_OUT == 0) == held_out:
                 yield from (Written(*_WRITTEN.fullmatch(line).groups()) for line in block.splitlines())
 
 
@@ -170,15 +198,17 @@ def written_rows():
     for line in written_lines(held_out=False):
         body, _, after = line.text.partition(AFTERTHOUGHT)
         passage = mentions.passage(body, line.heading or "", after=after)
-        labels = {"verdict": {"C": "clearly_unfair", "P": "potentially_unfair"}.get(line.code, "fair")}
+        verdict = {"C": "clearly_unfair", "P": "potentially_unfair"}.get(line.code, "fair")
+        source = "drafted" if line.code.isdigit() else "twins"
+        labels = _graded(line.code, None) if source == "drafted" else {"verdict": verdict}
         if line.concern:
             labels |= {"topic": line.concern.split(".")[0], "concern": line.concern}
             labels |= {"burdens": _side(sides.get(line.burdens), passage)} if passage.parties else {}
-        else:
+        elif source == "twins":
             labels["vague"] = "yes" if line.code == "V" else "no"
         if line.types:
             labels["everyday_type"] = tuple(name for name in line.types.split("+") if name != "none")
-        yield Row(passage, line.named(draw.choice(NAMES)).replace(AFTERTHOUGHT, " "), "written", labels)
+        yield Row(passage, line.named(draw.choice(NAMES)).replace(AFTERTHOUGHT, " "), source, labels)
 
 
 def _side(burdened, passage):

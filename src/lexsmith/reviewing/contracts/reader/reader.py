@@ -12,6 +12,7 @@ from lexsmith.core.document import Document
 from lexsmith.core.predictions import Classifier, Flags, Floats
 from lexsmith.reviewing.contracts.contract import Clause, Contract, Judgement, Party, Verdict
 from lexsmith.reviewing.contracts.deal.statements import statements_of
+from lexsmith.reviewing.contracts.reader.naming import concern_chances, likeliest_concern
 from lexsmith.reviewing.contracts.reader.passages import passages_of
 from lexsmith.reviewing.contracts.reader.screen import FLAG, VAGUE, Screen
 from lexsmith.reviewing.contracts.reader.sides import first_named_logits, screen_terms
@@ -29,6 +30,7 @@ from lexsmith.runtime.names import nameless_fingerprints
 
 SCREEN = "screen.npz"
 SIDES = "sides.npz"
+CONCERNS = "concerns.npz"
 WEIGHING = "weighing.json"
 CORRECTIONS = "corrections.json"
 """In a corrected copy: a person's verdicts, by the fingerprint of the sentence."""
@@ -37,8 +39,6 @@ _ALWAYS_ENCODED = 100
 """Of a contract's sentences, however little the screen makes of them."""
 _SURE = 0.8
 _SURE_OF_SIDE = 0.6
-_SURE_OF_TOPIC = 0.3
-_SURE_OF_CONCERN = 0.3
 _BEYOND_DOUBT = 0.75
 _HINT_OF_TYPE = 0.05
 _HINT_OF_CONCERN = 0.3
@@ -67,6 +67,7 @@ class ContractReader:
         self.model = model
         self.screen = Screen.from_bytes(model.read(SCREEN))
         self._sides = Screen.from_bytes(model.read(SIDES))
+        self._concerns = Screen.from_bytes(model.read(CONCERNS))
         self.weighing = Weighing.from_bytes(model.read(WEIGHING))
         is_corrected = CORRECTIONS in model.manifest.checksums
         self._corrections: dict[str, Verdict] = json.loads(model.read(CORRECTIONS)) if is_corrected else {}
@@ -147,7 +148,8 @@ class ContractReader:
         self, judgement: Judgement, evidence: Evidence, index: int, first_named: float
     ) -> Judgement:
         given_topic = "vague_term" if judgement.minor else judgement.topic
-        topic, concern = _concern(evidence, index, given_topic)
+        chances = concern_chances(self._concerns, evidence, index)
+        topic, concern = likeliest_concern(chances, given_topic)
         first, other = sides_of(evidence.passages[index], evidence.parties)
         burdens, favours = judgement.burdens, None
         is_mutual = topic == "vague_term" and evidence.heads["burdens"]["neither"][index] > 0.5
@@ -162,7 +164,7 @@ class ContractReader:
             burdens=burdens,
             favours=favours or (next(across, None) if burdens else None),
             triggers=words,
-            doubts_concern=bool(evidence.heads["concern"][f"{topic}.{concern}"][index] < _BEYOND_DOUBT),
+            doubts_concern=bool(chances[f"{topic}.{concern}"] < _BEYOND_DOUBT),
             doubts_side=not judgement.burdens and max(first_named, 1 - first_named) < _BEYOND_DOUBT,
         )
 
@@ -181,20 +183,6 @@ def terms_of_document(document: Document) -> Flags:
     """Which sentences can bind anyone: no headings, notes to the drafter, or options that are not ticked."""
     live = {statement.sentence.start for statement in statements_of(document)}
     return np.array([each.start in live and not each.is_heading for each in document.sentences], dtype=bool)
-
-
-def _concern(evidence: Evidence, index: int, given: str | None) -> tuple[str, str]:
-    """The likeliest topic unless one is given, and a concern within it. In doubt, both are general."""
-    by_topic: dict[str, dict[str, float]] = {}
-    for label, probabilities in evidence.heads["concern"].items():
-        own_topic, name = label.split(".")
-        by_topic.setdefault(own_topic, {})[name] = probabilities[index]
-    topics = evidence.heads["topic"]
-    topic = given or max(by_topic, key=lambda each: sum(by_topic[each].values()) * topics[each][index] ** 0.5)
-    if not given and topics[topic][index] < _SURE_OF_TOPIC:
-        return "other", "general"
-    name = max(by_topic[topic], key=by_topic[topic].__getitem__)
-    return topic, name if by_topic[topic][name] >= _SURE_OF_CONCERN else "general"
 
 
 def _hints(

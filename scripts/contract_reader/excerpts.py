@@ -1,0 +1,19 @@
+"""Contract text from outside CUAD: ACORD's clauses, LEDGAR's provisions and ContractNLI's training NDAs."""
+
+import gzip
+import json
+from functools import cache
+
+from benchmarks.public_data import DATA
+
+
+@cache
+def excerpts() -> dict[str, str]:
+    """By the name of the set and the position in its file."""
+    texts = {}
+    for name, file in {"acord": "acord/clauses.jsonl.gz", "ledgar": "ledgar/ledgar.jsonl.gz"}.items():
+        with gzip.open(DATA / file) as lines:
+            texts |= {f"{name}/{at}": json.loads(line)["text"] for at, line in enumerate(lines)}
+    with gzip.open(DATA / "contractnli" / "train_first50.json.gz") as content:
+        ndas = json.load(content)["documents"]
+    return texts | {f"contractnli/{at}": nda["text"] for at, nda in enumerate(ndas)}
