@@ -2,7 +2,8 @@
 
     python -m benchmarks.contracts_model [--part dev] [--model FOLDER | --model openai:NAME --base-url URL]
 
-Judge a change on `--part dev`. The test part and the probes are for reporting.
+Judge a change on `--part dev`, with a reader that was built `--without-dev`.
+The test part and the probes are for reporting.
 """
 
 import argparse
