@@ -127,7 +127,7 @@ def test_a_network_learns_from_texts_longer_than_its_window(tmp_path, monkeypatc
 
 
 def test_a_student_network_learns_from_a_teacher(tmp_path, pool):
-    options = {"model": "cnn", "teacher": "linear", "rounds": 0, "epochs": 8}
+    options = {"model": "cnn", "teacher": "linear", "rounds": 0, "epochs": 8, "group": ""}
     report = lexsmith.train(toy_data.rows(40), tmp_path / "m", unlabeled=pool, **options)
     assert report.training.rows_by_origin == {"labelled": 32, "pseudo-labelled": 150}
     assert accuracy(tmp_path / "m") >= 0.9

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -76,6 +76,11 @@ class _Records(Result, Sequence[Record]):
                         outputs |= {f"probability_{head}_{label}": p for label, p in (value or {}).items()}
             yield _beside(dict(items[:first]), outputs)
 
+    def to_frame(self, library: Literal["polars", "pandas"] = "polars") -> Any:
+        frame = super().to_frame(library)
+        # Columns come in the order first seen, and an empty first text has no probabilities.
+        return frame[sorted(frame.columns, key=lambda name: name == UNFAMILIAR)]
+
 
 class PredictedRows(list[Record], _Records):
     """A list of records, each with the input's fields, `predicted` and `probabilities`."""
@@ -135,7 +140,7 @@ def _nested_columns(predictions: Predictions, extras: Details) -> Columns:
     probabilities = {name: _by_label(answers) for name, answers in predictions.items()}
     kinds: Details = {"probabilities": probabilities, **extras}
     others = {kind: list(records(by_head)) for kind, by_head in kinds.items()}
-    return {"predicted": list(records(decisions)), **marks(predictions), **others}
+    return {"predicted": list(records(decisions)), **others, **marks(predictions)}
 
 
 def _flat_columns(predictions: Predictions, extras: Details, may_abstain: bool) -> Columns:
@@ -147,7 +152,6 @@ def _flat_columns(predictions: Predictions, extras: Details, may_abstain: bool) 
         if may_abstain and answers.head.multi_label:
             # An empty cell may also mean that no label applies.
             columns[f"abstained_{name}"] = answers.abstained.tolist()
-    columns |= marks(predictions)
     for kind, by_head in extras.items():
         columns |= {f"{kind}_{name}": list(map(_AS_TEXT[kind], cells)) for name, cells in by_head.items()}
     for name, answers in predictions.items():
@@ -155,7 +159,7 @@ def _flat_columns(predictions: Predictions, extras: Details, may_abstain: bool) 
         rounded[_lacks_probabilities(answers)] = None
         for label, cells in zip(answers.head.labels, rounded.T.tolist(), strict=True):
             columns[f"probability_{name}_{label}"] = cells
-    return columns
+    return columns | marks(predictions)
 
 
 def _beside(inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> dict[str, Any]:
