@@ -78,11 +78,11 @@ def main():
 
     train = [*cuad_rows("train"), *excerpt_rows(), *terms_of_service_rows(), *written_rows()]
     dev, screen = cuad_rows("dev"), fit_screen(train)
-    network, chances = encoder.start(train, screen), encoder.chances_of(train, screen)
+    chances = encoder.chances_of(train, screen)
+    network = encoder.start(train, chances)
+    checked = encoder.worth_checking(dev, screen)
     for number, schedule in enumerate(encoder.ROUNDS):
-        encoder.tune(
-            network, train, chances, encoder.worth_checking(dev, screen), schedule, checkpoint(number)
-        )
+        encoder.tune(network, train, chances, checked, schedule, checkpoint(number))
     with Destination(arguments.out, overwrite=True).writing() as folder:
         reader = write_folder(folder, network, screen, train, dev, weighing.first_weighing(screen, dev))
         samples = [weighing.contract_sample(reader, contract) for contract in read_contracts("dev")]

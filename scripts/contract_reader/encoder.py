@@ -105,10 +105,10 @@ def start_heads(network, tokenizer, rows):
         optimiser.zero_grad()
 
 
-def start(train, screen):
+def start(train, chances):
     tokenizer = base_tokenizer()
     network = new_network(tokenizer)
-    start_heads(network, tokenizer, random.Random(0).choices(train, chances_of(train, screen), k=7000))
+    start_heads(network, tokenizer, random.Random(0).choices(train, chances, k=7000))
     return network
 
 

@@ -38,7 +38,6 @@ class Row:
     source: str
     labels: dict[str, str | tuple[str, ...]] = field(default_factory=dict)
     """By head. A head that is absent is unknown."""
-    group: str = ""
 
     @property
     def is_flag(self):
@@ -71,8 +70,7 @@ def contract_rows(contract):
             row.labels |= {"harshness": str(harshness), "form": form}
     for start, end, name, is_burdened in sentence_labels("sides.jsonl")[contract.name]:
         for row in labels_at(start, end):
-            if row.passage.parties[:1] == (match_party(name, parties),):
-                row.labels["burdens"] = "first_named" if is_burdened else "other"
+            row.labels |= _side_labelled(row, match_party(name, parties), is_burdened)
     for flag in flagged.flags if flagged else ():
         for row in labels_at(flag.start, flag.end):
             row.labels |= {
@@ -90,7 +88,7 @@ def contract_rows(contract):
 
 def _rows_of(document, parties, source):
     return [
-        Row(passage, sentence.with_lead_in, source, group=document.file)
+        Row(passage, sentence.with_lead_in, source)
         for passage, sentence in zip(passages_of(document, parties), document.sentences, strict=True)
     ]
 
@@ -105,8 +103,14 @@ def _add_concerns(rows, document, parties):
     for start, end, harshness, concern, name, is_burdened in sentence_labels("concerns.jsonl")[document.file]:
         for row in _rows_at(rows, document, start, end):
             row.labels |= _graded(str(harshness), concern)
-            if name and row.passage.parties[:1] == (match_party(name, parties),):
-                row.labels["burdens"] = "first_named" if is_burdened else "other"
+            row.labels |= _side_labelled(row, name and match_party(name, parties), is_burdened)
+
+
+def _side_labelled(row, first_named, is_burdened):
+    """The label holds only while the sentence still names that party first."""
+    if row.passage.parties[:1] != (first_named,):
+        return {}
+    return {"burdens": "first_named" if is_burdened else "other"}
 
 
 def _graded(harshness, concern):
@@ -162,9 +166,9 @@ def terms_of_service_rows():
             if topics:
                 labels = {"verdict": "clearly_unfair", "topic": topics[0]}
                 labels |= {"burdens": _side(user, passage)} if passage.parties else {}
-                yield Row(passage, record["text"], "terms", labels, record["doc"])
+                yield Row(passage, record["text"], "terms", labels)
             elif record["label"] == "fair":
-                yield Row(passage, record["text"], "terms", {"verdict": "fair"}, record["doc"])
+                yield Row(passage, record["text"], "terms", {"verdict": "fair"})
 
 
 @dataclass(frozen=True)

@@ -65,12 +65,17 @@ class Evidence:
         return np.log(burdens["first_named"] + 1e-4) - np.log(burdens["other"] + 1e-4)
 
     @cached_property
+    def against_first_named(self) -> Floats:
+        """From -1 to 1, by the encoder and the linear model together."""
+        return np.tanh((self.side_logits / 2 + self.first_named) / 2)
+
+    @cached_property
     def leaning(self) -> Floats:
         """From 1, where the contract's first party is surely the one burdened, to -1 for another."""
         order = [
             (1 if each.parties[0] == self.parties[0] else -1) if each.parties else 0 for each in self.passages
         ]
-        return np.array(order) * np.tanh((self.side_logits / 2 + self.first_named) / 2)
+        return np.array(order) * self.against_first_named
 
     @cached_property
     def counterparts(self) -> Floats:
@@ -176,15 +181,14 @@ def flag_features(evidence: Evidence) -> dict[str, Floats]:
 
 def side_features(evidence: Evidence, flagged: Floats) -> dict[str, Floats]:
     """For whether the party named first is the one burdened. A contract mostly burdens the same side."""
-    own = evidence.side_logits
-    votes = flagged * np.tanh((own / 2 + evidence.first_named) / 2)
+    votes = flagged * evidence.against_first_named
     sides = [sides_of(passage, evidence.parties) for passage in evidence.passages]
     totals: dict[Party | None, float] = {}
     for (first, other), vote in zip(sides, votes, strict=True):
         totals[first], totals[other] = totals.get(first, 0) + vote, totals.get(other, 0) - vote
     rest = np.array([(totals[first] - totals[other]) / 2 for first, other in sides]) - votes
     return {
-        "encoder": own,
+        "encoder": evidence.side_logits,
         "screen": evidence.first_named,
         "rest of the contract": rest / (flagged.sum() + 2),
     }
