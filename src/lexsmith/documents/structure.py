@@ -19,6 +19,7 @@ _PREAMBLE = re.compile(
     r"|协议).{0,8}：$",
     re.IGNORECASE,
 )
+_MONTH_AND_YEAR = re.compile(r"[A-Za-z]{3,9},? (?:19|20)\d\d\b")
 _TESTIMONIUM = re.compile(r"in witness whereof", re.IGNORECASE)
 
 
@@ -73,6 +74,9 @@ class _Builder:
         if is_heading:
             self._add_heading(block, *spans[0], numbered)
         elif spans:
+            # "Payment terms" names its row, though it is too like a sentence to pass over.
+            if block.cell and not (block.cell[1] or numbered or "." in block.text) and is_caption(block.text):
+                self._label_row(block.cell[0], _title(block.text))
             self._add_prose(block, spans[0][0], numbered)
         self._close(block, is_heading or (self._awaiting_words and len(block.text) > 8))
 
@@ -109,7 +113,12 @@ class _Builder:
         expected = self._outline.expects(marker) if marker.rank in ("decimal", "item") else False
         if position:
             return marker.shape == "()" and position < 24
-        if block.cell and block.cell[1] > 0 and not words:
+        # Beside a label, "1 Year" is a value.
+        if (
+            block.cell
+            and block.cell[1] > 0
+            and not (words and (marker.shape or not marker.value.isdecimal()))
+        ):
             return False
         if marker.rank == "attachment":
             # The "Exhibit 10.2" above a filed contract is not a part of it.
@@ -123,6 +132,7 @@ class _Builder:
         if marker.rank != "decimal" or marker.shape:
             return marker.value != "0"
         if "." not in marker.value:
+            expected = expected and not _MONTH_AND_YEAR.match(words)
             return expected and (is_title(words.split(".")[0], likely=True) or bool(block.cell and not words))
         return expected or len(marker.numbers) > 2 or words[:1].isupper() or words[:1] in tuple('“"([')
 
@@ -198,8 +208,7 @@ class _Builder:
         if numbered:
             self._outline.clauses[-1].heading = title
         elif block.cell:
-            if not self._row_label or self._row_label[0] != block.cell[0]:
-                self._row_label = block.cell[0], title
+            self._label_row(block.cell[0], title)
         elif block.kind == "heading":
             self._title, self._outside = title, True
         elif not re.search(r"[\d:_,*]", block.text):
@@ -208,6 +217,10 @@ class _Builder:
             if self._outside or (title.isupper() and after_full_stop):
                 self._title, self._outside = title, True
         self._append(block, start, end, is_heading=True)
+
+    def _label_row(self, row: int, title: str) -> None:
+        if not self._row_label or self._row_label[0] != row:
+            self._row_label = row, title
 
     def _add_prose(self, block: Block, position: int, numbered: bool) -> None:
         """Clauses may also begin inside a paragraph, where line breaks have been lost."""

@@ -23,6 +23,7 @@ from lexsmith.documents.pdf.page import Boxes, Piece
 from lexsmith.documents.pdf.rows import FULL_WIDTH, NARROWEST_GUTTER, Row, closed_up, glued, joined
 
 _MOST_COLUMNS = 16
+_FEWEST_FIELDS = 3
 _MOST_LINES_OF_A_FOOTER = 6
 
 
@@ -37,7 +38,9 @@ def in_reading_order(rows: Sequence[Row], rules: Boxes) -> list[Piece]:
         else:
             waiting += map(closed_up, stretch)
     ordered += _by_position(waiting, rules, _MOST_COLUMNS)
-    return [joined(line) for row in ordered for line in ((row[:1], row[1:]) if _has_label(row) else (row,))]
+    columns = Counter(round(row[1].left) for row in rows if len(row) == 2 and _is_field(*row))
+    lines = ((row[:1], row[1:]) if _has_label(row, columns) else (row,) for row in ordered)
+    return [joined(line) for parts in lines for line in parts]
 
 
 def _stretches(rows: Sequence[Row]) -> list[Sequence[Row]]:
@@ -274,12 +277,18 @@ def _length(text: str) -> int:
     return len(text) * (2 if FULL_WIDTH.match(text, len(text) // 2) else 1)
 
 
-def _has_label(row: Row) -> bool:
-    """A title in one cell is no part of the sentence in the next."""
-    if len(row) < 2 or row[1].left - row[0].right < 2.5 * row[0].height:
+def _has_label(row: Row, columns: Counter[int]) -> bool:
+    """A title in one cell is no part of the sentence in the next, nor of a value in a column of values."""
+    if len(row) < 2 or not _is_field(row[0], row[1]):
         return False
-    label, words = row[0].text, row[1].text
-    return is_title(label) and label[-1] not in ":：" and words[0].isupper() and len(words.split()) > 3
+    is_sentence = is_title(row[0].text) and row[1].text[0].isupper() and len(row[1].text.split()) > 3
+    return is_sentence or (len(row) == 2 and columns[round(row[1].left)] >= _FEWEST_FIELDS)
+
+
+def _is_field(label: Piece, value: Piece) -> bool:
+    """A bare number beside a title is its page, in a table of contents."""
+    is_apart = value.left - label.right >= 2.5 * label.height and label.text[-1] not in ":："
+    return is_apart and not value.text.isdecimal() and is_title(label.text, likely=True)
 
 
 def _is_value(label: Piece, value: Piece) -> bool:

@@ -1,5 +1,6 @@
 """From the pages of a PDF file or a picture to paragraphs."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ from statistics import median
 from lexsmith.core.errors import InputError, require_extra
 from lexsmith.documents.blocks import ERASED, Block, Reading, lay_out
 from lexsmith.documents.furniture import find_furniture, line_numbers, without
-from lexsmith.documents.headings import states_terms
+from lexsmith.documents.headings import is_title, states_terms
 from lexsmith.documents.lines import Joiner, Line, paragraphs, runs_on
 from lexsmith.documents.markers import marker_at
 from lexsmith.documents.pdf.order import in_reading_order
@@ -106,7 +107,9 @@ def _blocks(pages: Sequence[Page]) -> list[Block]:
         body += lines[:first_note]
         notes += lines[first_note:]
     joiner = Joiner(body + notes)
-    blocks = [joiner.block(paragraph) for paragraph in paragraphs(body)]
+    grouped = paragraphs(body)
+    blocks = [joiner.block(paragraph) for paragraph in grouped]
+    _mark_rows(blocks, [[line.piece for line in each if isinstance(line, _Printed)] for each in grouped])
     for paragraph in paragraphs(notes):
         block = joiner.block(paragraph)
         block.kind = "footnote"
@@ -115,6 +118,26 @@ def _blocks(pages: Sequence[Page]) -> list[Block]:
             block.text = f"{block.number} {block.text[number.end() :]}".rstrip()
         blocks.append(block)
     return blocks + _asides(pages)
+
+
+def _mark_rows(blocks: Sequence[Block], lines: Sequence[Sequence[Piece]]) -> None:
+    """A title is the label of a table's row if what is read next stands beside it, and not below."""
+    lefts = [min(piece.left for piece in own) for own in lines]
+    row, edge = 0, math.inf
+    for at, block in enumerate(blocks):
+        if lefts[at] > edge:
+            block.kind, block.cell = "cell", (row, 1)
+        elif not block.cell:
+            edge = math.inf
+            # A note may stand under the label, in its cell.
+            for value in range(at + 1, min(at + 3, len(blocks))) if is_title(block.text, likely=True) else ():
+                right = max(piece.right for own in lines[at:value] for piece in own)
+                is_level = blocks[value].page == block.page and _step(lines[at][-1], lines[value][0]) < 0.5
+                if is_level and right < lefts[value]:
+                    row, edge = row + 1, right
+                    for own in blocks[at:value]:
+                        own.kind, own.cell = "cell", (row, 0)
+                    break
 
 
 def _furniture(pages: Sequence[Sequence[_Printed]]) -> set[Line]:
@@ -237,15 +260,22 @@ def _lines(rows: Sequence[Row], page: Page, number: int) -> list[_Printed]:
         line.is_inside = abs(piece.baseline) < (0.5 - _MARGIN) * page.view.height
         if line.zone == "head" and piece.height > 1.4 * usual_height:
             line.zone = "body"  # It is the title.
-        line.fixed = bool(
+        is_label = position + 1 < len(pieces) and _labels(piece, pieces[position + 1])
+        line.fixed = is_label or bool(
             lines
             and _FIELD.match(text)
             and _FIELD.match(lines[-1].text)
             and not runs_on(lines[-1].text, text)
         )
+        line.fixed |= bool(lines) and _labels(lines[-1].piece, piece)
         lines.append(line)
         spaced = False
     return lines
+
+
+def _labels(piece: Piece, following: Piece) -> bool:
+    is_beside = abs(_step(piece, following)) < 0.5 and following.left > piece.right
+    return is_beside and is_title(piece.text, likely=True)
 
 
 def _margins(rows: Sequence[Row], height: float) -> tuple[int, int]:

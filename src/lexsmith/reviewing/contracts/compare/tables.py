@@ -49,7 +49,7 @@ class _Stretch:
     def headers(self) -> Iterator[Words]:
         """The words of each table's first row, with those of any table within it."""
         document, (start, end) = self.version.document, self.span
-        within = (each for each in document.paragraphs if start <= each.start < end)
+        within = (each for each in document.paragraphs if start <= each.start < end and not each.page)
         for is_table, paragraphs in groupby(within, lambda each: bool(each.cell)):
             if is_table and (cells := [(each.cell[0], each) for each in paragraphs if each.cell]):
                 first = [each for row, each in cells if row == cells[0][0]]

@@ -103,8 +103,9 @@ class Version:
 
     @cached_property
     def in_tables(self) -> set[int]:
+        """Only where the format says so. On a printed page, cells are a guess."""
         starts = [sentence.start for sentence in self.sentences]
-        cells = (paragraph for paragraph in self.document.paragraphs if paragraph.cell)
+        cells = (paragraph for paragraph in self.document.paragraphs if paragraph.cell and not paragraph.page)
         return {
             at
             for cell in cells
