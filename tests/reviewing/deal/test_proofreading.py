@@ -53,6 +53,7 @@ def test_slips(sentence, kind, words):
         "The fee is [***] per month.",
         "Pay one hundred and eighty (180) days later, with one-half of one percent (0.5%) interest.",
         "It renews for two (2) one-year terms, at one and one-half percent (1.5%) more.",
+        "The SCCs are completed as follows:\n\n(a) the brackets in Clause 13 are removed.",
         "Pay Two Million Five Hundred Thousand Dollars ($2,500,000.00).",
     ],
 )
@@ -72,6 +73,13 @@ def test_what_is_no_slip(sentence):
 def test_a_number_may_have_been_lost_or_redacted(more, file, count):
     text = CONTRACT.format("See Section 2.2.").replace("By:", f"{more}\n\nBy:")
     assert len(proofread(document_from_text(text, file))) == count
+
+
+def test_a_lease_may_lack_its_own_schedule():
+    (slip,) = proofread(
+        document_from_text(CONTRACT.format("The rules in Schedule C are part of this Lease."))
+    )
+    assert slip.message == "Refers to Schedule C, which is not attached."
 
 
 def test_an_amendment_may_refer_to_clauses_that_it_does_not_have():

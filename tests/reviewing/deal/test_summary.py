@@ -3,7 +3,7 @@ from datetime import date
 import icalendar
 import openpyxl
 import pytest
-from document_files import paragraph, write_docx
+from document_files import paragraph, text_at, write_docx, write_pdf
 
 import lexsmith
 from lexsmith.core.files import Destination
@@ -114,6 +114,15 @@ def test_every_value_is_normalised_and_cites_its_sentence():
             "at least 30 days before it ends.",
             {"renewal_term": "P1Y", "renewal_notice": "P30D"},
         ),
+        ("The expiration date of this Agreement is May 31, 2026.", {"expiration_date": "2026-05-31"}),
+        (
+            'The term of this Agreement is two years. "Start Date" means the day on which the plant opens.',
+            {"term": "P2Y", "expiration_date": None},
+        ),
+        ("Marram must query an invoice before payment is due, or within 30 days.", {"payment_period": None}),
+        ("Payment terms are 2% 10 days, net 75.", {"payment_period": "P75D"}),
+        ("If an invoice is not paid within 5 days, a late charge is due.", {"payment_period": None}),
+        ("Within 30 days of a month for which fees are payable, Quill invoices.", {"payment_period": None}),
         ("Quill is organised under the laws of Delaware.", {"governing_law": None}),
         ("Delaware law governs this Agreement.", {"governing_law": "Delaware"}),
         (
@@ -143,6 +152,12 @@ def test_what_a_clause_gives(clause, expected):
         ("is for a renewable term of two years", "2026-03-01"),
         ("shall commence on April 1, 2024. The initial term shall be two years", "2026-04-01"),
         ("has a term of three years. The term shall expire on July 22, 2027", "2027-07-22"),
+        ("runs from and including 25 March 2024 to and including 24 March 2029", "2029-03-24"),
+        ("shall continue for two years, after which either party may terminate it", "2026-03-01"),
+        ("shall remain in force for two years, and Section 4 shall survive", "2026-03-01"),
+        ("shall end on the earlier of 30 days after a sale and two years from the date hereof", "2026-03-01"),
+        ("shall cease to have effect on 31 December 2026", "2026-12-31"),
+        ("binds Marram, whose duties continue for five years after this Agreement ends", None),
         ("shall end on the 60th day following a notice from either party", None),
     ],
 )
@@ -161,6 +176,60 @@ def test_the_last_day_however_it_is_put(words, day):
 def test_the_notice_however_it_is_put(words):
     text = f"{OPENING}2. Term. The term is one year. This Agreement {words}."
     assert values_of(summary_of(text))["renewal_notice"] == "P60D"
+
+
+def test_a_cap_says_whose_it_is():
+    assert summary_of(CONTRACT).liability_cap.note == "for Supplier"
+    assert (
+        summary_of(CONTRACT.replace("Supplier's total", "Each party's")).liability_cap.note
+        == "for both sides"
+    )
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "The engagement continues until 1 May 2025 unless terminated by Customer giving 60 days' notice.",
+        "Customer may bring this Agreement to an end at any time on 60 days' notice.",
+    ],
+)
+def test_a_right_to_leave_in_british_drafting(words):
+    text = CONTRACT.replace(
+        "Customer may terminate this Agreement for convenience on 60 days' written notice.", words
+    )
+    (right,) = summary_of(text).termination_for_convenience
+    assert (right.value.party, right.value.notice.iso) == ("Customer", "P60D")
+
+
+@pytest.mark.parametrize("suffix", ["docx", "pdf"])
+def test_an_order_form_in_a_table_reads_alike_in_word_and_in_print(tmp_path, suffix):
+    rows = {
+        "Order Date": "12 March 2026",
+        "Start Date": "1 April 2026",
+        "Initial Term": "1 Year",
+        "Renewal Period": "6 months",
+        "Liability Cap": "$10,000",
+        "Special terms": "Fees are not refundable.",
+    }
+    if suffix == "pdf":
+        cells = (
+            text_at(72, 600 - 14 * at, label) + text_at(300, 600 - 14 * at, value)
+            for at, (label, value) in enumerate(rows.items())
+        )
+        path = write_pdf(tmp_path / "order.pdf", "".join(cells))
+    else:
+        cells = ("".join(f"<w:tc>{paragraph(cell)}</w:tc>" for cell in row) for row in rows.items())
+        path = write_docx(
+            tmp_path / "order.docx", f"<w:tbl>{''.join(f'<w:tr>{row}</w:tr>' for row in cells)}</w:tbl>"
+        )
+    document = read_document(path)
+    assert {each.heading: each.text for each in document.sentences} == rows
+    values = values_of(summarise(document))
+    assert [values[name] for name in ("expiration_date", "renewal_term", "liability_cap")] == [
+        "2027-04-01",
+        "P6M",
+        "$10,000",
+    ]
 
 
 def test_an_ambiguous_date_is_null_until_the_contract_shows_its_convention():

@@ -115,6 +115,85 @@ def test_a_rule_gives_its_status_and_the_smallest_edit(tmp_path, rule, kind, tex
     assert bool(check.question) == check.fails
 
 
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        ("indemnity", "Seller shall not be required to indemnify Buyer."),
+        ("indemnity", "Seller will not defend or indemnify Buyer."),
+        ("indemnity", "Seller shall be indemnified and held harmless by Buyer."),
+        ("indemnity", "Buyer shall keep Seller fully indemnified."),
+        ("indemnity", "The indemnifying party shall defend the claim."),
+        (CAP, "Buyer's liability is not limited."),
+        (CAP, "Buyer is liable for all damages, including but not limited to lost profits."),
+        ("force_majeure", "Buyer shall not be excused by events beyond its control."),
+        ("termination_for_cause", "Buyer has no right to terminate this Agreement for a breach."),
+        ("confidentiality", "Seller shall have no obligation to keep Buyer's data confidential."),
+    ],
+)
+def test_a_sentence_that_withholds_a_term_does_not_supply_it(tmp_path, kind, text):
+    assert checked(tmp_path, f'require = "{kind}"', contract_of((kind, text))).status != "met"
+
+
+def test_an_exception_leaves_the_term_standing(tmp_path):
+    text = "Seller shall indemnify Buyer, but has no duty to indemnify it for misuse."
+    assert checked(tmp_path, 'require = "indemnity"', contract_of(("indemnity", text))).status == "met"
+
+
+@pytest.mark.parametrize(
+    ("rule", "kind", "text"),
+    [
+        ('forbid = "minimum_commitment"', "minimum_commitment", "The commitment is 200 seats."),
+        ('mutual = "indemnity"\noptional = true', "indemnity", "Buyer shall make good Seller's losses."),
+        (YEAR, CAP, f"{CAPPED} the annual fees. For data, {CAPPED} the fees of the prior month."),
+        (PAY, "payment", "Seller shall pay invoices within 60 days. Buyer shall pay the fees within 7 days."),
+        (
+            'value = "payment_period"\nat_most = "45 days"',
+            "payment",
+            "Buyer shall pay each invoice within 30 days of the end of the month.",
+        ),
+    ],
+)
+def test_strange_wording_or_a_second_value_is_not_met(tmp_path, rule, kind, text):
+    assert checked(tmp_path, rule, contract_of((kind, text))).status == "unclear"
+
+
+@pytest.mark.parametrize(
+    "cap",
+    [
+        f"{CAPPED} one-half of the annual fees.",
+        f"{CAPPED} the average monthly fees paid over twelve months.",
+        f"Buyer's total liability shall not exceed the annual fees. {CAPPED} the fees paid in three months.",
+    ],
+)
+def test_a_low_cap_of_theirs_is_broken(tmp_path, cap):
+    assert checked(tmp_path, YEAR, contract_of((CAP, cap))).status == "broken"
+
+
+def test_the_notice_to_take_up_an_option_stops_no_renewal(tmp_path):
+    text = "Buyer may extend the term for an additional five years by notice nine months before it ends."
+    rule = 'value = "renewal_notice"\nat_most = "60 days"\noptional = true'
+    assert checked(tmp_path, rule, contract_of(("renewal_term", text))).status == "met"
+
+
+@pytest.mark.parametrize(
+    ("kind", "term", "opposite"),
+    [
+        ("anti_assignment", "Buyer shall not assign it.", "Seller may assign it at any time."),
+        (CAP, f"{CAPPED} $5.", "Buyer's liability is not limited."),
+    ],
+)
+def test_no_edit_is_made_that_the_next_sentence_would_contradict(tmp_path, kind, term, opposite):
+    check = checked(tmp_path, f'mutual = "{kind}"', contract_of((kind, term), (kind, opposite)))
+    assert (check.status, check.proposal) == ("broken", None)
+    assert "both sides" in check.question
+
+
+def test_a_statement_under_another_title_is_spelt_out(tmp_path):
+    rule = 'title = "Copies"\nstatement = "Copies are allowed."\nnda_point = "nda-17"\naccept = ["silent"]'
+    check = checked(tmp_path, rule, contract_of(("notices", "Notices must be in writing.")))
+    assert check.detail.endswith("not stated: Copies are allowed.")
+
+
 def test_two_one_way_terms_are_mutual(tmp_path):
     contract = contract_of(
         ("indemnity", "Buyer shall indemnify Seller."), ("indemnity", "Seller shall defend Buyer.")

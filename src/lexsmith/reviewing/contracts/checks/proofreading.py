@@ -44,7 +44,8 @@ _ELSEWHERE = re.compile(
 _ANOTHER_TEXT = re.compile(
     r"(?<![Tt]his )(?<!THIS )(?<![Tt]he )\b(?:Agreement|AGREEMENT)\b|(?<![Tt]hese )\bTerms\b|\b"
     r"(?:Act|ACT|Code|CODE|Regulations?"
-    r"|Rules?|Statutes?|Directive|Law(?=,)|Convention|Plan|Indenture|Lease|Tariff|GDPR|SCCs|UCC|C\.?F\.?R"
+    r"|Rules?|Statutes?|Directive|Law(?=,)|Convention|(?<![Tt]his )(?:Plan|Indenture|Lease)"
+    r"|Tariff|GDPR|SCCs|UCC|C\.?F\.?R"
     r"|U\.?S\.?C"
     r"|ERISA|FAR|DFARS|Township)\b"
 )
@@ -163,8 +164,8 @@ def _unless_a_heading(reference: re.Match[str]) -> str:
 
 def _references(sentence: Sentence) -> Iterator[tuple[str, str]]:
     """Those to the contract's own clauses, each as its word and its number."""
-    text = sentence.plain
-    for found in _CLAUSE_NAMED.finditer(text):
+    text = sentence.with_lead_in
+    for found in _CLAUSE_NAMED.finditer(text, len(text) - len(sentence.plain)):
         end = found.start("list") + len(re.sub(r",? (?:\w+ )?$", "", found["list"]))
         numbers = _CLAUSE_NUMBER.findall(found["list"])
         is_in_attachment = _ATTACHMENT_NAMED.search(text, max(0, found.start() - 30), end + 30)

@@ -18,7 +18,8 @@ _NOTICE_BEFORE = re.compile(
     r"\b(?:notice|notification)(?: period)?(?: of|:| is)?(?: at least| not? less than)? $"
 )
 _ELAPSED = re.compile(
-    r" (?:ha(?:s|ve) (?:elapsed|passed)|(?:after|following) the (?:end|terminat|expir|complet))"
+    r" (?:ha(?:s|ve) (?:elapsed|passed)|(?:after|following) the (?:end|terminat|expir|complet)"
+    r"|after (?:it|this \w+) (?:ends|terminates|expires))"
 )
 _WITHIN = re.compile(r"\b(?:within|(?:greater|more|longer) than|every|preceding) (?:the )?(?:first |last )?$")
 

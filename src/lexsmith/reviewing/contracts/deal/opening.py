@@ -145,6 +145,9 @@ class Dates:
             if each is not statement and each.sentence.clause == statement.sentence.clause
         ]
 
+    def defines(self, name: str) -> bool:
+        return name in self._definitions
+
     def named(self, name: str) -> Entry[date] | None:
         if name not in self._named:
             self._named[name] = None  # Ends a circle of definitions.

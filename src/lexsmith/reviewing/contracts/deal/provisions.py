@@ -1,7 +1,8 @@
 """The time to pay, the cap on liability and the governing law: each is read from its likeliest sentence."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from lexsmith.reviewing.contracts.deal.statements import Cues, Entry, Statement, Value
 from lexsmith.reviewing.contracts.values.money_terms import Cap, liability_cap, payment_period
@@ -18,9 +19,13 @@ _PAYMENT = Cues(
         r"\b(?:fees|charges|price|royalt\w+|rent)\b": 0.5,
         r"terminat|audit|indemn|\btax(?:es)?\b|reimburs|refund|\bfails?\b|\bnot paid"
         r"|disagree|\bnotify|interest|underpa|credit": -1.5,
-        r"^(?:if|in the event|should)\b": -1,
+        r"^(?:if|in the event|should)\b": -1.5,
     },
     enough=2,
+)
+FROM_THE_END = "from the end of the"
+_FROM_MONTH_END = re.compile(
+    r"(?i)\bdays\W? (?:(?:of|after|from|following) )?(?:the )?end of (?:the )?(?:calendar )?(month|quarter)\b"
 )
 _CAP = Cues(
     ["cap_on_liability"],
@@ -54,32 +59,32 @@ _CHOOSES_LAW = re.compile(
 )
 
 
-def payment_of(statements: Sequence[Statement]) -> Entry[Period] | None:
+def payments_of(statements: Sequence[Statement]) -> Iterator[Entry[Period] | None]:
     candidates = (
         each
         for each in statements
         if each.has("pay", "paid", "due", "net") and each.has("day", "net", "receipt", "month", "week")
     )
-    return _first(_PAYMENT.ranked(candidates), lambda each: payment_period(each.text))
+    for entry in _entries(_PAYMENT.ranked(candidates), lambda each: payment_period(each.text)):
+        later = entry and _FROM_MONTH_END.search(entry.sentence.plain)
+        yield replace(entry, note=f"{FROM_THE_END} {later[1].lower()}") if entry and later else entry
 
 
-def cap_of(statements: Sequence[Statement]) -> Entry[Cap] | None:
+def caps_of(statements: Sequence[Statement]) -> Iterator[Entry[Cap] | None]:
     candidates = (each for each in statements if each.has("liab", "damages", "cap ", "cap:"))
-    return _first(_CAP.ranked(candidates), lambda each: liability_cap(each.text))
+    return _entries(_CAP.ranked(candidates), lambda each: liability_cap(each.text))
 
 
 def law_of(statements: Sequence[Statement]) -> Entry[str] | None:
-    return _first(_LAW.ranked(each for each in statements if each.has("law", "legislation")), _law)
+    ranked = _LAW.ranked(each for each in statements if each.has("law", "legislation"))
+    return next(_entries(ranked, _law), None)
 
 
-def _first(
+def _entries(
     ranked: Iterable[Statement], read: Callable[[Statement], Found[Value] | None]
-) -> Entry[Value] | None:
-    """If the likeliest sentence leaves its value blank, a less likely one must not stand in."""
-    for statement in ranked:
-        if found := read(statement):
-            return statement.citing(found).value
-    return None
+) -> Iterator[Entry[Value] | None]:
+    """The likeliest first. A blank value is None, so that a less likely one does not stand in for it."""
+    return (each.citing(found).value for each in ranked if (found := read(each)))
 
 
 def _law(statement: Statement) -> Found[str] | None:

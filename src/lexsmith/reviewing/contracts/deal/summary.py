@@ -1,18 +1,19 @@
 """The values that say what the deal is, each with its sentence."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import date
 from typing import Any
 
 from lexsmith.core.document import Document
 from lexsmith.reviewing.contracts.contract import Clause, Party
 from lexsmith.reviewing.contracts.deal.opening import Dates, title_of
-from lexsmith.reviewing.contracts.deal.provisions import cap_of, law_of, payment_of
+from lexsmith.reviewing.contracts.deal.provisions import caps_of, law_of, payments_of
 from lexsmith.reviewing.contracts.deal.renewal import Renewal, renewal
 from lexsmith.reviewing.contracts.deal.statements import Entry, Statement, statements_of
 from lexsmith.reviewing.contracts.deal.term import Length, first_term, term_statement
 from lexsmith.reviewing.contracts.deal.termination import Right, termination_rights
+from lexsmith.reviewing.contracts.playbooks.holders import Holders
 from lexsmith.reviewing.contracts.values.dates import in_words
 from lexsmith.reviewing.contracts.values.money_terms import Cap
 from lexsmith.reviewing.contracts.values.periods import Period
@@ -69,8 +70,8 @@ def summarise(document: Document, parties: Sequence[Party] = (), clauses: Sequen
         renewal_term=renews,
         renewal_notice=notice,
         notice_deadline=_deadline(expiration, notice),
-        payment_period=payment_of(statements),
-        liability_cap=cap_of(statements),
+        payment_period=next(payments_of(statements), None),
+        liability_cap=_with_its_holder(next(caps_of(statements), None), parties),
         termination_for_convenience=at_will,
         termination_for_cause=for_cause,
         governing_law=law_of(statements),
@@ -84,6 +85,13 @@ def _parties(statements: Sequence[Statement], parties: Sequence[Party]) -> Entry
     names = [(party.legal_name or next(iter(party.aliases), party.name)).lower() for party in parties]
     naming = max(statements[:300], key=lambda each: sum(name in each.lower for name in names))
     return Entry(tuple(party.legal_name or party.name for party in parties), naming.sentence)
+
+
+def _with_its_holder(cap: Entry[Cap] | None, parties: Sequence[Party]) -> Entry[Cap] | None:
+    capped = Holders(parties).gaining(cap.sentence.with_lead_in, "cap_on_liability") if cap else ()
+    if not (cap and capped and len(parties) > 1):
+        return cap
+    return replace(cap, note=f"for {next(iter(capped)).name if len(capped) == 1 else 'both sides'}")
 
 
 def _deadline(expiration: Entry[date] | None, notice: Entry[Period] | None) -> Entry[date] | None:

@@ -18,15 +18,21 @@ from lexsmith.reviewing.contracts.values.periods import Period
 Length = Period | Literal["indefinite"]
 
 CONTRACT = (
-    r"(?:agreement|contract|lease|amendment|addendum|order form|sow|nda|venture|engagement|subscription)"
+    r"(?:agreement|contract|lease|amendment|addendum|order form|sow|nda|venture|engagement|subscription"
+    r"|appointment|employment)"
 )
 _WORDS = (
     *("term", "duration", "period", "expir", "in effect", "in force", "in place", "full force", "valid"),
-    *("continue", "end", "runs", "lasts", "through", "year"),
+    *("continue", "end", "runs", "lasts", "through", "year", "month", "cease"),
 )
 _TERM_NAME = (
     r"(?:(?:initial|original|primary|minimum|contract|agreement|subscription|licen[cs]e|pilot|sow|lease|m?nda"
-    r"|effective|cooperation|services?) )"
+    r"|effective|cooperation|services?|contractual) )"
+)
+_BEFORE_ITS_LENGTH = r"^(?:(?!\b(?:years?|months?|anniversary|\d{4})\b).){0,400}?"
+"""What a sentence goes on to say, once it has given the term, does not count against it."""
+_ITS_END = (
+    rf"(?:(?:expiration|expiry|end|termination) date|last day)(?: of (?:this|the) (?:{CONTRACT}|term))?"
 )
 _TERM = Cues(
     ["expiration_date"],
@@ -37,15 +43,16 @@ _TERM = Cues(
         r"|exp)"
         rf"|(?:(?:^|: )\W*(?:the )?|\"(?=[\w ]+\" (?:shall )?mean)|^the \")(?:{_TERM_NAME}+"
         r"(?:term|period)|term|duration)\b\"?(?: ?\([^()]*\))?(?: ?:| shall| will| means| is| hereof"
-        r"| begins| starts| \d)": 3,
+        r"| begins| starts| runs| \d)": 3,
         r"(?<!of )(?<!under )(?<!in )(?<!to )(?<!by )\b(?:this|the) "
         rf"(?:[\w-]+ ){{0,3}}{CONTRACT}\b[^.;]{{0,200}}?"
-        r"\b(?:continues?|remains?|expires?|extends|(?:shall|will|and) (?:\w+ly )?"
+        r"\b(?:continues?|remains?|expires?|extends|covers|cease|(?:shall|will|and) (?:\w+ly )?"
         r"(?:terminate|end|run|last|extend|have an?)|terminates|ends|runs|lasts"
         r"|valid|(?:be|is) (?:in (?:full )?(?:effect|force|place)|effective|for))\b"
         r"|\bterm (?:of (?:[\w-]+ ){1,8})?(?:shall|will|is)\b"
-        r"|^it (?:shall |will )?(?:end|expire|continue|remain|run|last)": 2,
-        r"^(?:the )?\W?(?:expiration|expiry|end) date\W?(?::| means| shall (?:be|mean)| is)": 2.5,
+        r"|(?:^|which )it (?:shall |will )?(?:end|expire|continue|remain|run|last)": 2,
+        rf"^(?:the )?\W?{_ITS_END}\W?(?::| means| shall (?:be|mean)| is)": 2.5,
+        r"\b(?:rights|obligations)\b.{0,40}\bhereunder (?:shall|will) (?:endure|terminate|expire)": 2,
         rf"^this {CONTRACT} (?:shall|will|is|\w+s)\b": 0.5,
         rf"\binitial (?:term|period)\b|\((?:the |herein\w* )?\"{_TERM_NAME}?term\W*\)": 1.5,
         r"\b(?:for|have|has) an? (?:\w+ )?term of\b": 1.5,
@@ -54,10 +61,11 @@ _TERM = Cues(
         rf"(?:end|expir|conclud|until|through|to).{{0,40}}\d{{4}}": 1.5,
         r"\b(?:commenc|begin|start|effective date|become effective|take effect|date hereof)": 1,
         r"\b(?:unless|subject to) (?:\w+ ){0,3}terminat": 0.5,
-        r"\bsurviv|^.{0,200}\b(?:after|following) (?:the |any )?"
-        r"(?:termination|expir)|^.{0,150}\bend of \w+ initial term|\bmay "
-        r"(?:\w+ )?terminate\b|\bwarrant|\bif:|\bremaining term": -2,
-        r"^(?:if|in the event|upon|should|during|within|thereafter|after|following|at the end|whereas)\b": -2,
+        rf"{_BEFORE_ITS_LENGTH}\b(?:surviv|may (?:\w+ )?terminate\b|warrant)|\bif:|\bremaining term"
+        r"|^.{0,200}\b(?:after|following) (?:the |any )?(?:termination|expir)"
+        r"|^.{0,150}\bend of \w+ initial term": -2,
+        r"^(?:if|in the event|upon|should|during|within|thereafter|after|following|at the end|whereas)\b"
+        r"(?! not | (?:its )?(?:execution|sign)| the effective date)": -2,
     },
     enough=2.5,
 )
@@ -70,13 +78,13 @@ RENEWS = re.compile(
     r"|\bsuccessive|\bindefinitely (?:after|thereafter)|\brolls? over"
 )
 _UNTIL = re.compile(
-    r"\b(?:until|through|thru|till|to|including|expir(?:e|es|ing)|end(?:s|ing|ed)?|terminat"
+    r"\b(?:until|through|thru|till|to|(?<!from and )including|expir(?:e|es|ing)|end(?:s|ing|ed)?|terminat"
     r"(?:e|es|ing)|conclud(?:e|es|ing))"
     r"(?: automatically| at midnight| midnight)?(?: on| at| as of)?:?(?: the)? ?$|\d ?[-–] ?$|\("
-    r"(?:[ab]|ii?)\) $"
+    rf"(?:[ab]|ii?)\) $|\b{_ITS_END} (?:is|of|shall be) $"
 )
 _UNTIL_A_TIME = re.compile(
-    r"\b(?:until|through|expir(?:e|es|ing)|end(?:s|ing)?|terminat(?:e|es|ing)|later than|beyond)\b"
+    r"\b(?:until|through|expir(?:e|es|ing)|end(?:s|ing)?|terminat(?:e|es|ing)|cease|later than|beyond)\b"
     r"(?:(?!commenc|begin|start|from|after|following|dated|effective|prior|before"
     r"|later of|\bif\b|noti).){0,70}$"
 )
@@ -159,7 +167,7 @@ def _start(
     for found in map(dates.beginning, filter(dates.is_of_contract, earlier)):
         if found and found.value:
             return found.value
-    return next(filter(None, map(dates.named, STARTS)), effective)
+    return next((dates.named(name) for name in STARTS if dates.defines(name)), effective)
 
 
 def first_term_ends(statement: Statement) -> int:
@@ -187,7 +195,8 @@ def _length(statement: Statement, end: int) -> Found[Period] | None:
         )
     if year := _END_OF_YEAR.search(statement.lower, 0, end):
         lengths.append(Found(Period(int(year[1]), "year"), *year.span()))
-    lengths.sort(key=lambda each: each.start)
+    # Some days that stand beside a longer period are a trial or a time limit.
+    lengths.sort(key=lambda each: (bool(each.value and each.value.days <= 90), each.start))
     for years, months in pairwise(lengths[:2]):
         is_sum = statement.lower[years.end : months.start] == " and "
         if (

@@ -7,19 +7,21 @@ from dataclasses import dataclass
 from lexsmith.reviewing.contracts.contract import Party
 from lexsmith.reviewing.contracts.deal.notices import notice_period
 from lexsmith.reviewing.contracts.deal.statements import Entry, Statement
+from lexsmith.reviewing.contracts.deal.term import CONTRACT
 from lexsmith.reviewing.contracts.values.periods import Period, find_periods
 
 EITHER_PARTY = "either party"
 
 _NOT_AT_WILL = re.compile(
     r"^(?:if\b|in the event)|\bneither|\bno party|\bif\b.*\b(?:any|no) reason|reason,? if\b"
+    r"|\breason(?: \([^()]*\))? (?:being|becom|fail|ceas|is )"
 )
 _MAY_END = re.compile(
     r"\b(?:may|can|(?:right|entitled|option|free) to)(?! not\b)(?:,[^.;]{0,120}?,| [^.;]{0,60}?)?? "
-    r"(?:terminate|cancel|end(?= th| it\b))\b"
-    r"(?:[^.;]{0,60}?\b(?:this|the) (?:[\w-]+ ){0,2}(?:agreement|contract|lease|terms?|order form"
-    r"|amendment)\b|(?= it\b| for | (?:up)?on |:))"
-    r"|\b(?:agreement|contract|lease|it)\b[^.;]{0,60}?\b(?P<passive>(?:may|can) (?:\w+ )?be (?:\w+ )?"
+    r"(?:terminate|cancel|end(?= th| it\b)|bring(?= .{0,30} to an end))\b"
+    rf"(?:[^.;]{{0,60}}?\b(?:this|the) (?:[\w-]+ ){{0,2}}(?:{CONTRACT}|terms?)\b"
+    r"|(?= it\b| for | (?:up)?on |:))"
+    rf"|\b(?:{CONTRACT}|it)\b[^.;]{{0,160}}?\b(?P<passive>(?:(?:may|can) (?:\w+ )?be|unless|until) (?:\w+ )?"
     r"(?:terminated|cancell?ed)|terminable|cancell?able)"
 )
 _NO_REASON = re.compile(r"convenience|without (?:any )?(?:cause|reason)|\b(?:any|no) reason|\bat will\b")
@@ -31,7 +33,9 @@ _CONDITION = re.compile(
     r"|such|mutual|then|change (?:of|in) control|force majeure|only|as follows|result)\b|:$"
 )
 _MEANS = re.compile(r"(?:\(\w\) )?(?:the )?(?:giving|written|notice|mutual|provid|agreement)")
-_EITHER = re.compile(r"\b(?:either|each|any|both|a|one|non-\w+|other)(?: of the)? part(?:y|ies)\b|\beither\b")
+_EITHER = re.compile(
+    r"\b(?:either|each|any|both|a|one|non-\w+|other)(?: of the)? part(?:y|ies)\b|\beither\b|party not in"
+)
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,7 @@ def termination_rights(
     """Those that need no reason, and those for a breach. One of each is given for a party."""
     at_will: dict[str, Entry[Right]] = {}
     for_cause: dict[str, Entry[Right]] = {}
-    for statement in (each for each in statements if each.has("termina", "cancel", " end ")):
+    for statement in (each for each in statements if each.has("termina", "cancel", " end")):
         may_end = _MAY_END.search(statement.lower)
         party = may_end and not statement.sentence.is_lead_in and _holder(statement, may_end, parties)
         if not party:
@@ -59,7 +63,7 @@ def termination_rights(
         notice = found.value if found else None
         if _is_at_will(statement, has_notice=bool(found)):
             at_will.setdefault(party, Entry(Right(party, notice), statement.sentence))
-        elif statement.has("breach", "default", "for cause"):
+        elif statement.has("breach", "default", "for cause", "failed to perform", "fails to perform"):
             period = _time_to_cure(statement) or notice
             if party not in for_cause or (period and not for_cause[party].value.notice):
                 for_cause[party] = Entry(Right(party, period), statement.sentence)

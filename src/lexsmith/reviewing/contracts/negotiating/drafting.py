@@ -15,7 +15,7 @@ from lexsmith.reviewing.contracts.contract import Contract, Party
 from lexsmith.reviewing.contracts.negotiating.remedies import Remedies
 from lexsmith.reviewing.contracts.negotiating.value_edits import with_value
 from lexsmith.reviewing.contracts.party_names import SPOKEN, capitalised
-from lexsmith.reviewing.contracts.playbooks.holders import SIDED_TYPES
+from lexsmith.reviewing.contracts.playbooks.holders import SIDED_TYPES, Holders
 from lexsmith.reviewing.contracts.playbooks.kinds import terms_of
 from lexsmith.reviewing.contracts.playbooks.rules import Proposal, Rule, RuleCheck
 from lexsmith.reviewing.contracts.reader.passages import Mentions
@@ -67,6 +67,8 @@ class Drafter:
         sentence = check.evidence[0]
         if rule.value:
             return with_value(sentence, rule) or self._followed_by(check.evidence, rule.wording)
+        if not rule.forbid and self._is_contradicted(name, sentence):
+            return None
         if rule.wording or not name:
             return self._followed_by(check.evidence, rule.wording)
         if rule.forbid:
@@ -89,7 +91,8 @@ class Drafter:
         # The sentence's subject must agree with the flag, and we must not have the same term elsewhere.
         terms = terms_of(self._contract, name, with_flags=True)
         is_theirs = any(term.sentence == sentence and term.gaining == {self._them} for term in terms)
-        if not is_theirs or any(self._us in term.gaining for term in terms):
+        is_shared = any(self._us in term.gaining for term in terms)
+        if not is_theirs or is_shared or self._is_contradicted(name, sentence):
             return remedied
         return self._made_mutual(sentence, name) or remedied or self._reciprocal([sentence], name)
 
@@ -154,6 +157,19 @@ class Drafter:
         uses = Counter(each[0] for each in inside)
         name = max(uses, key=uses.__getitem__, default=None)
         return None if not name or name.lower() in SPOKEN else name
+
+    def _is_contradicted(self, name: str, sentence: Sentence) -> bool:
+        """Whether a sentence near by says the opposite of what we would write, and would stay standing."""
+        if not (sided := SIDED_TYPES.get(name)):
+            return False
+        sentences, holders = self._contract.document.sentences, Holders(self._parties)
+        at, terms = sentences.index(sentence), {term.sentence for term in terms_of(self._contract, name)}
+        near = (each.with_lead_in for each in sentences[max(0, at - 2) : at + 3] if each not in terms)
+        return any(
+            len(holders.subjects(text, sided.verb)) == 1
+            for text in near
+            if sided.without_denials(text) != text or (name == "anti_assignment" and " may " in text)
+        )
 
     def _remedied(self, sentence: Sentence, concern: str) -> Proposal | None:
         if not (self._us and self._them):

@@ -26,7 +26,8 @@ def with_value(sentence: Sentence, rule: Rule) -> Proposal | None:
     else:
         periods = find_periods(text)
         if rule.value == "payment_period":
-            periods = [found] if (found := payment_period(text)) else []
+            # A value in a table has its words in the row's label.
+            periods = [found] if (found := payment_period(text)) else periods
         elif rule.value == "renewal_notice":
             found = notice_period(Statement(sentence, text, text.lower(), ""))
             # Moving one end of "between 90 and 120 days before" could close the window.

@@ -108,9 +108,15 @@ def _stated(rule: Rule, answered: Answered | None, has_model: bool) -> RuleCheck
         needs = "Only a language model can answer this rule: name one with --model openai:NAME."
         return RuleCheck(rule, "unclear", "The model gave no usable answer." if has_model else needs)
     answer, evidence = answered.answer, answered.evidence
-    said = {"yes": "says so", "no": "says otherwise", "silent": "does not say"}[answer]
-    if not answered.is_sure:
-        return RuleCheck(rule, "unclear", f"The contract probably {said}.", evidence, answer)
+    doubt = "" if answered.is_sure else "probably "
+    if rule.title == rule.statement:
+        said = {"yes": "says so", "no": "says otherwise", "silent": "does not say"}[answer]
+        detail = f"The contract {doubt}{said}."
+    else:
+        said = {"yes": "true", "no": "untrue", "silent": "not stated"}[answer]
+        detail = f"This is {doubt}{said}: {rule.statement}"
+    if doubt:
+        return RuleCheck(rule, "unclear", detail, evidence, answer)
     if answer in rule.accept or (rule.optional and answer == "silent"):
-        return RuleCheck(rule, "met", f"The contract {said}.", evidence, answer)
-    return RuleCheck(rule, "broken" if evidence else "missing", f"The contract {said}.", evidence, answer)
+        return RuleCheck(rule, "met", detail, evidence, answer)
+    return RuleCheck(rule, "broken" if evidence else "missing", detail, evidence, answer)

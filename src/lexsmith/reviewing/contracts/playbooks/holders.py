@@ -7,6 +7,11 @@ from dataclasses import dataclass
 from lexsmith.reviewing.contracts.contract import Party
 from lexsmith.reviewing.contracts.reader.passages import Mentions
 
+_RELEASED = r"\b(?:no (?:obligation|duty)|not (?:be )?(?:required|obliged|obligated)) to "
+_ITS_REACH = (
+    r".*?(?=;|$|\b(?:but|except|unless|other than|provided)\b|,? and (?:\w+ ){0,2}(?:shall|will|may)\b)"
+)
+
 
 @dataclass(frozen=True)
 class Sided:
@@ -17,8 +22,14 @@ class Sided:
     subject_gains: bool
     concerns: tuple[str, ...] = ()
     """Flags that say the same as a one-way term of this type."""
-    operative: str = ""
+    operative: str = r"\w"
     """Tells the sentence that makes the term from those around it, such as definitions and procedure."""
+    denial: str = "(?!)"
+    """Words that withhold the term, or make it another. The reader gives such a sentence the same type."""
+
+    def without_denials(self, text: str) -> str:
+        released = rf"{_RELEASED}(?:\S+ ){{0,4}}?(?:{self.verb or '(?!)'})"
+        return re.sub(rf"(?i)(?:{released}|{self.denial}){_ITS_REACH}", " ", text)
 
 
 _ENDS = r"terminat|cancel|\bend\b"
@@ -26,29 +37,47 @@ _NO_REASON = r"convenience|without cause|\b(?:any|no) reason"
 _GROUNDS = (
     r"following events|breach|insolven|(?:at|on) the (?:end|expir)|(?:before|prior to) the (?:end|expir)"
 )
-_INDEMNIFIES = r"(?<!right to )(?<!obligation to )(?:indemnif(?:y|ies)\b|harmless|defend)"
+_INDEMNIFIES = (
+    r"(?<!right to )(?<!obligation to )(?:indemnif(?:y|ies)\b|(?<!the )(?<!an )indemnified|harmless|defend)"
+)
+_MAY_NOT_END = (
+    r"\b(?:no right to|not (?:be entitled to |have (?:the|any) right to )?)\s?(?:terminate|cancel)\b"
+)
+CAPS = re.compile(
+    r"(?i)\bexceed|(?<!not )limited to|maximum|liab.{0,60}(?:(?:more|greater) than|in excess|capped)"
+)
 SIDED_TYPES = {
     "termination_for_convenience": Sided(
-        _ENDS, True, ("termination.at_will",), rf"{_NO_REASON}|^(?!.*(?:{_GROUNDS})).*(?:{_ENDS})"
+        _ENDS,
+        True,
+        ("termination.at_will",),
+        rf"{_NO_REASON}|^(?!.*(?:{_GROUNDS})).*(?:{_ENDS})",
+        _MAY_NOT_END,
     ),
     "termination_for_cause": Sided(
-        _ENDS, True, (), r"breach|default|fail|violat|for \W?cause|not (?:pay|remit|compl)"
+        _ENDS, True, (), r"breach|default|fail|violat|for \W?cause|not (?:pay|remit|compl)", _MAY_NOT_END
     ),
     "cap_on_liability": Sided(
         "liab|responsib",
         True,
         ("liability.cap", "liability.indirect", "liability.exclusion"),
         r"^(?=.*(?:liab|damages)).*(?:\b(?:not?|neither|only|sole)\b|limit(?!ation,)|exceed|maximum|exclu[ds]|waive|disclaim|\bcap)",
+        r"\b(?:(?:but )?not (?:be )?(?:limited|capped)|unlimited|uncapped|no (?:cap|limit)\b"
+        r"|(?:nothing|neither party) (?:in \w+ \w+ )?(?:shall |will )?(?:limit|exclude))",
     ),
     "force_majeure": Sided(
-        "liab|responsib|excuse|default|breach|defer|suspen|delay|prevent", True, ("liability.force_majeure",)
+        "liab|responsib|excuse|default|breach|defer|suspen|delay|prevent",
+        True,
+        ("liability.force_majeure",),
+        denial=r"^[^,;]{0,80}?\bnot (?:be excused|excuse|apply)",
     ),
     "indemnity": Sided(
         _INDEMNIFIES,
         False,
         ("indemnity.one_way", "indemnity.overbroad"),
         r"^(?!.*\bfails? to (?:\w+ )?(?:indemnif|defend|assume)).*?(?:indemnifies|undertakes to indemnify|"
-        rf"\b(?:shall|will|must|agrees?|hereby)\b(?:(?!right|option).){{0,120}}?{_INDEMNIFIES})",
+        rf"\b(?:shall|will|must|agrees?|hereby)\b(?:(?!right|option|allow|permit).){{0,120}}?{_INDEMNIFIES})",
+        r"\bnot (?:indemnify|defend)",
     ),
     "anti_assignment": Sided(
         "assign|transfer",
@@ -83,14 +112,14 @@ SIDED_TYPES = {
         "purchas|order|buy|pay|commit", False, ("payment.minimum",), "purchas|order|buy|pay|sell|sale"
     ),
     "liquidated_damages": Sided(
-        "pay|liable", False, (), r"liquidated|^(?!.*\b(?:interest|late (?:fee|charge|pay)))"
+        "pay|liable", False, denial=r"^(?!.*liquidated).*\b(?:interest|late (?:fee|charge|pay)).*"
     ),
 }
 
 _ANY_PARTY = (
     r"(?:either|each|neither|any|no|a|one|both)(?: of the)? part(?:y|ies)(?: hereto)?"
     r"|the parties(?: hereto)?"
-    r"|(?:the )?(?:receiving|recipient|disclosing|indemnifying|non-\w+|affected|other) party"
+    r"|(?:the )?(?:receiving|recipient|disclosing|non-\w+|affected|other) party"
     r"|(?:the )?recipient"
 )
 _OPENS_A_CLAUSE = re.compile(
@@ -99,7 +128,7 @@ _OPENS_A_CLAUSE = re.compile(
     r"(?:\w+ly |hereby |further |also |each )?"
     r"(?:shall|will|may|must|can|agrees?|undertakes?|covenants"
     r"|acknowledges|reserves?|ha(?:s|ve) (?:the|no|any)"
-    r"|indemnif\w+"
+    r"|indemnif(?:y|ies)"
     r"|(?:be|is|are) (?:not |held )?(?:liable|responsible|entitled))\b"
 )
 _AGENT = re.compile(
@@ -107,6 +136,7 @@ _AGENT = re.compile(
     r"[^.;]{0,60}? by(?: either)?"
     r"|liability (?:\w+ ){0,2}(?:of|by)) $"
 )
+_IS_INDEMNIFIED = re.compile(r"(?i)^(?:(?!indemnif|harmless|defend).)*\bbe (?:indemnified|held harmless)")
 _JOINED = re.compile(r"(?i) (?:and|n?or|and/or) (?:by )?")
 _EITHER_CASE = re.compile(r"(?i)\b(?:if|should|event|that|of) either party\b")
 _MOST_MENTIONS = 20
@@ -121,7 +151,12 @@ class Holders:
         """Both sides for a mutual term, and nobody if the sentence does not say."""
         sided = SIDED_TYPES[clause_type]
         subjects = self.subjects(text, sided.verb, sided.subject_gains)
-        return subjects if sided.subject_gains or len(subjects) != 1 else self._sides - subjects
+        if clause_type == "cap_on_liability" and len(subjects) > 1 and (cap := CAPS.search(text)):
+            # A sentence may free both sides from indirect loss, and go on to cap one side's liability alone.
+            own = re.split(r"(?i);|,? and (?=in no event|under no)|, and ", text[: cap.end()])[-1]
+            subjects = self.subjects(own, sided.verb, is_right=True) or subjects
+        gains = sided.subject_gains or (clause_type == "indemnity" and _IS_INDEMNIFIED.search(text))
+        return subjects if gains or len(subjects) != 1 else self._sides - subjects
 
     def subjects(self, text: str, verb: str, is_right: bool = False) -> frozenset[Party]:
         """Of the words that the pattern `verb` finds."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from lexsmith.core.document import Sentence
 from lexsmith.reviewing.contracts.contract import Contract, Judgement, Party
-from lexsmith.reviewing.contracts.playbooks.holders import SIDED_TYPES, Holders
+from lexsmith.reviewing.contracts.playbooks.holders import CAPS, SIDED_TYPES, Holders
 from lexsmith.reviewing.contracts.playbooks.rules import Rule, RuleCheck, Status
 
 SURE = 0.45
@@ -15,16 +15,16 @@ _SURE_WITHOUT_SIDE = 0.6
 _MOST_EVIDENCE = 3
 _AKIN = {
     "non_compete": ("non_compete.general", "exclusivity.general"),
+    "cap_on_liability": ("liability.cap",),
+    "termination_for_convenience": ("termination.at_will",),
+    "renewal_term": ("renewal.automatic",),
     "minimum_commitment": ("payment.minimum",),
     "most_favored_nation": ("payment.best_price",),
     "liquidated_damages": ("payment.penalty", "termination.exit_fee"),
     "anti_assignment": ("assignment.general",),
     "unilateral_change.price": ("payment.escalation",),
 }
-"""A sentence with one of these concerns may be such a term under another name."""
-CAPS = re.compile(
-    r"(?i)\bexceed|(?<!not )limited to|maximum|liab.{0,60}(?:(?:more|greater) than|in excess|capped)"
-)
+"""A sentence with one of these concerns may be such a term under another name. The closest comes first."""
 _DEFINES = re.compile(r"""^.{0,60}["”] (?:means|shall (?:mean|have the meaning)|has the meaning)""")
 
 
@@ -137,16 +137,19 @@ def terms_of(contract: Contract, name: str, with_flags: bool = False, with_hints
             chances[index] = 0  # The reader knows the topic, and is not sure of the concern.
         elif judgement.is_flag and _is_about(judgement, hinted):
             chances.setdefault(index, 0)
+    suspects = {index for concern in hinted[1:2] for index in contract.hints.get(concern, ())}
     holders, terms = Holders(contract.parties), []
     for index in sorted(chances):
         text, judgement = sentences[index].with_lead_in, contract.judgements[index]
-        if sided and (_DEFINES.search(text) or not re.search(sided.operative, text, re.IGNORECASE)):
+        granted = sided.without_denials(text) if sided else text
+        if sided and _DEFINES.search(text):
             continue
+        if sided and not re.search(sided.operative, granted, re.IGNORECASE):
+            # Unfamiliar wording cannot show that a term is there, but nor does it show that there is none.
+            if not (with_hints and granted == text and (chances[index] >= SURE or index in suspects)):
+                continue
+            chances[index] = 0
         gaining = holders.gaining(text, name) if sided else frozenset()
-        if name == "cap_on_liability" and len(gaining) > 1 and (cap := CAPS.search(text)):
-            # A sentence may free both sides from indirect loss, and go on to cap one side's liability alone.
-            own = re.split(r"(?i);|,? and (?=in no event|under no)|, and ", text[: cap.end()])[-1]
-            gaining = holders.gaining(own, name) or gaining
         if (
             not gaining
             and judgement.is_flag

@@ -8,17 +8,21 @@ from lexsmith.reviewing.contracts.values.numbers import Found, find_numbers, pla
 from lexsmith.reviewing.contracts.values.periods import Period, find_periods
 from lexsmith.reviewing.contracts.values.sums import Sum, find_sums
 
-_NET = re.compile(r"(?i)(?<![\w.])net[ -]?$")
+_NET = re.compile(r"(?<![\w.])(?:(?i:net)[ -]|net|Net)$")
 _NO_DAYS = re.compile(r"(?i) ?(?:%|percent|million|thousand)")
-_PAYS = re.compile(r"(?i)\b(?:pay|pays|paid|payable|payments?|due|remit|settled?)\b")
+_PAYS = re.compile(
+    r"(?i)\b(?:pay|pays|paid|payable|(?<!before )payments?|(?<!payment is )due|remit|settled?)\b"
+)
 _DOES_ELSE = re.compile(
     r"(?i)\b(?:notif(?:y|ies)|notice|object|terminate|suspend|deliver|submit|provide|send|issue|furnish"
     r"|refund|delivery"
     r"|(?:shall|will|may|must|to) (?:invoice|dispute)|cure[ds]?|remed(?:y|ied))\b"
 )
 _DEFAULTS = re.compile(
-    r"(?i)\b(?:if|should|in the event)\b[^,;]{0,60}\b(?:does not|fails? to) (?:make|pay)[^,;]*$"
+    r"(?i)\b(?:if|should|in the event)\b[^,;]{0,80}\b(?:not|fails? to) "
+    r"(?:make|made|pay|paid|received?)[^,;]*$"
 )
+_SHALL_PAY = re.compile(r"(?i)\b(?:pay|pays|be paid|remit|settle)\b")
 _TIME_LIMIT = re.compile(
     r"(?i)(?:within|later than|due|payable|before|net|terms?(?: are| is| of| shall be| will be)?|period|:)"
     r"(?: in| a period of| the)?[ :(]*$"
@@ -47,8 +51,10 @@ _FEES = re.compile(
     r"(?:paid|payable|received|due|invoiced|owed))\b"
 )
 _TIMES = re.compile(r"(?i)\)? ?(?:(?P<times>times|x|×)(?!\w)|%|per ?cent)")
-_YEARLY = re.compile(
-    r"(?i)\b(?:annual\w*|(?:contract|calendar|preceding|previous|prior|that|the|any|each) year)\b"
+_MULTIPLES = {"twice": 2, "double": 2, "half": 0.5}
+_AVERAGE = re.compile(r"(?i)\baverage (?:of the )?monthly\b")
+_ONE_PERIOD = re.compile(
+    r"(?i)\b(?:annual\w*|(?:contract|calendar|preceding|previous|prior|that|the|any|each) (year|month))\b"
 )
 _CHOICE = re.compile(
     r"(?i)\b(?:(?P<greater>greater|higher|larger)|lesser|lower|less|smaller)(?: of|:)|whichever is "
@@ -84,6 +90,12 @@ class Cap:
 def payment_period(text: str) -> Found[Period] | None:
     """In "pay within 30 days of the invoice" or "Net 30". "Due on receipt" is 0 days."""
     periods = find_periods(text)
+    # This comes first, as the days that earn a discount stand before it: "2% 10 days, net 60".
+    for number in find_numbers(text):
+        if _NET.search(text, max(0, number.start - 5), number.start) and not _NO_DAYS.match(text, number.end):
+            stated = next((each for each in periods if each.start == number.start), None)
+            if stated or (number.value and number.value <= 365):
+                return stated or Found(Period(number.value or 0, "day"), number.start, number.end)
     for period in periods:
         before = text[max(0, period.start - 250) : period.start]
         paying = [each.end() for each in _PAYS.finditer(before)]
@@ -93,14 +105,9 @@ def payment_period(text: str) -> Found[Period] | None:
         if paying and not (_DOES_ELSE.search(before, paying[-1]) or _DEFAULTS.search(before)):
             return period
         # "Within 30 days of the invoice, Customer shall pay it."
-        paid = _PAYS.search(text, period.end)
+        paid = _SHALL_PAY.search(text, period.end)
         if period.start < 20 and paid and not _DOES_ELSE.search(text, period.end, paid.start()):
             return period
-    for number in find_numbers(text):
-        if _NET.search(text, max(0, number.start - 5), number.start) and not _NO_DAYS.match(text, number.end):
-            stated = next((each for each in periods if each.start == number.start), None)
-            if stated or (number.value and number.value <= 365):
-                return stated or Found(Period(number.value or 0, "day"), number.start, number.end)
     at_once = _ON_RECEIPT.search(text)
     return Found(Period(0, "day"), *at_once.span()) if at_once else None
 
@@ -131,19 +138,13 @@ def _cap(words: str, sums: list[Found[Sum]], fees: re.Match[str] | None) -> Cap 
         for number in find_numbers(words[: fees.start()])
         if (unit := _TIMES.match(words, number.end))
     ]
-    times = (
-        multiples[0]
-        if multiples
-        else 2
-        if re.search(r"(?i)\b(?:twice|double)\b", words[: fees.start()])
-        else 1
-    )
-    periods = [each.value for each in find_periods(words)] or [Period(1, "year")] * bool(
-        _YEARLY.search(words)
-    )
+    in_words = (_MULTIPLES.get(word) for word in re.findall(r"[a-z]+", words[: fees.start()].lower()))
+    times = multiples[0] if multiples else next(filter(None, in_words), 1)
+    unnumbered = [Period(1, unit.lower() or "year") for unit in _ONE_PERIOD.findall(words)]
+    periods = [each.value for each in find_periods(words)] or unnumbered
     if times is None or None in periods[:1] or (choice and sums and not sums[0].value):
         return None
-    period = periods[0] if periods else None
+    period = Period(1, "month") if _AVERAGE.search(words) else periods[0] if periods else None
     if not (choice and sums):
         return Cap(None, times, period)
     is_greater = choice["greater"] or (choice[2] or "").casefold() in ("greater", "higher", "more", "larger")
