@@ -156,6 +156,7 @@ def test_what_a_clause_gives(clause, expected):
         ("shall continue for two years, after which either party may terminate it", "2026-03-01"),
         ("shall remain in force for two years, and Section 4 shall survive", "2026-03-01"),
         ("shall end on the earlier of 30 days after a sale and two years from the date hereof", "2026-03-01"),
+        ("shall continue for one year from its date", "2025-03-01"),
         ("shall cease to have effect on 31 December 2026", "2026-12-31"),
         ("binds Marram, whose duties continue for five years after this Agreement ends", None),
         ("shall end on the 60th day following a notice from either party", None),
@@ -230,6 +231,20 @@ def test_an_order_form_in_a_table_reads_alike_in_word_and_in_print(tmp_path, suf
         "P6M",
         "$10,000",
     ]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Start Date", "Order Date", "Term"], ["1 April 2026", "12 March 2026", "1 Year"]],
+        [["Start Date", "1 April 2026", "Order Date", "12 March 2026"], ["Fees", "$5", "Term", "1 Year"]],
+    ],
+)
+def test_a_label_may_head_a_column_or_stand_in_mid_row(tmp_path, rows):
+    cells = ("".join(f"<w:tc>{paragraph(cell)}</w:tc>" for cell in row) for row in rows)
+    body = f"<w:tbl>{''.join(f'<w:tr>{row}</w:tr>' for row in cells)}</w:tbl>"
+    values = values_of(summarise(read_document(write_docx(tmp_path / "order.docx", body))))
+    assert (values["agreement_date"], values["expiration_date"]) == ("2026-03-12", "2027-04-01")
 
 
 def test_an_ambiguous_date_is_null_until_the_contract_shows_its_convention():

@@ -38,9 +38,8 @@ def in_reading_order(rows: Sequence[Row], rules: Boxes) -> list[Piece]:
         else:
             waiting += map(closed_up, stretch)
     ordered += _by_position(waiting, rules, _MOST_COLUMNS)
-    columns = Counter(round(row[1].left) for row in rows if len(row) == 2 and _is_field(*row))
-    lines = ((row[:1], row[1:]) if _has_label(row, columns) else (row,) for row in ordered)
-    return [joined(line) for parts in lines for line in parts]
+    columns = Counter(round(row[1].left) for row in rows if len(row) > 1 and _is_field(*row[:2]))
+    return [joined(line) for row in ordered for line in _cells(row, columns)]
 
 
 def _stretches(rows: Sequence[Row]) -> list[Sequence[Row]]:
@@ -277,17 +276,24 @@ def _length(text: str) -> int:
     return len(text) * (2 if FULL_WIDTH.match(text, len(text) // 2) else 1)
 
 
-def _has_label(row: Row, columns: Counter[int]) -> bool:
-    """A title in one cell is no part of the sentence in the next, nor of a value in a column of values."""
+def _cells(row: Row, columns: Counter[int]) -> list[Row]:
+    """A title in one cell is no part of the sentence in the next, nor of a value in a form."""
     if len(row) < 2 or not _is_field(row[0], row[1]):
-        return False
+        return [row]
+    if (
+        len(row) % 2 == 0
+        and columns[round(row[1].left)] >= _FEWEST_FIELDS
+        and all(map(_is_field, row[2::2], row[3::2]))
+    ):
+        return [[piece] for piece in row]
     is_sentence = is_title(row[0].text) and row[1].text[0].isupper() and len(row[1].text.split()) > 3
-    return is_sentence or (len(row) == 2 and columns[round(row[1].left)] >= _FEWEST_FIELDS)
+    is_far = row[1].left - row[0].right >= 2.5 * row[0].height
+    return [row[:1], row[1:]] if is_sentence and is_far else [row]
 
 
 def _is_field(label: Piece, value: Piece) -> bool:
     """A bare number beside a title is its page, in a table of contents."""
-    is_apart = value.left - label.right >= 2.5 * label.height and label.text[-1] not in ":："
+    is_apart = value.left - label.right >= label.height and label.text[-1] not in ":："
     return is_apart and not value.text.isdecimal() and is_title(label.text, likely=True)
 
 

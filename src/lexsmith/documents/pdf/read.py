@@ -123,18 +123,20 @@ def _blocks(pages: Sequence[Page]) -> list[Block]:
 def _mark_rows(blocks: Sequence[Block], lines: Sequence[Sequence[Piece]]) -> None:
     """A title is the label of a table's row if what is read next stands beside it, and not below."""
     lefts = [min(piece.left for piece in own) for own in lines]
-    row, edge = 0, math.inf
+    rights = [max(piece.right for piece in own) for own in lines]
+    row, column, edge = 0, 0, math.inf
     for at, block in enumerate(blocks):
         if lefts[at] > edge:
-            block.kind, block.cell = "cell", (row, 1)
+            column += lefts[at] > rights[at - 1]
+            block.kind, block.cell = "cell", (row, column)
         elif not block.cell:
             edge = math.inf
             # A note may stand under the label, in its cell.
             for value in range(at + 1, min(at + 3, len(blocks))) if is_title(block.text, likely=True) else ():
-                right = max(piece.right for own in lines[at:value] for piece in own)
+                right = max(rights[at:value])
                 is_level = blocks[value].page == block.page and _step(lines[at][-1], lines[value][0]) < 0.5
                 if is_level and right < lefts[value]:
-                    row, edge = row + 1, right
+                    row, column, edge = row + 1, 0, right
                     for own in blocks[at:value]:
                         own.kind, own.cell = "cell", (row, 0)
                     break

@@ -38,7 +38,7 @@ _RECITALS = re.compile(r"\bwhereas\b|^(?:recitals?|background|witnesseth)\b|\bno
 _MADE = re.compile(
     r"\b(?:dated|made|entered|executed|signed|concluded|agreed|is (?:as of|effective)|date of (?:this )?"
     r"(?:agreement|contract)"
-    r"|(?:agreement|contract|signing|execution) date)\b(?:[^.;]|(?<=inc|ltd|llc)\.){0,70}$"
+    r"|(?:agreement|contract|signing|execution|order) date)\b(?:[^.;]|(?<=inc|ltd|llc)\.){0,70}$"
     r"|^date:? ?$|\b(?:as of|effective(?: from)?|on this|this)(?: the| on)? $|\beffective date:? $"
 )
 _ANOTHER_CONTRACT = re.compile(

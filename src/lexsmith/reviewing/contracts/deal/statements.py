@@ -16,6 +16,10 @@ Value = TypeVar("Value")
 _BOX = re.compile(r"\s*(?:(?P<ticked>[☒☑✓✔]|[(\[]\s*[xX✓✔]\s*[)\]])|☐|[(\[]\s+[)\]])")
 _GUIDANCE = re.compile(r"(?i)\s*\[(?:drafting note|note to draft|guidance|for example)")
 _LABELS = ("date", "term", "law", "period", "duration", "renewal", "terms", "cap")
+_FIELD = re.compile(
+    r"(?i)(?!(?:on|from|the|same|see)\b)(?:[a-z-]+ )*(?:date|term|period|duration|renewal|cap|payment terms"
+    r"|governing law):?"
+)
 _LABEL_WORDS = 6
 _VALUE_WORDS = 12
 _LONGEST = 3000
@@ -115,24 +119,39 @@ def _statements(document: Document, starts: Sequence[int]) -> Iterator[Statement
 
 
 def _live_paragraphs(document: Document) -> Iterator[tuple[Paragraph, str]]:
-    """Each with the label that begins its row, if it is in a table."""
+    """In a table, each has a label: the head of its column, or else the last label in its row."""
     row, label, cell, is_off = None, "", None, False
+    heads: dict[int, str] = {}
     for paragraph in document.paragraphs:
-        opening = document.text[paragraph.start : min(paragraph.end, paragraph.start + 80)]
+        opening = " ".join(document.text[paragraph.start : min(paragraph.end, paragraph.start + 80)].split())
         box = _BOX.match(opening)
         # What follows an option in its cell belongs to it.
         if box or not paragraph.cell or paragraph.cell != cell:
             is_off = bool(box and not box["ticked"])
-        cell = paragraph.cell
-        if not cell or cell[0] != (row and row[0]) or not any(map(str.isalpha, label)):
-            row, label = cell, " ".join(opening.split())
+        cell, is_label = paragraph.cell, paragraph.cell != cell and _is_label(opening)
+        heads = heads if cell else {}
+        if cell and row and is_label and _is_label(label) and cell == (row[0], row[1] + 1):
+            heads |= {row[1]: label, cell[1]: opening}  # Labels side by side head their columns.
+        if not cell or cell[0] != (row and row[0]) or not any(map(str.isalpha, label)) or is_label:
+            row, label = cell, opening
+        own = "" if is_label or not cell else heads.get(cell[1], label if cell != row else "")
         if not (is_off or _GUIDANCE.match(opening)):
-            yield paragraph, label if cell != row and len(label.split()) <= _LABEL_WORDS else ""
+            yield paragraph, own if len(own.split()) <= _LABEL_WORDS else ""
+
+
+def _is_label(words: str) -> bool:
+    """Whether it names a value of the summary. "New York law" and "On the Order Date" give one instead."""
+    return words.count(" ") < _LABEL_WORDS and bool(_FIELD.fullmatch(words))
 
 
 def _label_above(sentences: Sequence[Sentence], index: int) -> str:
     sentence, above = sentences[index], sentences[index - 1]
-    if not index or sentence.lead_in or sentence.plain.count(" ") >= _VALUE_WORDS:
+    if (
+        not index
+        or sentence.lead_in
+        or _is_label(sentence.plain)
+        or sentence.plain.count(" ") >= _VALUE_WORDS
+    ):
         return ""
     is_label = above.plain.endswith(":") or above.plain.lower().rstrip(".").rpartition(" ")[2] in _LABELS
     return above.plain if is_label and above.plain.count(" ") < _LABEL_WORDS else ""

@@ -104,7 +104,7 @@ NO_END = re.compile(
     r"\bindefinite|\bperpetu|\buntil (?:it is |otherwise |earlier )?terminated|\buntil either party"
     r"|\bunlimited period"
 )
-_THAT_DAY = re.compile(r"(?:the )?(?:date|day|same)?\W*(?:there|this|that|such)")
+_THAT_DAY = re.compile(r"(?:the )?(?:date|day|same)?\W*(?:there|this|that|such|its date)")
 _END_OF = re.compile(
     r"\b(?:(?:end|last day) (?:of|in)|through|for(?= the calendar year)) (?:the )?"
     r"(?:(?:calendar )?years? (?:\d{4},? (?:and |through )?)*|([a-z]{3,9}),? )?((?:19|20)\d\d)\b(?!/)"

@@ -103,7 +103,7 @@ def _keeps(rule: Rule, entry: Entry[Any]) -> bool | None:
         places = (entry.value, country_of(entry.value))
         return any(place.casefold().removesuffix(" and wales") in allowed for place in places)
     limits = ((rule.at_least, 1), (rule.at_most, -1))
-    held = [_holds(entry.value, limit, sign) for limit, sign in limits if limit]  # type: ignore[misc]
+    held = [_holds(entry.value, limit, sign) for limit, sign in limits if limit]
     if entry.note.startswith(FROM_THE_END) and isinstance(rule.at_most, Period):
         wait = 90 if entry.note.endswith("quarter") else 30
         held.append(entry.value.days + wait <= rule.at_most.days or None)
