@@ -30,6 +30,7 @@ MAX_CHARACTERS = 20_000_000
 _TOKENS_PER_BATCH = 100_000
 _NEGLIGIBLE_WEIGHT = 0.02
 _PRIOR_OCCURRENCES = 6
+_NGRAMS_IF_LONG, _LEAST_SIDE = 400, 0.3
 _FLOOR_SHARE = 0.4
 _STRETCH = 0.25
 _TELLING_DEVIATIONS, _TELLING_TEXTS = 2.2, 2
@@ -139,7 +140,7 @@ class LinearLearner:
         return keys, _presence(rows, ngrams, keys, len(train.texts))
 
     def _fit_label(self, present: sparse.csr_array, idf: Floats, yes: Floats, no: Floats) -> _Column:
-        scale = idf if self.plain else np.sqrt(idf * np.abs(_log_odds_ratio(present.T @ yes, present.T @ no)))
+        scale = idf if self.plain else _scale_by_label(present, idf, yes, no)
         squared_lengths = present @ scale**2
         floor = 1e-4 if self.plain else 1e-4 + _FLOOR_SHARE * float(np.median(squared_lengths))
         # A teacher's probability makes two rows, one for each answer.
@@ -176,10 +177,19 @@ def within_memory(train: Rows, lengths: Integers, most: int, seed: int) -> Rows:
     return train.taken(np.sort(order[: max(1, np.searchsorted(lengths[order].cumsum(), most))]))
 
 
-def _log_odds_ratio(with_label: Floats, without: Floats) -> Floats:
-    """Rare n-grams are drawn towards the label's own share, or they would swamp a rare label."""
+def _scale_by_label(present: sparse.csr_array, idf: Floats, yes: Floats, no: Floats) -> Floats:
+    """From each n-gram's log odds ratio. Rare ones are drawn towards 0, or they would swamp a rare label.
+
+    In a few long texts, the n-grams that decide are lost among thousands that occur by chance. There the
+    ratio counts for more, above all where it speaks for the rarer answer.
+    """
+    typical = np.median(np.diff(present.indptr))
+    focus = np.clip(typical / (_NGRAMS_IF_LONG + present.shape[0]) - 0.5, 0, 1)
+    with_label, without, prior = present.T @ yes, present.T @ no, _PRIOR_OCCURRENCES * (1 + float(focus))
     share = (with_label.sum() + 1) / (with_label.sum() + without.sum() + 2)
-    return np.log((with_label / share + _PRIOR_OCCURRENCES) / (without / (1 - share) + _PRIOR_OCCURRENCES))
+    ratio = np.log((with_label / share + prior) / (without / (1 - share) + prior))
+    strength = np.abs(ratio) * (_LEAST_SIDE + np.where(ratio > 0, 1 - share, share)) ** focus
+    return np.sqrt(idf * strength * (strength / idf) ** (focus / 2))
 
 
 def halved(values: Floats) -> Floats:
