@@ -55,4 +55,6 @@ if __name__ == "__main__":
                 print(f"{task}, {label}:", np.mean(runs[-DRAWS:], axis=0).round(3), flush=True)
     ours, baseline = np.transpose(runs)
     print(f"linear {ours.mean():.3f}, TF-IDF {baseline.mean():.3f}")
-    print(f"behind in {(ours < baseline).sum()} of {len(runs)} runs, by at most {(baseline - ours).max():.3f}")
+    print(
+        f"behind in {(ours < baseline).sum()} of {len(runs)} runs, by at most {(baseline - ours).max():.3f}"
+    )

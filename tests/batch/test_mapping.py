@@ -91,6 +91,18 @@ def test_workers_predict_what_one_process_does(toy_model, tmp_path, monkeypatch,
     assert lexsmith.predict(toy_model, inputs, top=1) == expected and len(expected) == 24
 
 
+@pytest.mark.parametrize("suffix", ["csv", "jsonl"])
+def test_workers_write_what_one_process_does(run, toy_model, tmp_path, monkeypatch, request, suffix):
+    monkeypatch.setattr(table_file, "_PART_ROWS", 8)
+    rows = [*toy_data.unseen_rows(20), {"text": "", "label": "x"}, {"text": "zzzz", "label": "x"}]
+    source = toy_data.write_csv(tmp_path / "in.csv", rows)
+    lexsmith.predict(toy_model, source, out=(alone := tmp_path / f"alone.{suffix}"))
+    request.getfixturevalue("two_workers")
+    status, _, notices = run("predict", toy_model, source, "--out", out := tmp_path / f"out.{suffix}")
+    assert status == 0 and "22 rows" in notices and "unfamiliar" in notices
+    assert out.read_bytes() == alone.read_bytes()
+
+
 def test_a_job_that_cannot_be_copied_stays_in_this_process(two_workers):
     lock = threading.Lock()
     assert list(map_inputs(lambda n, _: [n + lock.locked()], range(5), [], activity="")) == list(range(5))

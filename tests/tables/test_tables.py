@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 from lexsmith import InputError
 from lexsmith.core.files import Destination
 from lexsmith.tables.formats.number_formats import shown
+from lexsmith.tables.formats.separated import separated_lines
+from lexsmith.tables.table import Probabilities
 from lexsmith.tables.tables import read_table
 from lexsmith.tables.writers import write_sheets, write_table
 
@@ -300,3 +302,13 @@ def test_numbers_are_written_exactly(tmp_path_factory, probabilities, other):
     columns = {"text": probabilities, "label": [*probabilities[1:], other]}
     write_table(columns, Destination(path := tmp_path_factory.mktemp("numbers") / "out.csv"))
     assert {name: list(map(float, cells)) for name, cells in read_table(path).columns.items()} == columns
+
+
+@given(st.lists(st.integers(0, 10**6) | st.sampled_from([0, 1000, 10**6, None])), st.sampled_from(",\t"))
+def test_a_block_of_probabilities_is_written_as_its_cells_would_be(millionths, separator):
+    values = [float("nan") if n is None else n / 1e6 for n in millionths]
+    cells = ["" if n is None else f"{n / 1e6:.6f}".rstrip("0").rstrip(".") for n in millionths]
+    columns = {"a": Probabilities("d", values), "b": Probabilities("d", values[::-1]), "c": cells}
+    assert separated_lines(columns, separator).splitlines() == [
+        separator.join(row) for row in zip(cells, cells[::-1], cells, strict=True)
+    ]

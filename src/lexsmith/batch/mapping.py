@@ -25,7 +25,7 @@ Workers get a copy by pickle, so a job opens its model on first use.
 
 # A worker takes up to this long to import its libraries and open a model.
 _SECONDS_TO_START = 2.0
-_SECONDS_TO_MEASURE = 0.3
+_SECONDS_TO_MEASURE = 0.1
 _AHEAD_PER_WORKER = 4
 _LARGEST_COPIED_MODEL = 200 * 1024**2
 

@@ -52,7 +52,6 @@ def predict(
     from lexsmith.language_models.prompting.reference import ModelReference
     from lexsmith.predicting.predict import start
     from lexsmith.runtime.decisions import parse_base_rates
-    from lexsmith.tables.formats.json_records import json_lines
     from lexsmith.tables.table import records
     from lexsmith.tables.texts import text_inputs
 
@@ -60,10 +59,10 @@ def predict(
     inputs, destination = text_inputs(paths, encoding), Destination.of(out, overwrite)
     run = start(reference, inputs, destination, ray, text, sentences, top, explain, precision)
     if destination:
-        run.write(destination, run.parts())
+        run.write(destination)
         log.info("Wrote %s to %s", "the parts" if ray else f"{run.rows:,} rows", out)
     elif as_json or top or explain or not sys.stdout.isatty():
-        sys.stdout.writelines(json_lines(part.nested) for part in run.parts())
+        sys.stdout.writelines(map(bytes.decode, run.lines(".jsonl")))
     else:
         rows = (row for part in run.parts() for row in records(part.nested))
         _print_table(list(islice(rows, _ROWS_SHOWN)), run.predictor.text)

@@ -7,14 +7,15 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from lexsmith.core.predictions import Classifier, Flags, HeadPredictions, Predictions
 from lexsmith.core.results import Result, counted
 from lexsmith.runtime.passages import weighty_passages
-from lexsmith.tables.table import Columns, records
+from lexsmith.tables.table import Columns, Probabilities, records
+from lexsmith.tables.writers import as_lines
 
 Record = dict[str, Any]
 Details = dict[str, Mapping[str, Sequence[Any]]]
@@ -34,11 +35,16 @@ _AS_TEXT = {
 class Predicted:
     """A part of the output, in either shape."""
 
-    height: int
     inputs: Columns
     predictions: Predictions
     details: Details
     may_abstain: bool = False
+
+    def shaped(self, suffix: str) -> Columns:
+        return self.nested if suffix in (".json", ".jsonl") else self.flat
+
+    def lines(self, suffix: str, with_header: bool = False) -> bytes:
+        return as_lines(self.shaped(suffix), suffix, with_header)
 
     @cached_property
     def nested(self) -> Columns:
@@ -49,7 +55,21 @@ class Predicted:
         return _beside(self.inputs, _flat_columns(self.predictions, self.details, self.may_abstain))
 
 
-def marks(predictions: Predictions) -> dict[str, list[bool]]:
+class Tally(NamedTuple):
+    """What the notices at the end of a run need to know of a part."""
+
+    rows: int
+    unfamiliar: int
+    answered: dict[str, int]
+
+    @classmethod
+    def of(cls, predictions: Predictions) -> "Tally":
+        answered = {name: int((~own.abstained).sum()) for name, own in predictions.items()}
+        rows = len(next(iter(predictions.values())).abstained)
+        return cls(rows, sum(_marks(predictions).get(UNFAMILIAR, ())), answered)
+
+
+def _marks(predictions: Predictions) -> dict[str, list[bool]]:
     """The column that tells unfamiliar texts, if the model can."""
     unfamiliar = next(iter(predictions.values())).unfamiliar
     return {} if unfamiliar is None else {UNFAMILIAR: unfamiliar.tolist()}
@@ -140,7 +160,7 @@ def _nested_columns(predictions: Predictions, extras: Details) -> Columns:
     probabilities = {name: _by_label(answers) for name, answers in predictions.items()}
     kinds: Details = {"probabilities": probabilities, **extras}
     others = {kind: list(records(by_head)) for kind, by_head in kinds.items()}
-    return {"predicted": list(records(decisions)), **others, **marks(predictions)}
+    return {"predicted": list(records(decisions)), **others, **_marks(predictions)}
 
 
 def _flat_columns(predictions: Predictions, extras: Details, may_abstain: bool) -> Columns:
@@ -155,11 +175,11 @@ def _flat_columns(predictions: Predictions, extras: Details, may_abstain: bool) 
     for kind, by_head in extras.items():
         columns |= {f"{kind}_{name}": list(map(_AS_TEXT[kind], cells)) for name, cells in by_head.items()}
     for name, answers in predictions.items():
-        rounded = answers.probabilities.round(_DECIMALS).astype(object)
-        rounded[_lacks_probabilities(answers)] = None
-        for label, cells in zip(answers.head.labels, rounded.T.tolist(), strict=True):
-            columns[f"probability_{name}_{label}"] = cells
-    return columns | marks(predictions)
+        rounded = answers.probabilities.astype(float).round(_DECIMALS)
+        rounded[_lacks_probabilities(answers)] = np.nan
+        for label, cells in zip(answers.head.labels, rounded.T, strict=True):
+            columns[f"probability_{name}_{label}"] = Probabilities("d", cells.tobytes())
+    return columns | _marks(predictions)
 
 
 def _beside(inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -20,8 +21,8 @@ from lexsmith.predicting.outputs import (
     Predicted,
     PredictedRows,
     PredictedRowsOnDisk,
+    Tally,
     details,
-    marks,
 )
 from lexsmith.runtime.decisions import BaseRate, at_precision, shortfalls
 from lexsmith.runtime.model import SavedModel
@@ -31,9 +32,7 @@ from lexsmith.tables.table import Columns, Table, records
 from lexsmith.tables.table_file import TableFile
 from lexsmith.tables.tables import TableLike
 from lexsmith.tables.texts import SENTENCE_COLUMNS, Paths, TextSource, open_texts, read_texts, text_inputs
-from lexsmith.tables.writers import check_table_output, write_parts
-
-_NESTED_SUFFIXES = (".json", ".jsonl")
+from lexsmith.tables.writers import LINE_SUFFIXES, check_table_output, write_lines, write_parts
 
 
 def predict(
@@ -109,6 +108,12 @@ class Predictor:
             self.predict, [item] if isinstance(item, Table) else read_texts([item], self.text, failures)
         )
 
+    def tallied(
+        self, suffix: str | None, item: Table | Source, failures: list[str]
+    ) -> Iterator[tuple[Tally, Predicted | bytes]]:
+        for part in self(item, failures):
+            yield Tally.of(part.predictions), part.lines(suffix) if suffix else part
+
     def flat_rows(self, item: Table | Source, failures: list[str]) -> Iterator[dict[str, Any]]:
         return (row for part in self(item, failures) for row in records(part.flat))
 
@@ -122,7 +127,7 @@ class Predictor:
                     "--precision needs calibrated probabilities, which only a trained model has."
                 )
             predictions = at_precision(predictions, classifier.rules, self.precision)
-        return Predicted(len(texts), self.inputs(table), predictions, extras, self.precision is not None)
+        return Predicted(self.inputs(table), predictions, extras, self.precision is not None)
 
     def inputs(self, table: Table) -> Columns:
         own = _renamed(table, self.text, self.text_header)
@@ -145,17 +150,26 @@ class PredictionRun:
     """Predicted so far."""
 
     def parts(self) -> Iterator[Predicted]:
+        return self._results(None)
+
+    def lines(self, suffix: str) -> Iterator[bytes]:
+        """A file's content. Workers make it, or writing would keep them all waiting for this process."""
+        yield self.predictor.no_rows().lines(suffix, with_header=True)
+        yield from self._results(suffix)
+
+    def _results(self, suffix: str | None) -> Iterator[Any]:
         items: Iterable[Any] = (
             i for s in self.sources for i in (s.parts() if isinstance(s, TableFile) else [s])
         )
         total = sum(s.part_count if isinstance(s, TableFile) else 1 for s in self.sources)
         unfamiliar, answered = 0, Counter[str]()
-        for part in map_inputs(
-            self.predictor, items, self.failures, activity="Predicting", total=total, parallel=self._parallel
+        job = partial(self.predictor.tallied, suffix)
+        for tally, part in map_inputs(
+            job, items, self.failures, activity="Predicting", total=total, parallel=self._parallel
         ):
-            self.rows += part.height
-            unfamiliar += sum(marks(part.predictions).get(UNFAMILIAR, ()))
-            answered.update({name: int((~own.abstained).sum()) for name, own in part.predictions.items()})
+            self.rows += tally.rows
+            unfamiliar += tally.unfamiliar
+            answered.update(tally.answered)
             yield part
         if self.failures and not self.rows:
             raise UnreadFilesError(self.failures, [])
@@ -164,8 +178,8 @@ class PredictionRun:
         for name, count in answered.items() if self.predictor.precision else ():
             log.info('Answered "%s" for %s of %s.', name, f"{count:,}", counted(self.rows, "row"))
 
-    def write(self, out: Destination, parts: Iterable[Predicted]) -> None:
-        """With `ray`, workers make and write the parts, and `parts` is left alone."""
+    def write(self, out: Destination, parts: Iterable[Predicted] | None = None) -> None:
+        """`parts` are this run's, if the caller also wants them. With `ray` they are left alone."""
         job = self.predictor
         if self.ray:
             self.failures += map_to_parts(
@@ -178,13 +192,16 @@ class PredictionRun:
                 parallel=self._parallel,
             )
             return
-        if out.path.suffix.lower() == ".xlsx":
+        if self.suffix == ".xlsx":
             check_fits_in_workbook(out.path, sum(table.height for table in self._tables))
-        write_parts(map(self.shaped, parts), out)
+        if parts is None and self.suffix in LINE_SUFFIXES:
+            write_lines(self.lines(self.suffix), out)
+        else:
+            write_parts((part.shaped(self.suffix) for part in parts or self.parts()), out)
 
-    def shaped(self, part: Predicted) -> Columns:
-        is_flat = self.ray or (self.out and self.out.path.suffix.lower() not in _NESTED_SUFFIXES)
-        return part.flat if is_flat else part.nested
+    @property
+    def suffix(self) -> str:
+        return ".parquet" if self.ray else self.out.path.suffix.lower() if self.out else ".jsonl"
 
     @property
     def _parallel(self) -> bool:
@@ -239,7 +256,7 @@ def start(
     run = PredictionRun(
         Predictor(model, text, header, text_header, top, explain, precision), sources, out, ray
     )
-    for name, kept_as in zip(header, run.shaped(run.predictor.no_rows()), strict=False):
+    for name, kept_as in zip(header, run.predictor.no_rows().shaped(run.suffix), strict=False):
         if name != kept_as:
             log.info('The input\'s column "%s" is kept as "%s".', name, kept_as)
     if precision and isinstance(saved := model.classifier, SavedModel):

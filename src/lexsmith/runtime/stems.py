@@ -35,11 +35,11 @@ def stems(text: str) -> list[str]:
 
 def hashed_stems(texts: Sequence[str], letters: int) -> tuple[Integers, Integers]:
     """The CRC-32 of every text's stems, end to end, and how many each text has."""
-    folded = list(map(_folded, texts))
+    folded = [text.lower() if text.isascii() else _folded(text) for text in texts]
     whole = " ".join(folded)
     starts, ends = _spans(whole, letters)
     counts = np.diff(np.searchsorted(starts, np.cumsum([0, *map(len, folded)]) + np.arange(len(texts) + 1)))
-    data = whole.encode()
+    data = whole.encode(errors="replace")
     if len(data) > len(whole):
         offsets = np.flatnonzero(np.frombuffer(data + b" ", np.uint8) & 0xC0 != 0x80)
         starts, ends = offsets.take(starts), offsets.take(ends)
@@ -47,8 +47,6 @@ def hashed_stems(texts: Sequence[str], letters: int) -> tuple[Integers, Integers
 
 
 def _folded(text: str) -> str:
-    if text.isascii():
-        return text.lower()
     text = unicodedata.normalize("NFKC", text).lower()
     for typeset, plain in _TYPESET:
         text = text.replace(typeset, plain)

@@ -55,7 +55,7 @@ class Tokenising:
         firsts = np.flatnonzero(np.diff((lengths + 1).cumsum() // _CHARACTERS_AT_ONCE, prepend=-1))
         with tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY) as store:
             for start, end in track(list(pairwise([*firsts, len(texts)])), "Tokenising"):
-                own, counts = self._encoded([in_script(text, script) for text in texts[start:end]])
+                own, counts = self._encoded(texts[start:end], script)
                 store.write(np.insert(own, counts.cumsum()[counts == 0], 0).tobytes())
                 lengths[start:end] = counts.clip(min=1)
             spilled = store.tell() > _BYTES_IN_MEMORY
@@ -64,7 +64,9 @@ class Tokenising:
             ids = np.memmap(store, np.int32, mode="r") if spilled else np.frombuffer(store.read(), np.int32)
         return np.asarray(ids), lengths
 
-    def _encoded(self, texts: list[str]) -> tuple[Integers, Integers]:
+    def _encoded(self, texts: Sequence[str], script: str | None) -> tuple[Integers, Integers]:
+        if script or not self._buckets:
+            texts = [in_script(text, script) for text in texts]
         if self._buckets:
             hashes, counts = hashed_stems(texts, self._letters)
             ids = (hashes % self._buckets).astype(np.int32)

@@ -123,6 +123,8 @@ def score_texts(windows: Windows, scored: Iterable[tuple[Integers, Floats]], tas
     scores = np.empty((len(windows.lengths), task.width))
     for batch, own in scored:
         scores[batch] = own
+    if len(scores) == len(windows.first) - 1:
+        return scores
     return np.take_along_axis(scores, deciding_windows(scores, windows.first, task), axis=0)
 
 

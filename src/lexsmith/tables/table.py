@@ -1,6 +1,7 @@
 """A user's table, as plain columns."""
 
 import json
+from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,6 +9,10 @@ from typing import Any
 from lexsmith.core.errors import InputError, did_you_mean
 
 Columns = Mapping[str, Sequence[Any]]
+
+
+class Probabilities(array):
+    """A column of doubles from 0 to 1 with six decimals, or NaN for an empty cell. It is written quickly."""
 
 
 def column_key(name: object) -> str:
@@ -81,7 +86,7 @@ class Table:
         return (self.derived | self.columns)[self.column(name)]
 
     def strings(self, name: str) -> list[str]:
-        return [cell_text(value) for value in self.values(name)]
+        return [value if type(value) is str else cell_text(value) for value in self.values(name)]
 
     def optional(self, name: str) -> list[str]:
         """A column's cells without surrounding space. All are empty if there is no such column."""

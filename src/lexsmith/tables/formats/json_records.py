@@ -114,12 +114,9 @@ def json_lines(columns: Columns) -> str:
     return "".join([json_line(record) + "\n" for record in records(columns)])
 
 
-def write_json(parts: Iterable[Columns], path: Path, as_lines: bool) -> None:
+def write_json_array(parts: Iterable[Columns], path: Path) -> None:
     with path.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
-        if as_lines:
-            file.writelines(map(json_lines, parts))
-        else:
-            lines = (json_line(record) for columns in parts for record in records(columns))
-            file.write("[\n" + next(lines, ""))
-            file.writelines(",\n" + line for line in lines)
-            file.write("\n]\n")
+        lines = (json_line(record) for columns in parts for record in records(columns))
+        file.write("[\n" + next(lines, ""))
+        file.writelines(",\n" + line for line in lines)
+        file.write("\n]\n")

@@ -3,7 +3,8 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
+from functools import cache
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -11,17 +12,16 @@ import numpy as np
 from lexsmith.core.decoding import TextFile
 from lexsmith.core.errors import InputError
 from lexsmith.core.lazy import Lazy
-from lexsmith.core.predictions import Floats
+from lexsmith.core.predictions import Integers
 from lexsmith.core.progress import log
 from lexsmith.tables.formats.grids import find_header, table_under_header
-from lexsmith.tables.table import Columns, cell_text
+from lexsmith.tables.table import Columns, Probabilities, cell_text
 from lexsmith.tables.table_file import TableFile
 
 # Or a quotation mark that is never closed would make one cell of the rest of a huge file.
 _LONGEST_CELL = 100_000_000
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _ESCAPED_STARTS = frozenset((*_FORMULA_STARTS, "'"))
-_PLACES = 10 ** np.arange(6, -1, -1, dtype=np.int32)
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _SPECIAL = re.compile(r"[\t\r\n]")
 _LIST_ITEM = re.compile(r"(\(?\w{1,4}[.)]|[•*-])\t")
@@ -108,25 +108,26 @@ def _swallows_rows(cells: list[str], separator: str) -> bool:
     return all(line.startswith(f"{n}{separator}") for n, line in enumerate(others, start=int(cells[0]) + 1))
 
 
-def write_separated(parts: Iterable[Columns], path: Path, separator: str) -> None:
+def separated_header(names: Iterable[str], separator: str) -> str:
     # Without the byte order mark, Excel reads UTF-8 as the local code page.
-    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-        file.write("\ufeff")
-        for index, columns in enumerate(parts):
-            cells = [_written(values, separator) for values in columns.values()]
-            lines = [separator.join(_written(list(columns), separator))] * (index == 0)
-            # An empty line would be no row.
-            lines += [line or '""' for line in map(separator.join, zip(*cells, strict=True))]
-            file.write("\r\n".join([*lines, ""]))
+    return "\ufeff" + separated_lines({name: [name] for name in names}, separator)
+
+
+def separated_lines(columns: Columns, separator: str) -> str:
+    cells: list[list[str]] = []
+    for kind, run in groupby(columns.values(), type):
+        if kind is Probabilities:
+            cells.append(_decimals(run, separator))
+        else:
+            cells += [_written(values, separator) for values in run]
+    # An empty line would be no row.
+    return "\r\n".join([*(line or '""' for line in map(separator.join, zip(*cells, strict=True))), ""])
 
 
 def _written(values: Sequence[Any], separator: str) -> list[str]:
     """Quoted as `csv.writer` would, which takes twice as long. The commonest columns need no closer look."""
-    kinds = set(map(type, values))
-    if kinds == {bool}:
+    if set(map(type, values)) == {bool}:
         return ["true" if value else "false" for value in values]
-    if kinds == {float} and (decimals := _as_probabilities(np.array(values))):
-        return decimals
     texts = [v if type(v) is str and v[:1] not in _ESCAPED_STARTS else _inert(v) for v in values]
     return [
         '"' + t.replace('"', '""') + '"' if separator in t or '"' in t or "\n" in t or "\r" in t else t
@@ -134,14 +135,23 @@ def _written(values: Sequence[Any], separator: str) -> list[str]:
     ]
 
 
-def _as_probabilities(values: Floats) -> list[str] | None:
-    """If all are from 0 to 1 with up to six decimals, their digits are worked out together."""
-    if not ((values >= 0) & (values <= 1)).all() or (values.round(6) != values).any():
-        return None
-    rests = np.rint(values * 1e6).astype(np.int32) % _PLACES[:, None]
-    characters = np.where(rests[:-1], rests[:-1] // _PLACES[1:, None] + ord("0"), 0)
-    units, points = (values == 1) + ord("0"), np.where(rests[0], ord("."), 0)
-    return np.column_stack([units, points, *characters]).astype(np.uint32).view("U8").ravel().tolist()
+def _decimals(columns: Iterable[Sequence[float]], separator: str) -> list[str]:
+    """Each row's probabilities as one string. A cell is two entries of tables, padded with NULs."""
+    heads, tails = _digits()
+    millionths = np.rint(np.column_stack(list(columns)) * 1e6)
+    high, low = np.divmod(np.where(np.isnan(millionths), -1000, millionths).astype(np.int32), 1000)
+    cells = np.empty(high.shape, [("digits", "<u8"), ("end", "u1")])
+    cells["digits"] = heads.take(2 * high + (low > 0)) | tails.take(low)
+    cells["end"] = list((separator * (high.shape[1] - 1) + "\n").encode())
+    return cells.tobytes().translate(None, b"\0").decode().split("\n")[:-1]
+
+
+@cache
+def _digits() -> list[Integers]:
+    """Heads reach the third decimal, as the end or not; the last is an empty cell. Tails are the rest."""
+    heads = [format(n / 1000, kind) for n in range(1001) for kind in ("g", ".3f")] + ["", ""]
+    tails = ["\0" * 5 + f"{n:03}".rstrip("0") for n in range(1000)]
+    return [np.array(each, "S8").view("<u8") for each in (heads, tails)]
 
 
 def _inert(value: Any) -> str:
