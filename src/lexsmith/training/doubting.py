@@ -10,27 +10,51 @@ from lexsmith.core.progress import log
 from lexsmith.core.task import Example
 from lexsmith.evaluation.label_errors import LabelDoubt, rank_label_errors
 from lexsmith.learners.candidates import Candidate
-from lexsmith.learners.validation import plan_validation
+from lexsmith.learners.validation import Validation, plan_validation
 from lexsmith.tables.fingerprints import fingerprint
 from lexsmith.training.reading import TrainingData
+
+_SET_ASIDE = 0.05
 
 
 def doubts_of(data: TrainingData, chosen: Candidate, baseline: Candidate, seed: int) -> list[LabelDoubt]:
     """Of the training rows that were held out. If their table is to be written, all are held out in turn."""
-    judge, labelled = chosen, [example for example in data.train if example.origin == "labelled"]
     rows = [row for row in data.given if row.origin == "labelled" and row.labels and row.text.strip()]
     if not rows or (data.dev and not data.table):
         return []
-    held_out = chosen.validation.examples
-    if data.table and (data.dev or len(held_out) < len(labelled) or any(e.group for e in held_out)):
-        log.info("Checking every label")
-        # Here it helps that a row's neighbours are learnt: they show how such text is labelled.
-        ungrouped = [replace(example, group=None) for example in data.train]
-        validation = plan_validation(ungrouped, [], data.task, seed, can_refit=True, every_fold=True)
-        # A network would take five times as long again.
-        learner = (baseline if chosen.learner.needs_dev else chosen).learner
-        judge = Candidate(learner.name, learner, validation)
-    return rank_label_errors(*_judged(rows, data.train, judge))
+    if not data.table:
+        return rank_label_errors(*_judged(rows, data.train, chosen))
+    log.info("Checking every label")
+    # A network would take five times as long again.
+    learner = (baseline if chosen.learner.needs_dev else chosen).learner
+    # Here it helps that a row's neighbours are learnt: they show how such text is labelled.
+    ungrouped = [replace(example, group=None) for example in data.train]
+    first, second = (
+        plan_validation(ungrouped, [], data.task, each, can_refit=True, every_fold=True)
+        for each in (seed, seed + 1)
+    )
+    is_done = first.examples == chosen.validation.examples
+    judge = chosen if is_done else Candidate(learner.name, learner, first)
+    judged, before = _judged(rows, data.train, judge)
+    # A second opinion, on other folds, by models that the most doubtful rows cannot mislead.
+    ranked = rank_label_errors(judged, before)
+    suspects = {each.row for each in ranked[: int(_SET_ASIDE * len(ranked))] if each.labels != each.suggested}
+    texts = {row.text for row in judged if row.row in suspects}
+    judge = Candidate(learner.name, learner, _not_learning(texts, second))
+    _, after = _judged(rows, data.train, judge)
+    both = {}
+    for name, answers in before.items():
+        mean = (answers.probabilities + after[name].probabilities) / 2
+        both[name] = replace(answers, probabilities=mean, chosen=judge.rules[name].choose(mean, answers.head))
+    return rank_label_errors(judged, both)
+
+
+def _not_learning(texts: set[str], validation: Validation) -> Validation:
+    splits = [
+        replace(split, train=split.train.taken(np.flatnonzero([t not in texts for t in split.train.texts])))
+        for split in validation.splits
+    ]
+    return replace(validation, splits=splits)
 
 
 def _judged(
