@@ -1,9 +1,11 @@
 from collections import Counter
 
 import pytest
+import toy_data
 from hypothesis import given
 from hypothesis import strategies as st
 
+import lexsmith
 from lexsmith import InputError
 from lexsmith.core.files import Source
 from lexsmith.core.task import Example, Head, Task
@@ -164,3 +166,10 @@ def test_each_class_is_spread_evenly(strata, seed):
     for stratum in set(strata):
         sizes = [counts[stratum, fold] for fold in range(5)]
         assert max(sizes) - min(sizes) <= 1
+
+
+@pytest.mark.parametrize(("group", "is_divided"), [(None, False), ("", True)])
+def test_prepare_keeps_a_document_in_one_file_unless_told_not_to(tmp_path, group, is_divided):
+    lexsmith.prepare(toy_data.rows(), out := tmp_path / "parts", group=group)
+    documents = [name for file in out.iterdir() for name in set(read_table(file).strings("doc"))]
+    assert (len(documents) > len(set(documents))) == is_divided

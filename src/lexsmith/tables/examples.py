@@ -1,5 +1,6 @@
 """From a labelled table's columns to examples, and from examples to arrays."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -18,6 +19,10 @@ from lexsmith.tables.tables import TableLike, read_table
 from lexsmith.tables.task_file import read_task_file
 
 LABEL = "label"
+
+_DOCUMENT = re.compile(
+    r"(?i)\s*(group|contract|agreement|doc|document|file|case)[ _-]?(id|name|no|number)?\s*"
+)
 
 
 @dataclass(frozen=True)
@@ -89,6 +94,21 @@ def read_examples(table: Table, heads: Sequence[Head], text: str, group: str | N
         sources = () if origin == "labelled" else tuple(parents[index].lower().replace(";", " ").split())
         examples.append(Example(texts[index], labels, groups[index], origin, row, sources))
     return examples
+
+
+def documents_column(table: Table, text: str, heads: Sequence[Head], rows: Sequence[Example]) -> str | None:
+    """A column whose name says which document a row is from, unless it merely restates the label."""
+    taken = {table.find(name) for name in (text, *(head.name for head in heads))}
+    for column in (name for name in table.columns if _DOCUMENT.fullmatch(str(name)) and name not in taken):
+        named = [
+            (label_key(name), row) for name, row in zip(table.strings(column), rows, strict=True) if name
+        ]
+        pairs = {(name, label) for name, row in named for label in row.labels.items()}
+        if 1 < len({name for name, _ in named}) < len(named) and len(pairs) > len(
+            {label for _, label in pairs}
+        ):
+            return column
+    return None
 
 
 def truth_of(examples: Sequence[Example], head: Head) -> Truth:

@@ -9,10 +9,11 @@ import numpy as np
 
 from lexsmith.core.errors import InputError
 from lexsmith.core.files import Destination
+from lexsmith.core.progress import log
 from lexsmith.core.results import Result
 from lexsmith.core.task import Example, Head
 from lexsmith.tables.checks import keep_usable, label_counts, names_own_label
-from lexsmith.tables.examples import LabelledColumns, head_settings, read_examples
+from lexsmith.tables.examples import LabelledColumns, documents_column, head_settings, read_examples
 from lexsmith.tables.fingerprints import fingerprint
 from lexsmith.tables.implied_columns import CHARGE
 from lexsmith.tables.labels import infer_head
@@ -80,7 +81,11 @@ def prepare(
     table = columns.read(table_source(data, encoding), "data")
     heads = [infer_head(table, name, settings) for name, settings in columns.heads_of(table).items()]
     leading = next((head for head in heads if head.name == CHARGE), heads[0])
-    usable = keep_usable(read_examples(table, heads, text, group), table.name).examples
+    rows = read_examples(table, heads, text, group)
+    if group is None and (group := documents_column(table, text, heads, rows)):
+        log.info('Rows with the same "%s" are kept together.', group)
+        rows = read_examples(table, heads, text, group)
+    usable = keep_usable(rows, table.name).examples
     distinct = list({fingerprint(example.text): example for example in reversed(usable)}.values())[::-1]
     kept = _without_rare_labels(distinct, heads, min_count)
     if len(kept) < 10:
@@ -93,7 +98,7 @@ def prepare(
         part: [e for e, fold in zip(kept, folds, strict=True) if fold in own] for part, own in _PARTS.items()
     }
     if not all(parts.values()):
-        raise InputError(f"{table.name}: too few groups to fill train, dev and test. Leave out --group.")
+        raise InputError(f'{table.name}: too few groups to fill train, dev and test. Pass --group "".')
     with destination.writing() as folder:
         folder.mkdir()
         for part, examples in parts.items():

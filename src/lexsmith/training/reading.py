@@ -1,7 +1,6 @@
 """Read and check everything that a training run learns from."""
 
 import random
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -10,7 +9,7 @@ from lexsmith.core.files import Destination
 from lexsmith.core.progress import log
 from lexsmith.core.task import Example, Head, Task
 from lexsmith.tables.checks import check_dev_data, check_training_data, label_counts, refuse_unknown_labels
-from lexsmith.tables.examples import LabelledColumns, read_examples
+from lexsmith.tables.examples import LabelledColumns, documents_column, read_examples
 from lexsmith.tables.fingerprints import fingerprint
 from lexsmith.tables.labels import HeadSettings, described_head, infer_head, label_key, read_cells
 from lexsmith.tables.splits import unrelated_to
@@ -23,9 +22,6 @@ from lexsmith.training.settings import HYBRIDS, Settings
 MAX_POOL = 200_000
 
 _LABELS_LISTED = 12
-_DOCUMENT = re.compile(
-    r"(?i)\s*(group|contract|agreement|doc|document|file|case)[ _-]?(id|name|no|number)?\s*"
-)
 
 
 @dataclass(frozen=True)
@@ -73,7 +69,7 @@ def read_labelled(inputs: Inputs, has_teacher: bool) -> TrainingData:
     heads = [_head(table, name, own, has_teacher) for name, own in columns.heads_of(table).items()]
     rows = read_examples(table, [h for h in heads if table.find(h.name)], columns.text, columns.group)
     notes = []
-    if columns.group is None and (found := _documents_column(table, columns.text, heads, rows)):
+    if columns.group is None and (found := documents_column(table, columns.text, heads, rows)):
         columns, notes = replace(columns, group=found), [f'Rows with the same "{found}" are kept together.']
         rows = read_examples(table, [h for h in heads if table.find(h.name)], columns.text, found)
     refuse_unknown_labels(rows, heads, table.name)
@@ -98,21 +94,6 @@ def _head(table: Table, name: str, settings: HeadSettings, has_teacher: bool) ->
     used = {label for cell in written for label in cell or ()}
     is_described = len(settings.descriptions) > 1 and (has_teacher or used < set(settings.descriptions))
     return described_head(name, settings) if is_described else infer_head(table, name, settings)
-
-
-def _documents_column(table: Table, text: str, heads: Sequence[Head], rows: Sequence[Example]) -> str | None:
-    """A column whose name says which document a row is from, unless it merely restates the label."""
-    taken = {table.find(name) for name in (text, *(head.name for head in heads))}
-    for column in (name for name in table.columns if _DOCUMENT.fullmatch(str(name)) and name not in taken):
-        named = [
-            (label_key(name), row) for name, row in zip(table.strings(column), rows, strict=True) if name
-        ]
-        pairs = {(name, label) for name, row in named for label in row.labels.items()}
-        if 1 < len({name for name, _ in named}) < len(named) and len(pairs) > len(
-            {label for _, label in pairs}
-        ):
-            return column
-    return None
 
 
 def check_described(data: TrainingData, settings: Settings) -> None:
