@@ -123,7 +123,8 @@ class EncoderGraph(Graph):
 
     def _normalised(self, values: str, residual: str, part: str) -> str:
         scale, shift = (self._encoder[f"{part}.LayerNorm.{each}"] for each in ("weight", "bias"))
-        summed = self.op("Add", values, residual)
+        # ONNX Runtime may fuse an Add with the next step, into an operator that is slower on a CPU.
+        summed = self.op("Sum", values, residual)
         return self.op("LayerNormalization", summed, scale, shift, epsilon=self._epsilon)
 
     def _in_integers(self, matrix: Floats, largest: int) -> tuple[Any, Floats]:
