@@ -182,6 +182,12 @@ def test_each_side_has_its_own_names_and_no_others(text, expected):
     assert aliases(text) == expected
 
 
+@pytest.mark.parametrize("form", ["P.C.", "PC", "P.A.", "L.L.P.", "PLLC", "P.L.L.C.", "P.L.C."])
+def test_a_firm_keeps_its_legal_form(form):
+    text = f'This Agreement is made between Orr & Vale, {form}, of Ohio ("Firm"), and Birch Ltd ("Client").'
+    assert {party.legal_name for party in parties(text)} == {f"Orr & Vale, {form}", "Birch Ltd"}
+
+
 def test_a_blank_side_is_still_a_side():
     text = (
         "This Agreement is made between Arden Ltd and ________.\n\nEach party shall keep the other's secrets."

@@ -30,11 +30,11 @@ _BYSTANDERS = words("bystanders")
 
 _WHOLE_FORMS = (
     "incorporated|corporation|company|limited(?: liability company| partnership)?"
-    "|ll[cp]|lp|plc|gmbh|ag|kg|ab|oy|a/s"
+    "|ll[cp]|pllc|lp|plc|(?<=, )pc|gmbh|ag|kg|ab|oy|a/s"
 )
 _SHORTENED_FORMS = (
-    r"inc|corp|co|ltd|l\.l\.c|l\.p|s\.?a\.?s|s\.?a\.?r\.?l|s\.?a|s\.?p\.?a|s\.?r\.?l|n\.?v|b\.?v"
-    r"|pty|pte|pvt|n\.a|k\.k|sdn\.? bhd"
+    r"inc|corp|co|ltd|(?:p\.)?l\.l\.[cp]|l\.p|s\.?a\.?s|s\.?a\.?r\.?l|s\.?a|s\.?p\.?a|s\.?r\.?l|n\.?v|b\.?v"
+    r"|p\.[ac]|p\.l\.c|pty|pte|pvt|n\.a|k\.k|sdn\.? bhd"
 )
 _FORM = rf"(?=[A-Z]|inc\b|llc|ltd|plc)(?i:{_WHOLE_FORMS}|(?:{_SHORTENED_FORMS})(?![\w-])\.?)(?![\w-])"
 _FORMS = rf"(?:,? ?(?<=[, ])(?:& )?{_FORM})+"
