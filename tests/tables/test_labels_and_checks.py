@@ -173,3 +173,17 @@ def test_prepare_keeps_a_document_in_one_file_unless_told_not_to(tmp_path, group
     lexsmith.prepare(toy_data.rows(), out := tmp_path / "parts", group=group)
     documents = [name for file in out.iterdir() for name in set(read_table(file).strings("doc"))]
     assert (len(documents) > len(set(documents))) == is_divided
+
+
+def test_prepare_never_replaces_a_folder_of_the_users_own_splits(tmp_path):
+    (tmp_path / "train.csv").write_text("mine")
+    with pytest.raises(InputError, match="holds other files"):
+        lexsmith.prepare(toy_data.rows(), tmp_path, overwrite=True)
+    assert (tmp_path / "train.csv").read_text() == "mine"
+
+
+def test_prepare_masks_no_label_of_one_letter(tmp_path):
+    rows = [{"text": f"Clause {n} is a renewal.", "label": ("A", "renewal")[n % 2]} for n in range(60)]
+    lexsmith.prepare(rows, tmp_path / "parts", mask=True)
+    texts = read_table(tmp_path / "parts" / "train.jsonl").strings("text")
+    assert {text.partition(" is ")[2] for text in texts} == {"a ××."}

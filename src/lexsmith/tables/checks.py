@@ -40,10 +40,14 @@ def label_counts(examples: Sequence[Example], head: Head) -> Counter[str]:
     return Counter(label for example in examples for label in example.labels.get(head.name, ()))
 
 
+def is_telling(label: str) -> bool:
+    """Numbers and single letters occur in a text by chance."""
+    return len(label) > 1 and not label.isdigit()
+
+
 def names_own_label(example: Example, head: Head) -> bool:
-    """Numbers and single letters occur in a text by chance, so they do not count."""
-    names = (label.casefold() for label in example.labels.get(head.name, ()) if len(label) > 1)
-    return any(name in example.text.casefold() for name in names if not name.isdigit())
+    names = filter(is_telling, example.labels.get(head.name, ()))
+    return any(name.casefold() in example.text.casefold() for name in names)
 
 
 def keep_usable(examples: Sequence[Example], file: str) -> Checked:

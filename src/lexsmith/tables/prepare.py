@@ -12,13 +12,13 @@ from lexsmith.core.files import Destination
 from lexsmith.core.progress import log
 from lexsmith.core.results import Result
 from lexsmith.core.task import Example, Head
-from lexsmith.tables.checks import keep_usable, label_counts, names_own_label
+from lexsmith.tables.checks import is_telling, keep_usable, label_counts, names_own_label
 from lexsmith.tables.examples import LabelledColumns, documents_column, head_settings, read_examples
 from lexsmith.tables.fingerprints import fingerprint
 from lexsmith.tables.implied_columns import CHARGE
 from lexsmith.tables.labels import infer_head
 from lexsmith.tables.splits import fold_examples
-from lexsmith.tables.table import Table
+from lexsmith.tables.table import Columns, Table
 from lexsmith.tables.tables import TableLike, files_among, table_source
 from lexsmith.tables.writers import write_table
 
@@ -74,7 +74,8 @@ def prepare(
     `mask` replaces the labels' names in the texts: those of the charges, or else of the first head.
     """
     path, destination = Path(out), Destination(Path(out), overwrite)
-    if path.exists() and not (path.is_dir() and all(file.stem in _PARTS for file in path.iterdir())):
+    ours = {path / f"{part}.jsonl" for part in _PARTS}
+    if path.exists() and not (path.is_dir() and ours.issuperset(path.iterdir())):
         raise InputError(f"{out} holds other files, so it is never replaced. Choose another --out.")
     destination.check(files_among(data))
     columns = LabelledColumns(text, head_settings(label), group)
@@ -137,14 +138,10 @@ def _statistics(head: Head, before: Sequence[Example], after: Sequence[Example])
     return HeadStatistics(len(kept), kept.total() / len(after), dropped)
 
 
-def _cells(table: Table, examples: Sequence[Example], text: str, masked: Head | None) -> dict[str, list]:
+def _cells(table: Table, examples: Sequence[Example], text: str, masked: Head | None) -> Columns:
     position = {row: index for index, row in enumerate(table.rows)}
     # Every label is masked in every text, or the mask itself would give the answer away.
-    names = (
-        sorted((name for name in masked.labels if not name.isdigit()), key=len, reverse=True)
-        if masked
-        else []
-    )
+    names = sorted(filter(is_telling, masked.labels if masked else ()), key=len, reverse=True)
     # Chinese has no word boundaries to respect.
     pattern = re.compile(
         "|".join(rf"(?<![a-z]){re.escape(name)}(?![a-z])" for name in names) or "(?!)", re.IGNORECASE
