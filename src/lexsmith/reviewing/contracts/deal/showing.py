@@ -83,11 +83,12 @@ def write_calendar(
         deadlines = list(deadlines_of(summary, today or date.today()))
         if not deadlines:
             log.info("%s: no end date was found, so it is not in the calendar.", name)
-        for number, (what, entry) in enumerate(deadlines):
+        for what, entry in deadlines:
             title = printable(f"{what}: {name}")
             about = [shown(each.value) for each in (summary.title, summary.parties) if each]
             quoted = f"{where_is(entry.sentence)}: “{textwrap.shorten(entry.sentence.plain, 800)}”"
-            identity = repr((name, about, what, number > 1 and entry.value))
+            is_later = entry not in (summary.expiration_date, summary.notice_deadline)
+            identity = repr((name, about, what, is_later and entry.value))
             event = Event()
             event.add("uid", f"{hashlib.sha256(identity.encode()).hexdigest()[:32]}@lexsmith")
             event.add("dtstamp", datetime.now(UTC))
