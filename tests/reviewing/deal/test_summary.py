@@ -247,6 +247,20 @@ def test_a_label_may_head_a_column_or_stand_in_mid_row(tmp_path, rows):
     assert (values["agreement_date"], values["expiration_date"]) == ("2026-03-12", "2027-04-01")
 
 
+def test_a_label_may_head_a_column_in_print(tmp_path):
+    rows = [
+        ["Annual fee", "Start date", "Initial term", "Governing law"],
+        ["$5", "2026-04-01", "one year", "Ohio"],
+    ]
+    cells = (
+        text_at(72 + 120 * x, 600 - 20 * y, cell) for y, row in enumerate(rows) for x, cell in enumerate(row)
+    )
+    document = read_document(write_pdf(tmp_path / "order.pdf", "".join(cells)))
+    assert [each.text for each in document.sentences] == [*rows[0], *rows[1]]
+    values = values_of(summarise(document))
+    assert (values["expiration_date"], values["governing_law"]) == ("2027-04-01", "Ohio")
+
+
 def test_an_ambiguous_date_is_null_until_the_contract_shows_its_convention():
     text = "This Agreement is dated 01/02/2024."
     assert summary_of(text).agreement_date is None
@@ -298,6 +312,15 @@ def test_a_folder_gives_a_row_for_each_contract_and_a_calendar(tmp_path):
     lexsmith.review(folder, out=tmp_path / "dates.ics")
     events = icalendar.Calendar.from_ical((tmp_path / "dates.ics").read_bytes()).events
     assert {event.start for event in events} >= {date(2027, 3, 1), date(2026, 12, 1)}
+
+
+def test_a_later_renewal_does_not_replace_the_first_in_a_calendar(tmp_path):
+    term = "The term of this Agreement is one year. It renews automatically for successive one-year terms."
+    out = Destination(tmp_path / "dates.ics")
+    write_calendar([("a.txt", summary_of(OPENING + term))], out, today=date(2026, 6, 1))
+    events = icalendar.Calendar.from_ical(out.path.read_bytes()).events
+    assert [event.start for event in events] == [date(2025, 3, 1), date(2027, 3, 1)]
+    assert events[0]["uid"] != events[1]["uid"]
 
 
 def test_the_calendar_has_the_next_deadline_once_the_first_has_passed(tmp_path):

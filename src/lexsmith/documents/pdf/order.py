@@ -9,7 +9,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, pairwise
 from statistics import median
 
@@ -39,7 +39,14 @@ def in_reading_order(rows: Sequence[Row], rules: Boxes) -> list[Piece]:
             waiting += map(closed_up, stretch)
     ordered += _by_position(waiting, rules, _MOST_COLUMNS)
     columns = Counter(round(row[1].left) for row in rows if len(row) > 1 and _is_field(*row[:2]))
-    return [joined(line) for row in ordered for line in _cells(row, columns)]
+    headed = {at + step for at in range(len(ordered)) if _heads_values(ordered, at) for step in (0, 1)}
+    pieces: list[Piece] = []
+    for at, row in enumerate(ordered):
+        if at in headed:
+            pieces += (replace(piece, column=column) for column, piece in enumerate(row))
+        else:
+            pieces += map(joined, _cells(row, columns))
+    return pieces
 
 
 def _stretches(rows: Sequence[Row]) -> list[Sequence[Row]]:
@@ -289,6 +296,25 @@ def _cells(row: Row, columns: Counter[int]) -> list[Row]:
     is_sentence = is_title(row[0].text) and row[1].text[0].isupper() and len(row[1].text.split()) > 3
     is_far = row[1].left - row[0].right >= 2.5 * row[0].height
     return [row[:1], row[1:]] if is_sentence and is_far else [row]
+
+
+def _heads_values(rows: Sequence[Row], at: int) -> bool:
+    """Whether the row is of titles, with one row of values under them, as on an order form."""
+    heads = rows[at]
+
+    def is_in_line(other: int) -> bool:
+        row = rows[other] if 0 <= other < len(rows) else []
+        return len(row) == len(heads) and all(
+            piece.left < head.right and head.left < piece.right
+            for head, piece in zip(heads, row, strict=True)
+        )
+
+    if len(heads) < 2 or not is_in_line(at + 1) or is_in_line(at - 1) or is_in_line(at + 2):
+        return False
+    are_titles = all(
+        is_title(head.text, likely=True) and not re.search(r"[\d:：]", head.text) for head in heads
+    )
+    return are_titles and all(_is_field(*pair) for pair in pairwise(heads))
 
 
 def _is_field(label: Piece, value: Piece) -> bool:

@@ -61,6 +61,8 @@ class Piece:
     """Its place in the order of drawing, if it is printed text."""
     typed: bool = False
     """It was filled in on top of the page."""
+    column: int | None = None
+    """Where it is a whole cell of a form that has heads above its values."""
 
 
 @dataclass

@@ -126,7 +126,10 @@ def _mark_rows(blocks: Sequence[Block], lines: Sequence[Sequence[Piece]]) -> Non
     rights = [max(piece.right for piece in own) for own in lines]
     row, column, edge = 0, 0, math.inf
     for at, block in enumerate(blocks):
-        if lefts[at] > edge:
+        if (own_column := lines[at][0].column) is not None:
+            row, edge = row + (own_column == 0), math.inf
+            block.kind, block.cell = "cell", (row, own_column)
+        elif lefts[at] > edge:
             column += lefts[at] > rights[at - 1]
             block.kind, block.cell = "cell", (row, column)
         elif not block.cell:
@@ -269,7 +272,7 @@ def _lines(rows: Sequence[Row], page: Page, number: int) -> list[_Printed]:
             and _FIELD.match(lines[-1].text)
             and not runs_on(lines[-1].text, text)
         )
-        line.fixed |= bool(lines) and _labels(lines[-1].piece, piece)
+        line.fixed |= piece.column is not None or (bool(lines) and _labels(lines[-1].piece, piece))
         lines.append(line)
         spaced = False
     return lines
