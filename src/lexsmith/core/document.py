@@ -1,12 +1,16 @@
 """A contract or an opinion, read into sentences."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, Literal
 
 from lexsmith.core.results import Result, counted
 
 ParagraphKind = Literal["text", "heading", "cell", "footnote"]
+
+_START = attrgetter("start")
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,14 @@ class Document(Result):
     """A message for each part that could not be read. If there is one, a result is incomplete."""
     ocr_pages: tuple[int, ...] = ()
     """Pages whose words were recognised from a picture, and so may hold mistakes."""
+
+    def positions_in(self, start: int, end: int) -> range:
+        """Of the sentences that begin within these offsets."""
+        return range(*(bisect_left(self.sentences, offset, key=_START) for offset in (start, end)))
+
+    def position_at(self, offset: int) -> int:
+        """Of the last sentence that begins at or before the offset, or else of the first."""
+        return max(bisect_right(self.sentences, offset, key=_START) - 1, 0)
 
     def _headline(self) -> str:
         return f"{self.file}, {counted(len(self.sentences), 'sentence')}"

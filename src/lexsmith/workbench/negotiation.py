@@ -1,6 +1,5 @@
 """The points to negotiate, as the user's verdicts and decisions leave them."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -105,9 +104,6 @@ class Negotiation:
     def to_send(self) -> list[Point]:
         return [point for ask in self.asks if (point := ask.to_send)]
 
-    def position_of(self, offset: int) -> int:
-        return max(bisect_right(self.annotator.sentences, offset, key=lambda each: each.start) - 1, 0)
-
     def _points(self) -> Iterator[Point]:
         review, drafter = self.review, Drafter(self.deal.contract, self.review.party)
         yield from points_to_negotiate(review.document, review.findings, review.checks, drafter)
@@ -129,9 +125,9 @@ class Negotiation:
         return {each.sentence: each for each in self.deal.review.points if each.proposal and not each.rule}
 
     def _ask(self, point: Point) -> Ask:
-        typed = None
+        typed, position_at = None, self.review.document.position_at
         if point.sentence and not point.rule:
-            position, drafted = self.position_of(point.sentence.start), self._drafted.get(point.sentence)
+            position, drafted = position_at(point.sentence.start), self._drafted.get(point.sentence)
             if (
                 drafted
                 and self.review.findings[position].effect == self.deal.review.findings[position].effect
@@ -141,7 +137,7 @@ class Negotiation:
             point = replace(point, question=typed or point.question)
         proposal, start = point.proposal, point.sentence.start if point.sentence else None
         start = proposal.start if proposal else start
-        position = NOWHERE if start is None else self.position_of(start)
+        position = NOWHERE if start is None else position_at(start)
         sentence = None if start is None else self.annotator.sentences[position]
         check = next((each for each in self.review.checks if each.id == point.rule), None)
         # Two playbooks may use one id for different rules.

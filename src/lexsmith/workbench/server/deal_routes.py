@@ -160,10 +160,10 @@ async def redline(request: Request, workspace: Space, folder: Scratch, document:
 async def changes(request: Request, workspace: Space, folder: Scratch, document: Id, since: Earlier) -> Any:
     def shown() -> dict[str, Any]:
         markup = to_markup(downloads.comparison(workspace, since, document, folder))
-        (marked,), position_of = markup.documents, workspace.contracts.negotiation(document).position_of
+        (marked,) = markup.documents
         listed = [
             {"kind": note.kind.label, "place": note.place, "pieces": note.redline, "tags": note.tags}
-            | {"sentence": position_of(note.start)}
+            | {"sentence": marked.document.position_at(note.start)}
             for note in marked.notes
         ]
         overviews = [overview_view(each, marked.document) for each in marked.overviews]
@@ -190,7 +190,7 @@ async def export_changes(
 
 
 def _cited(negotiation: Negotiation, sentence: Sentence) -> dict[str, Any]:
-    position = negotiation.position_of(sentence.start)
+    position = negotiation.review.document.position_at(sentence.start)
     return {"sentence": position, "place": place_of(sentence), "text": sentence.with_lead_in}
 
 

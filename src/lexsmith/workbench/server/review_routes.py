@@ -4,7 +4,6 @@ A document goes out in pieces of text, since a browser counts offsets differentl
 """
 
 import re
-from bisect import bisect_left, bisect_right
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
@@ -201,10 +200,10 @@ def frame(workspace: Workspace, document: int) -> dict[str, Any]:
 
 
 def overview_view(overview: Overview, document: Document) -> dict[str, Any]:
-    def position(start: int | None) -> int | None:
-        return start and max(bisect_right(document.sentences, start, key=lambda each: each.start) - 1, 0)
-
-    rows = [{"cells": row.cells, "sentence": position(row.start)} for row in overview.rows]
+    rows = [
+        {"cells": row.cells, "sentence": row.start and document.position_at(row.start)}
+        for row in overview.rows
+    ]
     return vars(overview) | {"rows": rows}
 
 
@@ -216,7 +215,7 @@ def _text_view(opened: Opened) -> dict[str, Any]:
         "nothing_found": reviewed.markup.nothing_found,
         "kinds": [vars(kind) for kind in reviewed.markup.kinds],
         "verdicts": [{"value": value, **vars(kind)} for value, kind in reviewed.verdicts.items()],
-        "paragraphs": _paragraphs(document, [sentence.start for sentence in document.sentences]),
+        "paragraphs": _paragraphs(document),
         "notes": [_note_view(annotator, n, opened.corrections.get(n, Correction())) for n in noted],
     }
 
@@ -240,13 +239,13 @@ def _note_view(annotator: Annotator, sentence: int, correction: Correction) -> d
     }
 
 
-def _paragraphs(document: Document, starts: list[int]) -> list[dict[str, Any]]:
+def _paragraphs(document: Document) -> list[dict[str, Any]]:
     """A piece is a string, or a sentence as its position and its text."""
     paragraphs = []
     for paragraph in document.paragraphs:
         pieces: list[str | tuple[int, str]] = []
         position = paragraph.start
-        for index in range(bisect_left(starts, paragraph.start), bisect_left(starts, paragraph.end)):
+        for index in document.positions_in(paragraph.start, paragraph.end):
             sentence = document.sentences[index]
             pieces += [_SPACE.sub(" ", document.text[position : sentence.start]), (index, sentence.plain)]
             position = sentence.end

@@ -1,6 +1,5 @@
 """The topics of fair sentences, which come from clause types. Some topics make a sentence a key term."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 
 from lexsmith.reviewing.contracts.contract import Contract
@@ -27,11 +26,10 @@ _REASONS = {
 
 def fair_terms(contract: Contract) -> Iterator[Finding]:
     """Says of every sentence that it is fair, so it comes after the other checks."""
-    starts = [sentence.start for sentence in contract.document.sentences]
     topics: dict[int, str] = {}
     for clause_type, topic in TOPICS_OF_TYPES.items():
         for clause in contract.clauses_of(clause_type):
-            for index in range(bisect_left(starts, clause.start), bisect_left(starts, clause.end)):
+            for index in contract.document.positions_in(clause.start, clause.end):
                 topics.setdefault(index, topic)
     for index, judgement in enumerate(contract.judgements):
         own_topic = judgement.topic if judgement.topic in TOPICS_OF_TYPES.values() else topics.get(index)

@@ -112,7 +112,7 @@ def _flag(flag: Finding, document: Document) -> Sequence[str]:
 
 
 def _sentence_at(document: Document, start: int) -> Sentence:
-    return document.sentences[bisect_left(document.sentences, start, key=lambda sentence: sentence.start)]
+    return document.sentences[document.position_at(start)]
 
 
 def _shortened(text: str) -> str:

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -104,13 +103,8 @@ class Version:
     @cached_property
     def in_tables(self) -> set[int]:
         """Only where the format says so. On a printed page, cells are a guess."""
-        starts = [sentence.start for sentence in self.sentences]
         cells = (paragraph for paragraph in self.document.paragraphs if paragraph.cell and not paragraph.page)
-        return {
-            at
-            for cell in cells
-            for at in range(bisect_left(starts, cell.start), bisect_left(starts, cell.end))
-        }
+        return {at for cell in cells for at in self.document.positions_in(cell.start, cell.end)}
 
 
 def common_runs(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int, int]]:

@@ -1,7 +1,6 @@
 """A contract's live sentences, each with what gives it sense, and the values that they are cited for."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
@@ -87,22 +86,21 @@ _MADE = WeakKeyDictionary[Document, list[Statement]]()
 
 def statements_of(document: Document, clauses: Sequence[Clause] = ()) -> list[Statement]:
     """Options that are not ticked and notes to the drafter are left out."""
-    starts = [sentence.start for sentence in document.sentences]
     types: dict[int, set[str]] = {}
     for clause in clauses:
-        for index in range(bisect_left(starts, clause.start), bisect_left(starts, clause.end)):
-            types.setdefault(starts[index], set()).add(clause.type)
+        for index in document.positions_in(clause.start, clause.end):
+            types.setdefault(document.sentences[index].start, set()).add(clause.type)
     if (made := _MADE.get(document)) is None:
-        made = _MADE[document] = list(_statements(document, starts))
+        made = _MADE[document] = list(_statements(document))
     return [
         replace(each, types=frozenset(own)) if (own := types.get(each.sentence.start)) else each
         for each in made
     ]
 
 
-def _statements(document: Document, starts: Sequence[int]) -> Iterator[Statement]:
+def _statements(document: Document) -> Iterator[Statement]:
     for paragraph, label in _live_paragraphs(document):
-        for index in range(bisect_left(starts, paragraph.start), bisect_right(starts, paragraph.end - 1)):
+        for index in (positions := document.positions_in(paragraph.start, paragraph.end)):
             sentence = document.sentences[index]
             text = sentence.with_lead_in
             if box := _BOX.match(text):
@@ -112,7 +110,7 @@ def _statements(document: Document, starts: Sequence[int]) -> Iterator[Statement
             text = text[:_LONGEST]
             # A character whose lower case is longer would shift the offsets.
             lower = text.replace("İ", "I").lower().replace("“", '"').replace("”", '"').replace("’", "'")
-            first = document.sentences[bisect_left(starts, paragraph.start)].plain
+            first = document.sentences[positions[0]].plain
             # A paragraph without a number may still open with a title: "Term."
             heading = f"{sentence.heading or ''} {first if first.count(' ') < 3 else ''}".lower()
             yield Statement(sentence, text, lower, heading)

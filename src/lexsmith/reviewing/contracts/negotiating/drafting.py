@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -77,10 +76,7 @@ class Drafter:
 
     def for_flag(self, sentence: Sentence, concern: str) -> Proposal | None:
         """Only where the reader is sure what is wrong, and for whom."""
-        sentences = self._contract.document.sentences
-        judgement = self._contract.judgements[
-            bisect_left(sentences, sentence.start, key=lambda each: each.start)
-        ]
+        judgement = self._contract.judgements[self._contract.document.position_at(sentence.start)]
         is_in_doubt = judgement.doubts_concern or (judgement.doubts_side and judgement.burdens == self._us)
         if is_in_doubt or "each other" in sentence.plain:
             return None

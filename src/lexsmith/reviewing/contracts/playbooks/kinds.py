@@ -1,7 +1,6 @@
 """Rules on a kind of clause: that it is there, that it is not, or that it works both ways."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -115,20 +114,19 @@ def terms_of(contract: Contract, name: str, with_flags: bool = False, with_hints
     Hints keep a term that was overlooked from passing as absent. Their confidence is 0.
     """
     sentences, sided = contract.document.sentences, SIDED_TYPES.get(name)
-    starts = [sentence.start for sentence in sentences]
     hinted = (name, *_AKIN.get(name, ())) if with_hints else ()
     chances = {index: 0.0 for each in hinted for index in contract.hints.get(each, ())}
     chances |= {
         index: clause.confidence
         for clause in sorted(contract.clauses_of(name), key=lambda clause: clause.confidence)
-        for index in range(bisect_left(starts, clause.start), bisect_left(starts, clause.end))
+        for index in contract.document.positions_in(clause.start, clause.end)
     }
     if name == "cap_on_liability":
         # "Not liable for delay beyond its control" limits no liability for a breach.
         excuses = {
             term.sentence.start for term in terms_of(contract, "force_majeure") if term.confidence >= SURE
         }
-        chances = {index: chance for index, chance in chances.items() if starts[index] not in excuses}
+        chances = {at: chance for at, chance in chances.items() if sentences[at].start not in excuses}
     wanted = sided.concerns if sided else (name,)
     for index, judgement in enumerate(contract.judgements if with_flags else ()):
         if judgement.is_flag and _is_about(judgement, wanted):
