@@ -19,8 +19,18 @@ from lexsmith.workbench.corrections import Correction
 from lexsmith.workbench.negotiation import Ask, Decision, Negotiation, State
 from lexsmith.workbench.own_parties import NamedParty, names_as_found, parties_named
 from lexsmith.workbench.preview import marked_paragraphs
-from lexsmith.workbench.server.exchange import Id, Number, Scratch, Space, download, in_turn
-from lexsmith.workbench.server.review_routes import Name, frame, overview_view, refuse_while_sent, stem_of
+from lexsmith.workbench.server.exchange import (
+    Id,
+    Name,
+    Number,
+    Scratch,
+    Space,
+    download,
+    in_turn,
+    refuse_while_sent,
+    stem_of,
+)
+from lexsmith.workbench.server.views import frame, overview_view
 
 router = APIRouter()
 
@@ -209,7 +219,10 @@ def _ask_view(negotiation: Negotiation, ask: Ask) -> dict[str, Any]:
         "sentence": position,
         "cited": cited and _cited(negotiation, cited),
         "lead_in": sentence and sentence.lead_in,
-        **{"kind": kind, "tone": tone, "title": title, "problem": problem},
+        "kind": kind,
+        "tone": tone,
+        "title": title,
+        "problem": problem,
         **{name: getattr(ask, name) for name in ("old", "proposed", "wording", "comment")},
         "proposed_comment": ask.point.question,
         "pieces": _pieces(ask.old, ask.wording),

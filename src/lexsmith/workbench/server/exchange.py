@@ -1,5 +1,6 @@
 """What the routes share: the workspace, files coming in and going out, and turns at heavy work."""
 
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -11,6 +12,7 @@ from fastapi import Path as InPath
 from pydantic import Field
 
 from lexsmith.core.errors import InputError
+from lexsmith.workbench.database import ConflictError
 from lexsmith.workbench.uploads import Upload
 from lexsmith.workbench.workspace import Workspace
 
@@ -19,6 +21,7 @@ T = TypeVar("T")
 LARGEST_INTEGER = 2**53
 Id = Annotated[int, InPath(ge=0, le=LARGEST_INTEGER)]
 Number = Annotated[int, Field(ge=0, le=LARGEST_INTEGER)]
+Name = Annotated[str, Field(max_length=200)]
 
 
 async def _workspace(request: Request) -> Workspace:
@@ -65,3 +68,14 @@ def download(file: Path, name: str, media_type: str = "application/octet-stream"
     disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
     headers = {"Content-Disposition": disposition}
     return Response(file.read_bytes(), media_type=media_type, headers=headers)
+
+
+def stem_of(name: str) -> str:
+    return re.sub(r"\.[A-Za-z]{2,8}$", "", name)
+
+
+def refuse_while_sent(workspace: Workspace, document: int) -> None:
+    """The server's review would come back for the old side, and undo the change."""
+    job = workspace.job.describe() if workspace.job and document in workspace.job.plan.documents else None
+    if job and (job["step"], job["state"]) == ("review", "running"):
+        raise ConflictError(f"{job['title']} is still running. Wait for it, or cancel it.")

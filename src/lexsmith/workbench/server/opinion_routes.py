@@ -20,8 +20,8 @@ from lexsmith.reviewing.outputs.sheets import main_table
 from lexsmith.tables.table import records
 from lexsmith.workbench.cases import ListedCase
 from lexsmith.workbench.schemes import OVERRULING
-from lexsmith.workbench.server.exchange import Id, Scratch, Space, Uploaded, download, in_turn
-from lexsmith.workbench.server.review_routes import frame, stem_of
+from lexsmith.workbench.server.exchange import Id, Scratch, Space, Uploaded, download, in_turn, stem_of
+from lexsmith.workbench.server.views import frame
 from lexsmith.workbench.workspace import Workspace
 
 router = APIRouter()

@@ -12,8 +12,7 @@ from lexsmith.reviewing.contracts.playbooks.reading import BUILT_IN, playbook_fr
 from lexsmith.reviewing.contracts.playbooks.rules import Playbook
 from lexsmith.reviewing.contracts.playbooks.writing import table_of, to_toml
 from lexsmith.workbench.rule_ideas import rule_from, vocabulary
-from lexsmith.workbench.server.exchange import Id, Number, Scratch, Space, Uploaded, download
-from lexsmith.workbench.server.review_routes import Name
+from lexsmith.workbench.server.exchange import Id, Name, Number, Scratch, Space, Uploaded, download
 
 router = APIRouter()
 
