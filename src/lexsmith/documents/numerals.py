@@ -137,9 +137,9 @@ def _worked_out(number: int, kind: str) -> str:
             endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
             return f"{number}{endings.get(number % 10, 'th')}"
         case "cardinalText":
-            return _spelt(number).capitalize()
+            return spelt(number).capitalize()
         case "ordinalText":
-            before, last = re.split(r"(?=\b\w+$)", _spelt(number))
+            before, last = re.split(r"(?=\b\w+$)", spelt(number))
             return (before + _IRREGULAR_ORDINALS.get(last, re.sub("y$", "ie", last) + "th")).capitalize()
         case "ideographZodiacTraditional":
             return _STEMS[(number - 1) % 10] + _BRANCHES[(number - 1) % 12]
@@ -164,10 +164,10 @@ def _counted(number: int, digits: str, units: str) -> str:
     return digits[0].strip().join(written.split()) or digits[0]
 
 
-def _spelt(number: int) -> str:
+def spelt(number: int) -> str:
     for size, name in ((1000, "thousand"), (100, "hundred")):
         if number >= size:
-            return f"{_spelt(number // size)} {name}" + (f" {_spelt(number % size)}" if number % size else "")
+            return f"{spelt(number // size)} {name}" + (f" {spelt(number % size)}" if number % size else "")
     if number > 20 and number % 10:
-        return f"{_TENS[number // 10 - 2]}-{_spelt(number % 10)}"
+        return f"{_TENS[number // 10 - 2]}-{spelt(number % 10)}"
     return _TENS[number // 10 - 2] if number >= 20 else _CARDINALS.split()[number]

@@ -3,11 +3,12 @@
 import re
 
 from lexsmith.core.document import Sentence
+from lexsmith.documents.numerals import spelt
 from lexsmith.reviewing.contracts.deal.notices import notice_period
 from lexsmith.reviewing.contracts.deal.statements import Statement
 from lexsmith.reviewing.contracts.playbooks.rules import Proposal, Rule
 from lexsmith.reviewing.contracts.values.money_terms import liability_cap, payment_period
-from lexsmith.reviewing.contracts.values.numbers import find_numbers, number_in_words, plain_number
+from lexsmith.reviewing.contracts.values.numbers import find_numbers, plain_number
 from lexsmith.reviewing.contracts.values.periods import Period, find_periods
 from lexsmith.reviewing.contracts.values.places import country_of, find_places
 
@@ -59,7 +60,7 @@ def in_the_same_style(old: str, period: Period) -> str:
     if not number or period.count != int(period.count):
         return ""
     figures, unit = plain_number(period.count), old[number.end :]
-    words = number_in_words(int(period.count)) if number.in_words is not None else ""
+    words = spelt(int(period.count)) if number.in_words is not None and period.count < 100 else ""
     words = words.title() if old[0].isupper() else words
     both = f"{figures} ({words})" if old[0].isdigit() else f"{words} ({figures})"
     count = both if words and number.in_figures is not None else words or figures

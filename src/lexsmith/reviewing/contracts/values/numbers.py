@@ -5,15 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from lexsmith.documents.numerals import format_number, spelt
+
 Value = TypeVar("Value")
 
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen""".split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
-_WORDS = dict(zip(_SMALL + _TENS, [*range(20), *range(20, 100, 10)], strict=True)) | {"hundred": 100} | SCALES
-_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
-    thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""".split()
+_WORDS = {spelt(number): number for number in (*range(20), *range(20, 100, 10))} | {"hundred": 100} | SCALES
+_ORDINALS = [format_number(number, "ordinalText").lower() for number in range(1, 21)]
 ORDINAL = rf"(?:(?:twenty|thirty)[- ])?(?:{'|'.join(_ORDINALS)}|thirtieth)|\d{{1,2}} ?(?:st|nd|rd|t ?h)"
 
 BLANK = r"\[[^\[\]]{0,40}\]|\{[^{}]{0,60}\}|_{2,80}|\*{1,80}|[●•█]{1,80}|\b(?-i:X{2,80})\b"
@@ -74,14 +72,6 @@ def ordinal_value(ordinal: str) -> int:
         return int(figures[0])
     *tens, last = re.split("[- ]", ordinal.casefold())
     return sum(_WORDS[word] for word in tens) + (30 if last == "thirtieth" else _ORDINALS.index(last) + 1)
-
-
-def number_in_words(number: int) -> str:
-    """Empty from 100 up."""
-    if number < len(_SMALL):
-        return _SMALL[number]
-    tens, units = divmod(number, 10)
-    return "" if tens > 9 else _TENS[tens - 2] + f"-{_SMALL[units]}" * bool(units)
 
 
 def plain_number(number: float) -> str:
