@@ -1,3 +1,5 @@
+"""`lexsmith evaluate`."""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""`lexsmith mitigate`"""
+"""`lexsmith mitigate`."""
 
 from pathlib import Path
 from typing import Annotated, Any

@@ -1,3 +1,5 @@
+"""`lexsmith predict`."""
+
 import gc
 import sys
 from itertools import islice

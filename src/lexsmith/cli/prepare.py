@@ -1,3 +1,5 @@
+"""`lexsmith prepare`."""
+
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated

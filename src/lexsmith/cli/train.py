@@ -1,3 +1,5 @@
+"""`lexsmith train`."""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -11,13 +11,14 @@ _LETTERS_TO_TELL = 150
 """English has one of those words in every 25 letters or so, and other languages next to none."""
 _ENGLISH_SIGN = re.compile(r"\b(?:the|and|of|to|is|was|for|with|has|that|not)\b", re.IGNORECASE)
 _FOREIGN_SIGN = re.compile(
-    r"[^\W\d_a-zà-ɏ]|\b(?:der|die|das|und|nicht|le|les|des|est|une|el|los|del|que|il|het|een)\b", re.I
+    r"[^\W\d_a-zà-ɏ]|\b(?:der|die|das|und|nicht|le|les|des|est|une|el|los|del|que|il|het|een)\b",
+    re.IGNORECASE,
 )
 # Too weak to tell one sentence by, but enough for many.
 _FOREIGN_HINT = re.compile(
     _FOREIGN_SIGN.pattern + r"|(?-i:[ß-öø-ɏ])|\b(?:den|dem|ein|eine|von|mit|zu|ist|wird|nach|auf|im|la|las"
     r"|du|et|un|una|par|pour|dans|sur|se|en|por|con|para|di|che|da|van)\b",
-    re.I,
+    re.IGNORECASE,
 )
 
 

@@ -1,4 +1,4 @@
-"""A built-in model with a person's corrections. Needs the train extra.
+"""A built-in model with a person's corrections.
 
 An offset is added to the model, so that it keeps what it knew without its training data. The offset has a
 weight for each n-gram of the corrected sentences, names apart. It is fitted so that these get the person's

@@ -47,6 +47,7 @@ class Planner:
         sources = {*self.rows.sources([*chosen, *drawn, *pool]), *(each.row for each in corrections)}
         train, set_aside = _divided(chosen, drawn, corrections)
         _check_counts(train, header)
+        counts = _counts(train)
         remarks = [
             f"{remark}: {count:,}."
             for remark, count in {
@@ -66,9 +67,7 @@ class Planner:
             "name": header.name,
             "effort": "thorough" if thorough else "normal",
             "multi_label": header.multi_label,
-            "descriptions": {
-                label: text for label, text in header.descriptions.items() if _counts(train)[label]
-            },
+            "descriptions": {label: text for label, text in header.descriptions.items() if counts[label]},
             "grouped": len({each.group for each in train}) >= _FEWEST_DOCUMENTS_TO_FOLD,
             "rows": _records(train, header.multi_label),
             "set_aside": _records(set_aside, header.multi_label),

@@ -180,8 +180,9 @@ def main() -> None:
         "correct": correct,
         "audit": audit,
         "repair": repair,
+        "test": ask_server,
+        "review": ask_server,
     }
-    steps |= {"test": ask_server, "review": ask_server}
     Path(RESULT).mkdir()
     try:
         outcome = {"summary": steps[order.pop("step")](**order)}

@@ -111,6 +111,10 @@ class ContractReview(Result):
         return self.listed(all_sentences) + ([] if all_sentences else self.not_judged)
 
     @property
+    def parties_described(self) -> str:
+        return "; ".join(party.described for party in self.parties)
+
+    @property
     def not_judged(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.verdict is None]
 

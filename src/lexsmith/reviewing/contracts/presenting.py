@@ -92,7 +92,7 @@ def export(
 def _marked(contract: ContractReview, all_sentences: bool) -> MarkedDocument:
     sentences = {(sentence.start, sentence.end): sentence for sentence in contract.document.sentences}
     findings = contract.shown(all_sentences)
-    facts = {"Parties": "; ".join(party.described for party in contract.parties) or "none found"}
+    facts = {"Parties": contract.parties_described or "none found"}
     if contract.party:
         facts["Reviewed for"] = contract.party.name
     notes = [_note(each, sentences.get((each.start, each.end)), contract) for each in findings]

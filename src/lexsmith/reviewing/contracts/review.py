@@ -49,7 +49,7 @@ def review(
     With `ray` the findings are only in `out`, a folder.
     """
     sources = find_sources(as_paths(contracts), encoding)
-    destination = None if out is None else Destination(Path(out), overwrite)
+    destination = Destination.of(out, overwrite)
     if redline and (internal or not (destination and destination.path.suffix.lower() == ".docx")):
         raise InputError(
             "A redline is a Word file for the other side. Use --out FILE.docx, without --internal."

@@ -178,7 +178,7 @@ def review_document(
 
 
 def party_not_found(name: str, contract: ContractReview) -> str:
-    known = "; ".join(party.described for party in contract.parties) or "none"
+    known = contract.parties_described or "none"
     aliases = [alias for party in contract.parties for alias in party.aliases]
     return (
         f'{contract.document.file}: no party is called "{name}". Parties found: {known}.'

@@ -31,7 +31,7 @@ def write_findings(markup: Markup, sections: Sections, out: Destination, interna
     """A Word copy that is not `internal` holds only what each note has to send."""
     check_destination(out, [Source(Path(marked.document.file)) for marked in markup.documents])
     suffix = out.path.suffix.lower()
-    # Each writer is imported on use: a review's time limit counts from the start of the process.
+    # Each writer is imported on use, which keeps start-up short.
     if suffix == ".docx":
         _write_commented_copy(markup, out, internal)
     elif suffix == ".xlsx":

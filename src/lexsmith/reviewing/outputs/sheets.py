@@ -1,8 +1,7 @@
 """Findings as the tables of a spreadsheet. Rows are made afresh for each pass, so that none is held."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice, starmap
 from typing import Any
 
 from lexsmith.reviewing.outputs.markup import MarkedDocument, Markup, Note, Overview, with_marks
@@ -21,13 +20,12 @@ def main_table(markup: Markup) -> Parts:
         shown = (
             column for marked in markup.documents[:1] for each in marked.overviews for column in each.columns
         )
-        rows = partial(_rows_of_all_overviews, markup)
-        return _in_parts(_header(["File", "Finding", *shown], chain(rows(), unread)), rows, unread)
-    notes = partial(_listed_notes, markup)
-    tags = _header([], (note.tags for _, note in notes()))
-    remarks = _header([], (note.remarks for _, note in notes()))
+        header = _header(["File", "Finding", *shown], chain(_rows_of_all_overviews(markup), unread))
+        return _in_parts(header, chain(_rows_of_all_overviews(markup), unread))
+    tags = _header([], (note.tags for _, note in _listed_notes(markup)))
+    remarks = _header([], (note.remarks for _, note in _listed_notes(markup)))
     header = ["File", "Place", "Finding", *tags, "Sentence", *remarks, "Confidence"]
-    return _in_parts(header, lambda: (_note_row(*each) for each in notes()), unread)
+    return _in_parts(header, chain(starmap(_note_row, _listed_notes(markup)), unread))
 
 
 def overview_tables(markup: Markup) -> dict[str, Parts]:
@@ -43,7 +41,7 @@ def overview_tables(markup: Markup) -> dict[str, Parts]:
             yield from (row for each in marked.overviews if each.title == title for row in _rows(name, each))
 
     def table(title: str, unread: Sequence[Mapping[str, str]]) -> Parts:
-        return _in_parts(_header([], chain(rows(title), unread)), partial(rows, title), unread)
+        return _in_parts(_header([], chain(rows(title), unread)), chain(rows(title), unread))
 
     # The first sheet must not look complete if it is not.
     unread = [{NOT_READ: failure} for failure in markup.failures]
@@ -94,12 +92,9 @@ def _header(first: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> list[str
     return list(dict.fromkeys(first) | {name: None for row in rows for name in row})
 
 
-def _in_parts(
-    header: Sequence[str], rows: Callable[[], Iterable[Mapping[str, Any]]], last: Sequence[Mapping[str, Any]]
-) -> Parts:
-    remaining = chain(rows(), last)
+def _in_parts(header: Sequence[str], rows: Iterator[Mapping[str, Any]]) -> Parts:
     while True:
-        part = list(islice(remaining, _ROWS_AT_ONCE))
+        part = list(islice(rows, _ROWS_AT_ONCE))
         yield {name: [row.get(name) for row in part] for name in header}
         if len(part) < _ROWS_AT_ONCE:
             break

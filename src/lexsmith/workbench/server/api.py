@@ -199,7 +199,7 @@ async def redline(
             )
         (contract,) = _reviewed(request, upload, model, party, playbook).contracts
         if contract.party is None:
-            found = "; ".join(each.described for each in contract.parties) or "none"
+            found = contract.parties_described or "none"
             raise InputError(f"A redline speaks for one side. Name yours as party. Parties found: {found}.")
         out, document = (
             upload.path.with_name("redline.docx"),

@@ -195,13 +195,14 @@ class Drafter:
     def _made_mutual(self, sentence: Sentence, name: str) -> Proposal | None:
         """ "Acme may" becomes "Either party may", in a short sentence that has nothing of one side's role."""
         text, opening = sentence.text, _OPENING.match(sentence.text)
-        mentions = list(Mentions(self._parties).pattern.finditer(text))
+        anyone = Mentions(self._parties)
+        mentions = list(anyone.pattern.finditer(text))
         is_simple = text.count(" ") < _SHORT_WORDS and not (
             sentence.lead_in or sentence.is_lead_in or _OF_ONE_ROLE.search(text)
         )
         if not (is_simple and opening and mentions and mentions[0].start() == opening.end()):
             return None
-        subject, owners = mentions[0], [Mentions(self._parties).within(each[0]) for each in mentions]
+        subject, owners = mentions[0], [anyone.within(each[0]) for each in mentions]
         verb = re.match(
             r"(?i) (?:(may|shall|will)( not)?\b(?! (?:have|be under) no)|(?=be liable))",
             text[subject.end() :],
@@ -226,7 +227,7 @@ class Drafter:
         # "Neither" would turn a second verb round too: "shall not assign, and shall keep".
         if re.search(r"(?i)\b(?:and|but|or) (?:shall|will|may)\b", rest):
             return None
-        mutual = opening[0] + start + Mentions(self._parties).pattern.sub(f"the other {party}", rest)
+        mutual = opening[0] + start + anyone.pattern.sub(f"the other {party}", rest)
         mutual = mutual.upper() if text.isupper() else mutual[0].upper() + mutual[1:]
         return Proposal(mutual, sentence.start, sentence.end, comment=_wording()["mutual"][name])
 

@@ -29,7 +29,7 @@ def write_redline(review: ContractReview, out: Destination) -> None:
     """Every rule that is not met is raised, and every point that burdens our side."""
     document, source = review.document, Path(review.document.file)
     if review.party is None:
-        parties = "; ".join(party.described for party in review.parties) or "none"
+        parties = review.parties_described or "none"
         raise InputError(
             f"{source}: a redline speaks for one side. Name yours with --party. Found: {parties}."
         )

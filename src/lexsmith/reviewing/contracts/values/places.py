@@ -36,12 +36,9 @@ _SPELLINGS = {
     **dict(pair.split(" ", 1) for pair in re.split(r",\s+", _ADJECTIVES)),
     **dict.fromkeys(("People's Republic of China", "Peoples Republic of China", "P.R. China"), "China"),
     **dict.fromkeys(("Washington, D.C", "Washington D.C", "Washington DC"), "District of Columbia"),
-    **{
-        "Republic of China": "Taiwan",
-        "R.O.C": "Taiwan",
-        "England & Wales": "England and Wales",
-        "South African": "South Africa",
-    },
+    **dict.fromkeys(("Republic of China", "R.O.C"), "Taiwan"),
+    "England & Wales": "England and Wales",
+    "South African": "South Africa",
 }
 _NAMES = [*_REGIONS, *_COUNTRY_OF, *re.split(r",\s+", _OTHER_COUNTRIES), *_SPELLINGS.values()]
 _PLACES = {name.casefold(): name for name in _NAMES} | {
