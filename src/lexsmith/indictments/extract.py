@@ -15,6 +15,7 @@ from lexsmith.documents.read import find_sources, read_sources
 from lexsmith.indictments.parsing import Indictment, parse_indictment
 from lexsmith.indictments.sections import find_indictments
 from lexsmith.indictments.text import compact
+from lexsmith.tables.texts import Paths, as_paths
 from lexsmith.tables.writers import check_table_output, write_table
 
 Record = dict[str, Any]
@@ -31,7 +32,7 @@ class Records(Result, list[Record]):
 
 
 def extract(
-    indictments: str | Path | Iterable[str | Path],
+    indictments: Paths,
     out: str | Path | None = None,
     *,
     general_articles: bool = False,
@@ -42,11 +43,11 @@ def extract(
 
     If some cannot be parsed, the rest are written and `UnreadFilesError` carries them as its `result`.
     """
-    sources = find_sources([indictments] if isinstance(indictments, str | Path) else indictments, encoding)
+    sources = find_sources(as_paths(indictments), encoding)
     if not sources:
         raise InputError("No indictments were given. Name at least one file or folder.")
     if destination := Destination.of(out, overwrite):
-        check_table_output(destination, inputs=[source.path for source in sources])
+        check_table_output(destination, sources)
     namesakes = Counter(source.path.name for source in sources)
     failures: list[str] = []
     job = partial(_indictments_in, general_articles=general_articles)
