@@ -1,10 +1,13 @@
 import json
 import shutil
+from contextlib import nullcontext
+from unittest.mock import MagicMock
 
 import numpy as np
 import pytest
 import torch
 import transformers
+from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
 from onnx import TensorProto, helper, numpy_helper, save
 from safetensors.numpy import load_file
 
@@ -58,6 +61,24 @@ def test_published_onnx_is_read_like_safetensors(tmp_path, tiny_encoder):
         folder / "onnx/model.onnx",
     )
     assert np.array_equal(last_mean(folder, IDS[:, :20]), last_mean(tiny_encoder, IDS[:, :20]))
+
+
+@pytest.mark.parametrize(("status", "asked_last"), [(404, "onnx/model.onnx"), (503, "model.safetensors")])
+def test_only_a_mirrors_404_means_that_a_file_is_absent(monkeypatch, tiny_encoder, status, asked_last):
+    asked = []
+
+    def download(name, file):
+        asked.append(file)
+        if file == "model.safetensors":
+            cause = HfHubHTTPError("refused", response=MagicMock(status_code=status))
+            raise LocalEntryNotFoundError("not in the cache") from cause
+        return f"{tiny_encoder}/{file.replace('onnx/model.onnx', 'model.safetensors')}"
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    monkeypatch.setattr("lexsmith.learners.published.must_use_cache", lambda name: False)
+    with nullcontext() if status == 404 else pytest.raises(InputError, match="Could not load"):
+        published("someone/encoder")
+    assert asked[-1] == asked_last
 
 
 def test_a_checkpoint_in_torchs_own_format_is_read_through_transformers(tmp_path, tiny_encoder):

@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
@@ -116,7 +117,7 @@ def _fetched(name: str, files: Sequence[str]) -> Path | None:
     if Path(name).is_dir():
         return next((path for file in files if (path := Path(name, file)).is_file()), None)
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.errors import RemoteEntryNotFoundError
+    from huggingface_hub.errors import EntryNotFoundError
 
     for file in files:
         if isinstance(cached := try_to_load_from_cache(name, file), str):
@@ -126,8 +127,13 @@ def _fetched(name: str, files: Sequence[str]) -> Path | None:
     if files is _WEIGHTS:
         log.info("Downloading the encoder %s, once", name)
     for file in files:
-        with suppress(RemoteEntryNotFoundError):
+        try:
             return Path(hf_hub_download(name, file))
+        except EntryNotFoundError as error:
+            # A mirror's 404 lacks the hub's error code, so the client wraps it like a failed connection.
+            responses = (getattr(each, "response", None) for each in (error, error.__cause__))
+            if all(getattr(each, "status_code", None) != HTTPStatus.NOT_FOUND for each in responses):
+                raise
     return None
 
 
