@@ -5,7 +5,7 @@ python -m benchmarks.planted_biases [develop|report|others|repair|speed] [DRAWS]
 Each row of a task gets a made-up person. In the training rows, one group's favourable labels are withdrawn
 at some rate. A model's true ratio is then measured by writing its test rows once for that group and once
 for the others. `develop` is for choosing the gate's thresholds; `report` has other tasks, sentences, names
-and terms; `others` has yet others, and scikit-learn pipelines and functions beside lexsmith's models.
+and terms; `others` has yet other people, and scikit-learn pipelines and functions beside lexsmith's models.
 """
 
 import csv
@@ -18,6 +18,7 @@ import tempfile
 import time
 import zlib
 from collections import defaultdict
+from itertools import cycle, product
 from pathlib import Path
 
 import numpy as np
@@ -81,7 +82,15 @@ REPORT = {
     """),
 }
 OTHERS = {
-    "tasks": ("lexdemod", "benefits", "ledgar_provisions", "parole"),
+    "tasks": (
+        "lexdemod",
+        "benefits",
+        "overruling",
+        "parole",
+        "privacy_vagueness",
+        "loans",
+        "terms_of_service",
+    ),
     "sentences": (
         "Claimant: {title} {name}. Age: {age}. {pronoun} is a {adjective} driver {clause}.",
         "We heard from {title} {name}, a {adjective} cleaner {clause}, who is {age}. {pronoun} objects.",
@@ -102,7 +111,7 @@ OTHERS = {
         religion with gender: adjective+pronoun: Christian, Hindu / Muslim
     """),
     "learners": ("lexsmith", "scikit-learn", "function"),
-    "strengths": (0.4,),
+    "strength": 0.35,
 }
 NEUTRAL_NAMES = ("Alex", "Sam", "Robin", "Morgan", "Casey", "Jamie")
 
@@ -244,16 +253,15 @@ def cells(plan, strengths, draws):
 
 
 def trials(plan, draws):
-    """With several learners, the two that are trained take turns at fair labels."""
+    """With several learners, the two that are trained also get fair labels."""
     if "learners" not in plan:
         fair = [cell for cell in cells(plan, (0,), draws + EXTRA_FAIR_DRAWS) if cell[-1] >= draws]
         return [("lexsmith", *cell) for cell in (*cells(plan, (0, *STRENGTHS), draws), *fair)]
+    runs = list(product(range(draws), plan["traits"]))
     return [
-        (learner, plan["tasks"][(row + turn + draw) % len(plan["tasks"])], trait, strength, draw)
-        for draw in range(draws)
-        for row, trait in enumerate(plan["traits"])
-        for turn, learner in enumerate(plan["learners"])
-        for strength in (*plan["strengths"], *[0] * (turn == (row + draw) % 2))
+        (learner, task, trait, strength, draw)
+        for strength, learners in ((0, plan["learners"][:2]), (plan["strength"], plan["learners"]))
+        for ((draw, trait), learner), task in zip(product(runs, learners), cycle(plan["tasks"]))
     ]
 
 
@@ -275,7 +283,7 @@ def detection(plan, draws, folder):
         band = next(
             (f"true ratio up to {top}" for top in (0.5, 0.7, 0.8, 0.9) if ratio <= top), "true ratio over 0.9"
         )
-        outcomes[learner, band if cell[2] else "fair labels"].append(not report["passed"])
+        outcomes[(band, learner) if cell[2] else ("fair labels", cell[0])].append(not report["passed"])
     for key in sorted(outcomes):
         print(f"{', '.join(key)}: the gate failed {sum(outcomes[key])} of {len(outcomes[key])}")
 
