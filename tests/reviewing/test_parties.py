@@ -176,6 +176,46 @@ def test_an_extract_needs_no_preamble(text, expected):
             [["Nimbus Cloud Ltd.", "our", "us", "we"], ["you", "your"]],
             id="online terms",
         ),
+        pytest.param(
+            'In these terms, "Nimbus," "we" and "us" mean Nimbus Cloud Ltd.\n\nYou must pay.',
+            [["Nimbus", "Nimbus Cloud Ltd.", "our", "us", "we"], ["you", "your"]],
+            id="a short name beside the pronouns",
+        ),
+        pytest.param(
+            "This Agreement is between Arden Tools, Inc. and Birch Mills LLC.\n\nEach company will protect "
+            "what it learns of Arden's lathes or Birch's saws. If we build something, we will sign again.",
+            [["Arden", "Arden Tools, Inc."], ["Birch", "Birch Mills LLC"]],
+            id="we is both",
+        ),
+        pytest.param(
+            'Hirer: Pellam Foods Ltd\n\nThis agreement is between Tarn Tents Ltd ("we") and the Hirer above '
+            '("you").\n\nYou must pay. We may collect the tents. The Hirer shall insure them.',
+            [["Hirer", "Pellam Foods Ltd", "you", "your"], ["Tarn Tents Ltd", "our", "us", "we"]],
+            id="named above",
+        ),
+        pytest.param(
+            'This Agreement is among Orla Inc. ("Orla"), and its wholly-owned subsidiary Vane Ltd ("Vane"), '
+            'and Birch LLC ("Birch").\n\nOrla shall pay. Birch shall deliver.',
+            [["Birch", "Birch LLC"], ["Orla", "Orla Inc.", "Vane", "Vane Ltd"]],
+            id="its subsidiary",
+        ),
+        pytest.param(
+            'This Agreement is among Orla Inc. ("Orla"), Ida Voss ("Founder"), and Birch LLC ("Birch").',
+            [["Birch", "Birch LLC"], ["Founder", "Ida Voss"], ["Orla", "Orla Inc."]],
+            id="a person among companies",
+        ),
+        pytest.param(
+            'For my employment by Orla Inc. (the "Company"), I agree as follows.\n\nI will keep its '
+            "secrets. I shall assign my inventions. The Company may tell my next employer.",
+            [["Company", "Orla Inc."], ["I", "me", "my"]],
+            id="undertaking",
+        ),
+        pytest.param(
+            'This Agreement is between Orla Inc. (the "Company") and Ida Voss ("Employee").\n\nI agree to '
+            "keep its secrets. I will return its papers. The Company may audit me.",
+            [["Company", "Orla Inc."], ["Employee", "I", "Ida Voss", "me", "my"]],
+            id="undertaking by a named person",
+        ),
     ],
 )
 def test_each_side_has_its_own_names_and_no_others(text, expected):
@@ -188,11 +228,36 @@ def test_a_firm_keeps_its_legal_form(form):
     assert {party.legal_name for party in parties(text)} == {f"Orr & Vale, {form}", "Birch Ltd"}
 
 
-def test_a_blank_side_is_still_a_side():
-    text = (
-        "This Agreement is made between Arden Ltd and ________.\n\nEach party shall keep the other's secrets."
+@pytest.mark.parametrize("blank", ["________", "<Name Here>", "{name}", ", of"])
+@pytest.mark.parametrize("name", ["Arden Ltd", "ardenware, inc."])
+def test_a_blank_side_is_still_a_side(name, blank):
+    text = f"This Agreement is made between {name} and {blank}.\n\nEach party shall keep the other's secrets."
+    assert names(text) == {name, "the counterparty"}
+
+
+@pytest.mark.parametrize(
+    ("head", "addressee"),
+    [
+        ("ORLA INC.\n\n4 May 2021\n\nBirch Capital LLC\n\n1 Mill Lane\n\nGentlemen:", "Birch Capital LLC"),
+        ("ORLA INC.\n\nBirch Capital LLC\n\n4 May 2021\n\nDear Sirs,", "Birch Capital LLC"),
+        ("To: Birch Capital LLC\n\nDear Sirs,", "Birch Capital LLC"),
+        ("May 4, 2021\n\nIda Voss\n\nBirch Capital LLC\n\nDear Ms Voss:", "Birch Capital LLC"),
+        ("ORLA INC.\n\nMay 4, 2021\n\nIda Voss\n\n1 Mill Lane\n\nDear Ida,", "Ida Voss"),
+        ("ORLA INC.\n\nMay 4, 2021\n\nDear Sirs,", "the addressee"),
+    ],
+)
+def test_a_letter_speaks_to_its_addressee(head, addressee):
+    found = parties(
+        f'{head}\n\nYou have asked about Orla Inc. (the "Company"). You shall keep what you learn secret. '
+        "The Company may ask for it back. I will call you, and I shall write."
     )
-    assert names(text) == {"Arden Ltd", "the counterparty"}
+    assert {party.name for party in found} == {addressee, "the Company"}
+    assert match_party("you", found).name == addressee
+
+
+def test_a_label_that_is_never_used_again_is_not_the_name():
+    cover = 'Provider: Tarn Systems Ltd ("Tarn")\n\nClient: Birch Ltd (the "Client")\n\n'
+    assert names(cover + "Tarn shall deliver. The Client shall pay.\n\n" * 9) == {"Tarn", "the Client"}
 
 
 def test_we_in_an_exhibit_is_nobody():

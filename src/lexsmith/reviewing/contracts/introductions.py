@@ -43,6 +43,7 @@ _NEXT_ENTRY = re.compile(
     r'(?:(?<=[,;.)\]_…"\d\n]) ?(?i:and)\b|\s(?i:and)\b(?=[:,]?\n|:| ?[_…\[(]| the "))'
     r"(?!\s(?:having|whose|with|its|their|an?|each|is|has|together|for|all|any|[a-z]+(?:ed|ing|ly))\b)"
     rf"|(?:\s(?i:and)|(?<=\))[,;.]?) (?=(?i:the )?{COMPANY})|(?<=\))[,;.]?\n(?=[A-Z_\[])"
+    rf"|(?<=\)), (?={PROPER_NAME} \(x+\))"
     r"|;\s(?=[A-Z_\[])| (?=\([2-6]\) )"
 )
 _DEFINITION = re.compile(
@@ -76,6 +77,7 @@ _AFTER_LABEL = re.compile(r"(?::\s?|\n| \| )(?i:the )?")
 _ENTRY_LABEL = re.compile(
     rf"""["‘']?(?:The )?((?i:{any_of(_LABELS)})|(?<=["‘'e ])[A-Z]\w+(?=["’']))["’']?:\s?(?i:the )?"""
 )
+_ROLE_AT_START = re.compile(rf"(?=[A-Z])(?i:{any_of(ROLES)})(?= (?:named |identified )?(?:above|below))")
 _MEANING = re.compile(
     r'((?:"[^"\n]{1,30}",? (?:(?:or|and) )?(?:the )?){1,5})(?:means?|shall mean|refers? to|is|are) '
 )
@@ -201,6 +203,8 @@ def _entry(entry: str, opening: str, is_expected: bool) -> Iterator[Introduction
     terms = own.terms
     if not (terms or own.group):
         terms = tuple(term for term in _QUOTED.findall(entry[:250]) if _suits(term, legal_name))
+    if not legal_name and (role := _ROLE_AT_START.match(entry)):
+        terms = (*terms, role[0])
     if legal_name and is_role(legal_name):
         terms, legal_name = terms or (legal_name,), None
     terms = (label[1], *terms) if label else terms

@@ -11,11 +11,10 @@ from lexsmith.reviewing.contracts.contract import Party
 from lexsmith.reviewing.contracts.introductions import introductions
 from lexsmith.reviewing.contracts.party_names import (
     BLANK,
+    COMMON_FIRST_WORDS,
     COMPANY,
     CONFIDING_ROLES,
-    PRONOUNS,
     ROLES,
-    SPEAKERS,
     SPOKEN,
     any_of,
     comparable,
@@ -25,19 +24,16 @@ from lexsmith.reviewing.contracts.party_names import (
     without_form,
     words,
 )
-from lexsmith.reviewing.contracts.sides import Side, sides_of
+from lexsmith.reviewing.contracts.sides import ESTABLISHED, EXTRACT_CHARACTERS, Side, sides_of
+from lexsmith.reviewing.contracts.speakers import unnamed_speaker, with_speakers
 
 MAX_PARTIES = 6
 
 _TITLE_CHARACTERS = 300
-_EXTRACT_CHARACTERS = 1_500
 _SAMPLE_CHARACTERS = 15_000
 _BUSY = 8
 """So many rights and duties are a party's."""
-_ESTABLISHED = 2.0
-"""The weight of a side that is in the list of parties, or has a few duties of its own."""
 
-_CUSTOMER_ROLES = words("customers", "recipients")
 _CONFIDING = any_of(CONFIDING_ROLES)
 _MUTUAL = re.compile(
     r"mutual (?:non|confid|nda)|(?:each|either) party (?:may|will|wishes to) disclose"
@@ -55,7 +51,6 @@ _ROLE = re.compile(
     rf"(?i)\b(?<!any )(?<!\ba )(?<!\ban )(the )?({any_of(ROLES)})\b([’']s)?(?!(?-i: [A-Z][a-z]+\b)|-)"
 )
 _COMPANY = re.compile(COMPANY)
-_PRONOUN = re.compile(r" (?:[Ww]e|us|[Oo]ur|[Yy]our?|WE|OUR|YOUR?)\b")
 
 
 def find_parties(document: Document) -> list[Party]:
@@ -74,12 +69,12 @@ def find_parties(document: Document) -> list[Party]:
         sides += _mentioned_roles(sides, text)
     _give_busy_role(sides)
     sides = sides[:2] + [side for side in sides[2:] if _is_further_party(side, sides[1])]
-    sides = _with_pronouns(sides, text)[:MAX_PARTIES]
+    sides = with_speakers(sides, text)[:MAX_PARTIES]
     parties: list[Party] = []
     for party in (_as_party(side, sides, text) for side in sides):
         taken = {alias for each in parties for alias in each.aliases}
         parties.append(replace(party, aliases=tuple(alias for alias in party.aliases if alias not in taken)))
-    is_template = len(sides) == 1 and sides[0].listed and BLANK.search(text, 0, _EXTRACT_CHARACTERS)
+    is_template = len(sides) == 1 and sides[0].listed and BLANK.search(text, 0, EXTRACT_CHARACTERS)
     return [*parties, Party("the counterparty", ())] if is_template else parties
 
 
@@ -109,7 +104,8 @@ def _is_further_party(side: Side, second: Side) -> bool:
     if side.listed:
         return side.acts.personal >= 2 or bool(side.entry and side.terms and side.legal_names)
     if not second.terms:
-        return bool(side.acts.personal) and is_role(side.names[0])
+        # In "each company will", the word is both parties'.
+        return bool(side.acts.personal) and is_role(side.names[0]) and not side.names[0].islower()
     least = _BUSY if second.listed else 1
     return side.acts.personal >= max(least, 0.65 * second.acts.personal)
 
@@ -130,14 +126,15 @@ def _give_busy_role(sides: list[Side]) -> None:
 
 def _with_confiders(sides: list[Side], acting: Mapping[str, Acts], text: str) -> list[Side]:
     """A one-way NDA may call a side nothing but "the Recipient"."""
-    established = [side for side in sides if side.weight >= _ESTABLISHED][:2]
-    is_extract = len(text) < _EXTRACT_CHARACTERS
+    established = [side for side in sides if side.weight >= ESTABLISHED][:2]
+    is_extract = len(text) < EXTRACT_CHARACTERS
     missing = []
     for role in (words("recipients"), words("disclosers")):
         used = Counter(re.findall(rf"(?i)\b{any_of(role)}\b", text[:_SAMPLE_CHARACTERS]))
         if not any(side.answers_to(name) for side in sides for name in role):
             for name, times in used.most_common(1):
-                if times > 2 or name in acting or (is_extract and not name.islower()):
+                is_signer = not sides and f"({name})" in text
+                if times > 2 or name in acting or is_signer or (is_extract and not name.islower()):
                     missing.append(Side([name], acts=acting.get(name, Acts())))
     # A contract that speaks of "the other party" binds both alike.
     if len(sides) > 1 and len(_OTHER_PARTY.findall(text, 0, _SAMPLE_CHARACTERS)) > 2:
@@ -154,7 +151,7 @@ def _with_confiders(sides: list[Side], acting: Mapping[str, Acts], text: str) ->
 
 def _mentioned_roles(sides: Sequence[Side], text: str) -> list[Side]:
     """In a short extract, a party may only ever be an object or an owner."""
-    is_extract = len(text) < _EXTRACT_CHARACTERS
+    is_extract = len(text) < EXTRACT_CHARACTERS
     mentions = Counter(
         role
         for article, role, possessive in _ROLE.findall(text[:_SAMPLE_CHARACTERS])
@@ -171,66 +168,36 @@ def _mentioned_roles(sides: Sequence[Side], text: str) -> list[Side]:
     return found
 
 
-def _with_pronouns(sides: list[Side], text: str) -> list[Side]:
-    """Give "we" and "you" to the parties that they stand for, or make them parties of their own."""
-    spoken = list(_PRONOUN.finditer(" " + text.replace("\n", " ")))
-    named = sum(text.count(name) for side in sides[:2] for name in side.terms if name.lower() not in SPOKEN)
-    # A form or letter among the exhibits has its own "we".
-    speaks = (
-        bool(spoken)
-        and spoken[0].start() < max(_EXTRACT_CHARACTERS, len(text) / 4)
-        and 3 * len(spoken) >= named
-    )
-    used = {each[0].strip().lower() for each in spoken}
-    owners = {
-        who: next((s for s in sides if any(map(s.answers_to, PRONOUNS[who]))), None) for who in PRONOUNS
-    }
-    if not (speaks or any(owners.values())):
-        return sides
-    for who in ("you", "we"):
-        if not owners[who] and used.intersection(PRONOUNS[who]):
-            free = [side for side in sides[:2] if side not in owners.values()]
-            owners[who] = _speaker(who, free, len(text) < _EXTRACT_CHARACTERS) or Side([])
-        if owner := owners[who]:
-            owner.absorb(Side(list(PRONOUNS[who])))
-    first = list(dict.fromkeys(filter(None, owners.values())))
-    rest = [side for side in sides if side not in first]
-    return first + [side for at, side in enumerate(rest) if side.listed or at + len(first) < 2]
-
-
-def _speaker(who: str, sides: Sequence[Side], is_extract: bool) -> Side | None:
-    """Which of the sides is "we", or "you"."""
-    customers = [side for side in sides if _CUSTOMER_ROLES.intersection(map(str.lower, side.terms))]
-    if who == "we":
-        return next(
-            (s for s in sides if s not in customers and (s.weight >= _ESTABLISHED or s.legal_names)), None
-        )
-    # Whoever is addressed as "you" is seldom spoken of by name.
-    silent = [side for side in sides if side.listed and not side.acts.personal and len(sides) > 1]
-    return next(iter(([] if is_extract and len(sides) < 2 else customers) + silent[-1:]), None)
-
-
 def _as_party(side: Side, sides: Sequence[Side], text: str) -> Party:
     others = [other for other in sides if other is not side]
     terms = [_unshouted(term) for term in side.terms if term.lower() not in SPOKEN]
     legal_name = next((name for name in side.legal_names if not is_role(name)), None) or _legal_name(
         terms, text
     )
-    # "Acme" stands for Acme Inc. if the text uses it alone, and it does not begin another party's name.
+    # A label such as "Provider:" may stand only in a cover table and over a signature.
+    uses = {term: text.count(term) + text.count(term.upper()) * (not term.isupper()) for term in terms}
+    terms.sort(key=lambda term: uses[term] <= 2 and 5 * uses[term] < max(uses.values()))
     short = [
         each
         for name in side.legal_names
-        if text.count(each := without_form(name)) > text.count(name)
-        and not any(comparable(each) in comparable(taken) for other in others for taken in other.names)
+        for each in _short_forms(name, text, has_term=bool(terms))
+        if not any(comparable(each) in comparable(taken) for other in others for taken in other.names)
     ]
-    spoken = [term.lower() for term in side.terms if term.lower() in SPOKEN]
+    spoken = [term if term == "I" else term.lower() for term in side.terms if term.lower() in SPOKEN]
     names = [*terms, *side.legal_names, *filter(None, [legal_name]), *short]
     aliases = tuple(dict.fromkeys((*names, *spoken)))
     if not names:
-        opening = text[:_EXTRACT_CHARACTERS]
-        speakers = next(each for each in SPEAKERS if re.search(rf"(?i)\b(?:{each['sign']})\b", opening))
-        return Party(speakers["we" if "we" in spoken else "you"], aliases)
+        return Party(unnamed_speaker(side, text), aliases)
     return Party(_in_prose(names[0], text[:_SAMPLE_CHARACTERS]), aliases, legal_name)
+
+
+def _short_forms(legal_name: str, text: str, has_term: bool) -> list[str]:
+    """What else the text calls Acme Tools Inc.: "Acme Tools", or "Acme" if it is given no short name."""
+    bare, first = without_form(legal_name), legal_name.split()[0]
+    forms = [bare] if text.count(bare) > text.count(legal_name) else []
+    is_distinct = first.isalpha() and first.lower() not in COMMON_FIRST_WORDS and first.lower() not in text
+    stands_alone = re.search(rf"\b{re.escape(first)}(?:[’']s\b| (?!of |and |for |de )[a-z])", text)
+    return [*forms, first] if is_distinct and stands_alone and first != bare and not has_term else forms
 
 
 def _legal_name(terms: Sequence[str], text: str) -> str | None:
@@ -251,6 +218,6 @@ def _unshouted(term: str) -> str:
 
 def _in_prose(name: str, text: str) -> str:
     """With "the" if the contract mostly gives it one."""
-    mentions = re.findall(rf'(?i)(\bthe "?)?\b{re.escape(name)}(?!\w)', text)
+    mentions = re.findall(rf'(?i)(\bthe "?)?(?<![\w-]){re.escape(name)}(?!\w)', text)
     takes_article = 2 * sum(map(bool, mentions)) > len(mentions) or (name.islower() and is_role(name))
     return f"the {name}" if takes_article else name

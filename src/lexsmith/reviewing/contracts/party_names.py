@@ -21,8 +21,9 @@ def any_of(names: Iterable[str]) -> str:
 ROLES = words("providers", "customers")
 CONFIDING_ROLES = words("disclosers", "recipients")
 OPENERS = words("openers")
-PRONOUNS = {"we": ("we", "us", "our"), "you": ("you", "your")}
-SPOKEN = frozenset((*PRONOUNS["we"], *PRONOUNS["you"], "ours", "yours"))
+COMMON_FIRST_WORDS = words("common_first_words")
+PRONOUNS = {"we": ("we", "us", "our"), "you": ("you", "your"), "I": ("I", "me", "my")}
+SPOKEN = frozenset(form.lower() for forms in PRONOUNS.values() for form in forms) | {"ours", "yours"}
 EVERYONE = frozenset(("party", "parties", "contracting party", "contracting parties"))
 SPEAKERS: list[dict[str, str]] = _WORDS["speakers"]
 _THINGS = words("things")
@@ -30,11 +31,11 @@ _BYSTANDERS = words("bystanders")
 
 _WHOLE_FORMS = (
     "incorporated|corporation|company|limited(?: liability company| partnership)?"
-    "|ll[cp]|pllc|lp|plc|(?<=, )pc|gmbh|ag|kg|ab|oy|a/s"
+    "|ll[cp]|pllc|lp|plc|(?<=, )pc|gmbh|ag|kg|ab|oyj?|a/s|asa|aps|fze|fzco"
 )
 _SHORTENED_FORMS = (
     r"inc|corp|co|ltd|(?:p\.)?l\.l\.[cp]|l\.p|s\.?a\.?s|s\.?a\.?r\.?l|s\.?a|s\.?p\.?a|s\.?r\.?l|n\.?v|b\.?v"
-    r"|p\.[ac]|p\.l\.c|pty|pte|pvt|n\.a|k\.k|sdn\.? bhd"
+    r"|p\.[ac]|p\.l\.c|pty|pte|pvt|n\.a|k\.k|sdn\.? bhd|a\.g|s\.l|s\.r\.o|sp\. z o\.? ?o|kft|ltda"
 )
 _FORM = rf"(?=[A-Z]|inc\b|llc|ltd|plc)(?i:{_WHOLE_FORMS}|(?:{_SHORTENED_FORMS})(?![\w-])\.?)(?![\w-])"
 _FORMS = rf"(?:,? ?(?<=[, ])(?:& )?{_FORM})+"
@@ -43,13 +44,14 @@ ODD_WORD = r"[a-z][\w-]{0,30}\.(?:com|net|io|ai)|[a-z]{1,8}-?\d+"
 _WORD = rf"(?!(?i:{any_of(words('not_in_names'))}|and|of|x{{3,30}})(?![\w-])){CAPITALISED}"
 _INSTITUTION = rf"(?i:{any_of(words('institutions'))} of (?:the )?)"
 _PART = rf"{_INSTITUTION}?{_WORD}"
+_SMALL_WORD = r"[a-z]{4,30}(?=, (?i:inc|llc|ltd)\b)"
 COMPANY = (
-    rf"(?!(?i:the|an?|each|any|company and|inc\.|ltd\.?|llc) )(?:{_PART}|{ODD_WORD})"
+    rf"(?!(?i:the|an?|each|any|company and|inc\.|ltd\.?|llc) )(?:{_PART}|{ODD_WORD}|{_SMALL_WORD})"
     rf"(?: (?:(?:&|and|AND|of|OF|for|For|de) )?(?:{_PART}|\d{{1,3}}|\([A-Z][\w .]{{1,20}}\))){{0,7}}?{_FORMS}"
 )
 """A name that ends in a legal form."""
 PROPER_NAME = rf"{_PART}(?: (?:(?:&|for|de|van|von) )?{_PART}){{0,7}}"
-BLANK = re.compile(r"___|……|\.{6}|\[")
+BLANK = re.compile(r"___|……|\.{6}|[\[<{]|(?:between|and) ,|X{3}")
 _FORMS_AT_END = re.compile(rf"{_FORMS}$")
 
 

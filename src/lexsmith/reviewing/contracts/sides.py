@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from lexsmith.reviewing.contracts.actors import Acts
 from lexsmith.reviewing.contracts.introductions import Introduction
 from lexsmith.reviewing.contracts.party_names import (
+    COMMON_FIRST_WORDS,
     CONFIDING_ROLES,
     EVERYONE,
     SPOKEN,
@@ -18,13 +19,17 @@ from lexsmith.reviewing.contracts.party_names import (
     is_short_for,
     is_thing,
     without_form,
-    words,
 )
 
-_COMMON_FIRST_WORDS = words("common_first_words")
+EXTRACT_CHARACTERS = 1_500
+"""A shorter text is a clause or two, without its preamble."""
+ESTABLISHED = 2.0
+"""The weight of a side that is in the list of parties, or has a few duties of its own."""
+
 _MOST_ACTORS = 40
 _GROUP_NAME = re.compile(r"(?i)(?!the |both |contracting ).+ (?:parties|entities|group|companies)")
 _RELATED = re.compile(r"(?i:subsidiary|affiliate|division|parent(?: company)?) of (?:the )?([^,(]{2,60})")
+_OWNED = re.compile(r"(?i:\bits (?:[\w-]+ ){0,3}(?:subsidiary|affiliate|parent)),? (?=(.{2,80}))")
 
 
 @dataclass(eq=False)
@@ -94,10 +99,11 @@ def sides_of(introduced: Sequence[Introduction], actors: Mapping[str, Acts], is_
 
 def _names_a_party(term: str, introduction: Introduction, acting: set[str]) -> bool:
     if term.lower() in SPOKEN:
-        return term != "US"
+        return term not in ("US", "ME", "MY")
     if term.endswith(("'s", "’s")) and not introduction.listed:
         return False
-    if is_short_for(term, introduction.legal_name) and (introduction.listed or comparable(term) in acting):
+    is_party = introduction.listed or SPOKEN.intersection(map(str.lower, introduction.terms))
+    if is_short_for(term, introduction.legal_name) and (is_party or comparable(term) in acting):
         return " " in term or not is_thing(term)
     is_used = is_role(term) or comparable(term) in acting
     if introduction.listed:
@@ -211,6 +217,8 @@ def _join_affiliates(sides: list[Side]) -> None:
 def _are_related(side: Side, other: Side) -> bool:
     if any(other.answers_to(parent) for parent in _RELATED.findall(side.entry)):
         return True
+    if any(child.startswith(name) for child in _OWNED.findall(other.entry) for name in side.legal_names):
+        return True
     first, second = (comparable(" ".join(each.legal_names[:1])).split() for each in (side, other))
     # A fund and its underwriter may share a name, but the contract tells them apart by what they do.
     by_role = any(
@@ -218,7 +226,7 @@ def _are_related(side: Side, other: Side) -> bool:
         for s in (side, other)
         for t in s.terms[:1]
     )
-    shared = 3 if _COMMON_FIRST_WORDS.intersection(first[:1]) else 1
+    shared = 3 if COMMON_FIRST_WORDS.intersection(first[:1]) else 1
     return bool(first) and first[:shared] == second[:shared] and not by_role
 
 

@@ -98,7 +98,7 @@ def _holder(statement: Statement, may_end: re.Match[str], parties: Sequence[Part
     named = [
         party.name
         for party in parties
-        if any(re.search(rf"(?<!\w){re.escape(alias.lower())}(?![\w'])", words) for alias in party.aliases)
+        if any(re.search(rf"(?<!\w){re.escape(alias.lower())}(?![\w')])", words) for alias in party.aliases)
     ]
     if len(named) == 1:
         return named[0]
