@@ -177,6 +177,12 @@ def test_an_extract_needs_no_preamble(text, expected):
             id="online terms",
         ),
         pytest.param(
+            "These terms are between Nimbus Ltd (we, us) and the gym that signs up (you).\n\n"
+            + "We will let your Members book classes. A Member may cancel. You must pay.\n\n" * 25,
+            [["Nimbus Ltd", "our", "us", "we"], ["you", "your"]],
+            id="pronouns without quotation marks",
+        ),
+        pytest.param(
             'In these terms, "Nimbus," "we" and "us" mean Nimbus Cloud Ltd.\n\nYou must pay.',
             [["Nimbus", "Nimbus Cloud Ltd.", "our", "us", "we"], ["you", "your"]],
             id="a short name beside the pronouns",

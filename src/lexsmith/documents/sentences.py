@@ -29,7 +29,7 @@ _OPENERS = frozenset(
     "But And However Thus Accordingly Notwithstanding Upon Except Unless Subject For On As At When "
     "While Where Although Because Since See Here Nothing Our You Your After Under To".split()
 )
-_ABBREVIATED_NAMES = frozenset("co corp inc ltd bros jr sr st no nos".split())
+_ABBREVIATED_NAMES = frozenset("co corp inc ltd pte pty pvt bros jr sr st no nos rs".split())
 
 
 def sentence_spans(text: str, start: int = 0, foreign: bool = False) -> Iterator[tuple[int, int]]:

@@ -125,6 +125,28 @@ def test_every_value_is_normalised_and_cites_its_sentence():
         ("Within 30 days of a month for which fees are payable, Quill invoices.", {"payment_period": None}),
         ("Quill is organised under the laws of Delaware.", {"governing_law": None}),
         ("Delaware law governs this Agreement.", {"governing_law": "Delaware"}),
+        ("Ohio law applies.", {"governing_law": "Ohio"}),
+        ("The laws of India shall apply.", {"governing_law": "India"}),
+        ("Disputes go to the courts of Ontario, whose law governs.", {"governing_law": "Ontario"}),
+        ("Marram shall tell Quill if California law applies to the data.", {"governing_law": None}),
+        (
+            "This Agreement shall continue for four years and thereafter for successive one-year periods.",
+            {"term": "P4Y", "renewal_term": "P1Y"},
+        ),
+        ("First term: 12 months", {"term": "P12M"}),
+        ("Project Period: 1 May 2024 to 30 April 2027", {"expiration_date": "2027-04-30"}),
+        ("This Licence runs for two years from the Effective Date.", {"expiration_date": "2026-03-01"}),
+        (
+            'The "Commencement Date" is the day of handover, estimated to be June 1, 2024.\n\n'
+            "The term of this Lease is five years from the Commencement Date.",
+            {"term": "P5Y", "expiration_date": None},
+        ),
+        (
+            "Marram shall pay all invoices, and one not queried within seven days of its date is agreed.",
+            {"payment_period": None},
+        ),
+        ("A fee is payable for each hire within 18 months of an invoice.", {"payment_period": None}),
+        ("Quill's total liability shall not exceed Rs. 50,000.", {"liability_cap": "INR 50,000"}),
         (
             "Neither party may terminate this Agreement for convenience.",
             {"termination_for_convenience": None},
@@ -177,6 +199,57 @@ def test_the_last_day_however_it_is_put(words, day):
 def test_the_notice_however_it_is_put(words):
     text = f"{OPENING}2. Term. The term is one year. This Agreement {words}."
     assert values_of(summary_of(text))["renewal_notice"] == "P60D"
+
+
+PLAIN = 'This agreement is between Quill Ltd ("we") and Marram Pte. Ltd. ("you").\n\n'
+
+
+@pytest.mark.parametrize(
+    ("clause", "at_will", "for_breach"),
+    [
+        (
+            "Either of us can end it if the other breaks it and does not put it right within 14 days.",
+            [],
+            [("either party", "P14D")],
+        ),
+        (
+            "You may terminate if we fail to cure a material breach within 20 days.",
+            [],
+            [("Marram Pte. Ltd.", "P20D")],
+        ),
+        (
+            "We may terminate for a breach not cured within 30 days, or for convenience on 5 days' notice.",
+            [("Quill Ltd", "P5D")],
+            [("Quill Ltd", "P30D")],
+        ),
+        ("You may end this lease on the Break Date by giving nine months' notice.", [], []),
+    ],
+)
+def test_who_may_end_it_in_plain_drafting(clause, at_will, for_breach):
+    values = values_of(summary_of(PLAIN + clause))
+    rights = (values.get(f"termination_for_{ground}", []) for ground in ("convenience", "cause"))
+    assert [[(each["party"], each["notice"]) for each in held] for held in rights] == [at_will, for_breach]
+
+
+@pytest.mark.parametrize(
+    ("subject", "note"),
+    [("Our total liability", "for Quill Ltd"), ("The total liability of each of us", "for both sides")],
+)
+def test_a_cap_may_be_ours_or_both_of_ours(subject, note):
+    assert summary_of(f"{PLAIN}{subject} is limited to £500.").liability_cap.note == note
+
+
+@pytest.mark.parametrize("words", ["continues from year to year", "rolls over for another 12 months"])
+def test_a_renewal_in_the_present_tense_is_automatic(words):
+    summary = summary_of(f"{PLAIN}1. Term. This agreement runs for two years and then {words}.")
+    assert summary.renewal_term.value.automatic
+
+
+@pytest.mark.parametrize(
+    "words", ["Start Date: 1 June 2026", "Prices are those in our list dated 1 June 2026."]
+)
+def test_another_date_on_the_cover_does_not_date_the_contract(words):
+    assert summary_of(PLAIN + words).agreement_date is None
 
 
 def test_a_cap_says_whose_it_is():

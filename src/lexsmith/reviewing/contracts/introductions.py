@@ -11,6 +11,7 @@ from lexsmith.reviewing.contracts.party_names import (
     CONFIDING_ROLES,
     PROPER_NAME,
     ROLES,
+    SPOKEN,
     any_of,
     is_role,
     is_short_for,
@@ -36,7 +37,8 @@ _LIST_END = re.compile(
 )
 _FULL_STOP = re.compile(r'(?:[)"]\.|\.[)"]|[a-z]{4}\.)\s(?!(?i:and)\b)')
 _LEAD = re.compile(
-    r"(?:[\s,;:.●•–—-]|(?i:and|the(?: \w+){0,2} parties[^:\n]{0,80}|the|on the \w+ hand)\b"
+    r"(?:[\s,;:.●•–—-]|(?i:and|the(?: \w+){0,2} parties[^:\n]{0,80}|the undersigned(?=:)|the"
+    r"|on the \w+ hand)\b|(?<=[Tt]he )company (?=[A-Z])"
     r"|\(?(?:\d[\d.]{0,4}|[ivx]{1,3}|[a-dA-D])\)|\d[\d.]{0,4}\.)*"
 )
 _NEXT_ENTRY = re.compile(
@@ -69,7 +71,7 @@ _AFTER_NAME = re.compile(
 _DESCRIBED_COMPANY = re.compile(
     rf"(?<![\w.-])(?<!\b[Aa] )(?<!\b[Aa]n )(?=[a-z]?[A-Z])({COMPANY})"
     r"(?:,?\s(?:an?|of|incorporated|registered|whose|with|having|located|and its)\s"
-    r"(?:(?!(?i:and) [_\[]).)*|,?\s?)$"
+    r"(?:(?!(?i:and) [_\[]).)*|(?:, [A-Z][a-z]+(?: [A-Z][a-z]+)?){1,2}\s?|,?\s?)$"
 )
 _LABELS = (*ROLES, *CONFIDING_ROLES, "party c", "party d")
 _LABEL = re.compile(rf"(?:^|\n|\. |(?i:\bthe )|(?=\bParty))\W?(?=[A-Z])((?i:{any_of(_LABELS)}))$")
@@ -250,6 +252,8 @@ def _terms(found: re.Match[str], before: str) -> tuple[tuple[str, ...], tuple[st
     terms, group = (tuple(_QUOTED.findall(part)) for part in (wording[:cut], wording[cut:]))
     if any(term.lower().endswith("parties") and is_thing(term) for term in terms):
         return (), terms + group
+    if not terms and SPOKEN.issuperset(pronouns := re.split(r",? or |, ", wording)):
+        return tuple(pronouns), group
     # British drafting often leaves out the quotation marks: "Acme Ltd (Supplier)", but not "Acme (UK) Ltd".
     is_in_name = re.match(r",? (?!AND\b)[A-Z]", found.string[found.end() : found.end() + 6])
     if not (terms or group) and (bare := _BARE.fullmatch(wording)) and (not is_in_name or is_role(bare[1])):

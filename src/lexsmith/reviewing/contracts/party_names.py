@@ -37,7 +37,7 @@ _SHORTENED_FORMS = (
     r"inc|corp|co|ltd|(?:p\.)?l\.l\.[cp]|l\.p|s\.?a\.?s|s\.?a\.?r\.?l|s\.?a|s\.?p\.?a|s\.?r\.?l|n\.?v|b\.?v"
     r"|p\.[ac]|p\.l\.c|pty|pte|pvt|n\.a|k\.k|sdn\.? bhd|a\.g|s\.l|s\.r\.o|sp\. z o\.? ?o|kft|ltda"
 )
-_FORM = rf"(?=[A-Z]|inc\b|llc|ltd|plc)(?i:{_WHOLE_FORMS}|(?:{_SHORTENED_FORMS})(?![\w-])\.?)(?![\w-])"
+_FORM = rf"(?=[A-Z]|inc\b|llc|ltd|plc|sp\. z)(?i:{_WHOLE_FORMS}|(?:{_SHORTENED_FORMS})(?![\w-])\.?)(?![\w-])"
 _FORMS = rf"(?:,? ?(?<=[, ])(?:& )?{_FORM})+"
 CAPITALISED = r"(?:[a-z]{0,2}-?[A-ZÀ-Þ]|\d+[A-Z])[\w&.’'/+-]{0,30}"
 ODD_WORD = r"[a-z][\w-]{0,30}\.(?:com|net|io|ai)|[a-z]{1,8}-?\d+"

@@ -14,6 +14,7 @@ from lexsmith.reviewing.contracts.party_names import (
 from lexsmith.reviewing.contracts.sides import ESTABLISHED, EXTRACT_CHARACTERS, Side
 from lexsmith.reviewing.contracts.values.dates import find_dates
 
+_NAMED_DUTIES = 2
 _CUSTOMER_ROLES = words("customers", "recipients")
 _PRONOUN = re.compile(r" (?:[Ww]e|us|[Oo]ur|[Yy]our?|WE|OUR|YOUR?)\b")
 _UNDERTAKING = re.compile(
@@ -34,12 +35,16 @@ def with_speakers(sides: list[Side], text: str) -> list[Side]:
     is_shared = used == {"we"} and sum(side.listed and not _is_customer(side) for side in sides) > 1
     if not any(owners.values()) and (is_shared or not used):
         return sides
+    # Two parties that act under their own names leave no room for a third that is only a pronoun.
+    is_full = sum(side.listed and side.acts.personal >= _NAMED_DUTIES for side in sides[:2]) == 2
+    if is_full and not any(owners.values()) and not any(map(_is_customer, sides[:2])):
+        return sides
     if "you" in used and not owners["you"]:
         owners["you"] = _addressee(sides, text)
     for who in ("I", "you", "we"):
         if not owners[who] and who in used:
             free = [side for side in sides[:2] if side not in owners.values()]
-            owners[who] = _speaker(who, free, len(text) < EXTRACT_CHARACTERS) or Side([])
+            owners[who] = _speaker(who, free, text) or Side([])
         if owner := owners[who]:
             owner.absorb(Side(list(PRONOUNS[who])))
     first = list(dict.fromkeys(filter(None, owners.values())))
@@ -73,15 +78,20 @@ def _pronouns_used(sides: Sequence[Side], text: str) -> set[str]:
     return used | {"I"} if is_undertaking else used
 
 
-def _speaker(who: str, sides: Sequence[Side], is_extract: bool) -> Side | None:
+def _speaker(who: str, sides: Sequence[Side], text: str) -> Side | None:
     customers = list(filter(_is_customer, sides))
     if who == "we":
         return next(
             (s for s in sides if s not in customers and (s.weight >= ESTABLISHED or s.legal_names)), None
         )
     # Whoever is addressed as "you", or signs as "I", is seldom spoken of by name.
-    silent = [side for side in sides if side.listed and not side.acts.personal and len(sides) > 1]
-    return next(iter(([] if is_extract and len(sides) < 2 else customers) + silent[-1:]), None)
+    listed = [side for side in sides if side.listed]
+    silent = [side for side in listed if not side.acts.personal and len(listed) > 1]
+    if len(text) < EXTRACT_CHARACTERS and len(sides) < 2:
+        return None
+    # "Your Members" are somebody else.
+    own = [side for side in customers if side.listed or f"your {side.terms[0]}" not in text]
+    return next(iter(own + silent[-1:]), None)
 
 
 def _is_customer(side: Side) -> bool:

@@ -10,7 +10,7 @@ _NOTICE_AFTER = re.compile(
     r"\W{0,3}(?:s )?(?:of )?"
     r"(?:(?:prior|advance|advanced|written|previous|clear|or more|termination|non-?renewal),? )*"
     r"(?:notice|notification)"
-    r"|\W{0,3}(?:(?:and|or|but|nor)\b[^.;]{0,15} than [^.;]{0,35}?s,? )?(?:or more )?"
+    r"|\W{0,3}(?:(?:and|or|but|nor)\b[^.;]{0,15} than [^.;]{0,35}?s,? )?(?:or more |at least )?"
     r"(?:prior|before|in advance|preceding|ahead|(?:written )?notice)\b"
     r"| of (?:the|such|any|each) (?:\w+ ){0,2}(?:anniversary|renewal|expir|(?:end|conclusion) of .{0,30}term)"
 )

@@ -16,19 +16,21 @@ _YEAR = re.compile(r"(?:19|20|\d/)\d\d")
 _IN_PROSE = re.compile(
     r"\b(?:[a-z]+|(?i:of|on|from|to|until|dated|effective|version|updated|revised|filed)):? $"
 )
+_UNDER_A_LABEL = re.compile(r"(?:[a-z-]+ ){0,3}[a-z-]+: ")
 _BEGINNING = ("effect", "force", "commence", "begin", "start")
 _KIND = (
     r"(?:agreement|contract|amendment|addendum|lease|licen[cs]e|deed|memorandum|order"
     r"(?: form)?|statement of work"
-    r"|terms(?: of \w+| (?:and|&) conditions)?|letter of intent|nda|guaranty|guarantee)\b"
+    r"|terms(?: of \w+| (?:and|&) conditions)?|conditions of \w+"
+    r"|letter of \w+|(?<=ity )letter|nda|guaranty|guarantee)\b"
 )
 _TITLE_WORD = r"(?!(?i:agreement) )(?:[A-Z0-9][\w&’'/.,®™-]*|and|of|for|to|the|on|&|[-–])"
 _TITLE = re.compile(
-    rf"(?<!\S)(?=[A-Z])(?:{_TITLE_WORD} ){{0,12}}(?=[A-Z])(?i:{_KIND})(?: (?:(?i:no)\.? ?|#)\d+)?"
+    rf"(?<!\S)(?=[A-Z])(?:{_TITLE_WORD} ){{0,12}}(?=[A-Z])(?i:{_KIND})(?: (?:(?i:no)\.? ?|#)\d+(?:-\d+)*)?"
 )
 _BEFORE_TITLE = re.compile(
-    r"(?i).*\b(?:(?:exhibits?|appendix|article|(?<!amendment )no\.) [\d.A-Z/]{1,8}|ex-\S+|execution "
-    r"(?:copy|version)|confidential|this|hereto"
+    r"(?i).*\b(?:(?:exhibits?|appendix|article|(?<!amendment )(?<!work )no\.) [\d.A-Z/]{1,8}|ex-\S+"
+    r"|execution (?:copy|version)|confidential|this|hereto"
     r"|(?:19|20)\d\d,?|inc\.?|ltd\.?|llc|corp\.|corporation|incorporated) (?:[-–] )?|.*(?-i:[a-z] "
     r"(?=[A-Z]{4}[A-Z ,&-]+$))"
 )
@@ -43,8 +45,9 @@ _MADE = re.compile(
 )
 _ANOTHER_CONTRACT = re.compile(
     r"\b(?:that certain|previously|amends?|amending|pursuant to|under|to the|entered into "
-    r"(?:an?|the)|parties to|supersedes?)\b"
+    r"(?:an?|the)|parties to|supersedes?|part of)\b"
     r"[^.;]{0,120}\b(?:agreement|contract|lease|plan)s?\b[^.;]{0,40}$|\bsource: |\bwhereas\b|^\"|\bpage $"
+    r"|\b(?:list|proposal|quot(?:e|ation)|specification|report) dated $"
 )
 _ONLY_EFFECTIVE = re.compile(r"\beffective(?: as of| on| from| date:?)?(?: the| this)? $")
 _SIGNED = re.compile(
@@ -80,7 +83,7 @@ _A_NAMED_DATE = re.compile(
 _BEGINS = re.compile(
     r"\b(?:commenc(?:e|es|ing)|begin(?:s|ning)?|start(?:s|ing)?|(?:takes?|into|with) (?:full )?"
     r"(?:effect|force)"
-    r"|effective(?! date)|(?:effect|force|valid|runs?|be) (?=from))"
+    r"|effective(?! date)|(?:effect|force|valid|runs?|be|years?|months?) (?=from)|(?<=period): (?=\d|\w+ \d))"
 )
 _ON_AN_EVENT = re.compile(
     r" (?:(?:on|as of|from) the (?:date|day) (?:of|that|when|(?:up)?on which)|when|upon) \w"
@@ -183,8 +186,8 @@ class Dates:
                     effective = effective or entry
                 elif _MADE.search(before):
                     return entry or self.signed
-                elif statement.sentence.start + found.start < _COVER_CHARACTERS and not _IN_PROSE.search(
-                    statement.text[: found.start][-30:]
+                elif statement.sentence.start + found.start < _COVER_CHARACTERS and not (
+                    _IN_PROSE.search(statement.text[: found.start][-30:]) or _UNDER_A_LABEL.fullmatch(before)
                 ):
                     on_cover = on_cover or entry
             if effective and statement.has("between", "among"):
@@ -294,7 +297,7 @@ class Dates:
         # "Ten days after" or "the later of" a date is not that date.
         words = statement.lower[start : start + found.start] if found else ""
         if not (found and found.value) or re.search(
-            r"\b(?:after|following|before|prior|anniversary)\b", words
+            r"\b(?:after|following|before|prior|anniversary|estimated|anticipated)\b", words
         ):
             return None
         if re.search(r"\b(?:later|earlier) of\b", words) and not _SIGNING.search(statement.lower, start, end):

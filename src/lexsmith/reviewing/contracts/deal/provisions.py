@@ -18,7 +18,7 @@ _PAYMENT = Cues(
         r"\b(?:all|each|undisputed)\b": 0.5,
         r"\b(?:fees|charges|price|royalt\w+|rent)\b": 0.5,
         r"terminat|audit|indemn|\btax(?:es)?\b|reimburs|refund|\bfails?\b|\bnot paid"
-        r"|disagree|\bnotify|interest|underpa|credit": -1.5,
+        r"|disagree|\bnotify|interest|underpa|credit|retention|bonus": -1.5,
         r"^(?:if|in the event|should)\b": -1.5,
     },
     enough=2,
@@ -49,6 +49,8 @@ _LAW = Cues(
         r"constru(?:ed|ction)|interpret|conflicts?.of.law|choice.of.law|applicable law:": 1.5,
         r"\b(?:this|the) (?:\w+ )?(?:agreement|contract|amendment|lease)|these terms|hereof": 1,
         r"\b(?:subject to|appl(?:y|ies|ication)|determined|enforced)\b": 1,
+        r"\blaws? (?:of (?:\w+ ){1,4})?(?:shall |will )?(?:appl(?:y|ies)|be applied)\b(?! to)"
+        r"|^it is subject to": 1.5,
         r"\barbitra": -0.5,
         r"\bcompl(?:y|iance)|\bduly\b|good standing": -2,
     },
@@ -56,6 +58,7 @@ _LAW = Cues(
 )
 _CHOOSES_LAW = re.compile(
     r"^(?:governing|applicable|choice of) law\W+(?:\w+\W*){1,6}$|\b(?:governed|construed)\b.{0,60}\blaws\b"
+    r"|\bwhose laws? (?:governs?|appl)"
 )
 
 

@@ -22,18 +22,20 @@ _WORDS = (
     "roll",
     "additional",
     "evergreen",
+    "continue",
 )
 _ON_NOTICE = "notice_period_to_terminate_renewal"
+_NOTICE_LABELS = ("notice period", "notice deadline", "opt-out deadline")
 _LABEL = r"(?:^|: )\W*(?:auto\w*.?|non-)?(?:renewal|extension|extended)[\w ]{0,20}\W?(?::| means| shall mean)"
 _RENEWAL = Cues(
     ["renewal_term", _ON_NOTICE],
-    r"\bterm\b|duration|renew|commencement|extension",
+    r"\bterm\b|duration|renew|commencement|extension|how long",
     {
         rf"\b(?:{CONTRACT}|term|subscription)\b": 1,
         r"automatic|\bauto-?renew|\btacit": 1,
         r"\brenew|\bextend": 1,
         r"\brolls? over|\brolling\b|\bevergreen": 2,
-        r"\b(?:unless|until)\b.{0,80}\bnoti": 1,
+        r"\b(?:unless|until)\b.{0,80}\b(?:noti|tell)": 1,
         r"\b(?:successive|additional|further|another|consecutive|subsequent)\b|year.to.year|month.to.month"
         r"|thereafter|indefinitely": 1,
         r"\b(?:successive|consecutive|rolling) (?:\S+ ){0,3}(?:periods|terms)": 1,
@@ -48,10 +50,11 @@ _EVERY = re.compile(
     r"(?:calendar )?year\b)"
     r"|(?P<month>month.to.month|monthly|(?:each|every|additional|further) month\b)"
     r"|(?P<same>(?:same|equal|like|equivalent) (?:length|duration|periods?)|(?:periods?|terms?) "
-    r"(?:each )?equal|additional subscription periods))"
+    r"(?:each )?equal|(?:additional|another) subscription periods?))"
 )
 _BY_ITSELF = re.compile(
     r"automatic|\bauto-?renew|\btacit|\bunless\b|\buntil\b|\b(?:shall|will) (?:be )?(?:renew|continue|extend)"
+    r"|\b(?:renews|continues|rolls over)\b"
 )
 _BY_CHOICE = re.compile(r"\b(?:may|option|right to|mutual|if the parties)\b")
 _NON_RENEWAL = Cues(
@@ -122,9 +125,10 @@ def _notice(
     candidates += [each for each in _NON_RENEWAL.ranked(notices) if on_renewal or _ON_NOTICE in each.types]
     candidates += [each for each in on_renewal[:1] if each.has("unless", "until", "subject to")]
     for following in statements[statements.index(on_length) + 1 :][:1] if on_length else ():
-        if following.has("renew", "expir", "end of") and not following.has("breach", "default", "during"):
+        is_other = following.has("breach", "default", "during", "remind")
+        if following.has("renew", "expir", "end of") and not is_other:
             candidates.append(following)
-    candidates += [each for each in statements if on_renewal and each.lower.startswith("notice period")]
+    candidates += [each for each in statements if on_renewal and each.lower.startswith(_NOTICE_LABELS)]
     for each in candidates:
         if notice := notice_period(each):
             return each.citing(notice).value

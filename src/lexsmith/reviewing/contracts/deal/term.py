@@ -19,7 +19,7 @@ Length = Period | Literal["indefinite"]
 
 CONTRACT = (
     r"(?:agreement|contract|lease|amendment|addendum|order form|sow|nda|venture|engagement|subscription"
-    r"|appointment|employment)"
+    r"|appointment|employment|(?<=this )(?:licen[cs]e|deed))"
 )
 _WORDS = (
     *("term", "duration", "period", "expir", "in effect", "in force", "in place", "full force", "valid"),
@@ -27,7 +27,7 @@ _WORDS = (
 )
 _TERM_NAME = (
     r"(?:(?:initial|original|primary|minimum|contract|agreement|subscription|licen[cs]e|pilot|sow|lease|m?nda"
-    r"|effective|cooperation|services?|contractual) )"
+    r"|effective|cooperation|services?|contractual|first|base|fixed|plan|program(?:me)?|project) )"
 )
 _BEFORE_ITS_LENGTH = r"^(?:(?!\b(?:years?|months?|anniversary|\d{4})\b).){0,400}?"
 """What a sentence goes on to say, once it has given the term, does not count against it."""
@@ -36,19 +36,19 @@ _ITS_END = (
 )
 _TERM = Cues(
     ["expiration_date"],
-    r"\bterm\b|duration|commencement|period|effective",
+    r"\bterm\b|duration|commencement|period|effective|how long",
     {
         r"\b(?:term|duration|period|validity)(?: \([^()]*\))? of (?:this|the) "
         rf"(?:[\w-]+ ){{0,3}}{CONTRACT}\b(?: ?\([^()]*\))?,? (?:shall|will|is|be|comm|begin|start|run|end"
         r"|exp)"
         rf"|(?:(?:^|: )\W*(?:the )?|\"(?=[\w ]+\" (?:shall )?mean)|^the \")(?:{_TERM_NAME}+"
-        r"(?:term|period)|term|duration)\b\"?(?: ?\([^()]*\))?(?: ?:| shall| will| means| is| hereof"
+        r"(?:term|period|length)|term|duration)\b\"?(?: ?\([^()]*\))?(?: ?:| shall| will| means| is| hereof"
         r"| begins| starts| runs| \d)": 3,
         r"(?<!of )(?<!under )(?<!in )(?<!to )(?<!by )\b(?:this|the) "
         rf"(?:[\w-]+ ){{0,3}}{CONTRACT}\b[^.;]{{0,200}}?"
         r"\b(?:continues?|remains?|expires?|extends|covers|cease|(?:shall|will|and) (?:\w+ly )?"
         r"(?:terminate|end|run|last|extend|have an?)|terminates|ends|runs|lasts"
-        r"|valid|(?:be|is) (?:in (?:full )?(?:effect|force|place)|effective|for))\b"
+        r"|valid|(?:be|is) (?:in (?:full )?(?:effect|force|place)|effective|(?:concluded )?for))\b"
         r"|\bterm (?:of (?:[\w-]+ ){1,8})?(?:shall|will|is)\b"
         r"|(?:^|which )it (?:shall |will )?(?:end|expire|continue|remain|run|last)": 2,
         rf"^(?:the )?\W?{_ITS_END}\W?(?::| means| shall (?:be|mean)| is)": 2.5,
@@ -60,6 +60,7 @@ _TERM = Cues(
         rf"(?:{CONTRACT}|term)\b.*\b(?:commenc|begin|start|from).{{0,40}}\d{{4}}.{{0,30}}\b"
         rf"(?:end|expir|conclud|until|through|to).{{0,40}}\d{{4}}": 1.5,
         r"\b(?:commenc|begin|start|effective date|become effective|take effect|date hereof)": 1,
+        r"^(?:it|\w+ (?:plan|order)) (?:(?:starts|begins) .{0,30} and )?(?:runs|lasts|goes) ": 1.5,
         r"\b(?:unless|subject to) (?:\w+ ){0,3}terminat": 0.5,
         rf"{_BEFORE_ITS_LENGTH}\b(?:surviv|may (?:\w+ )?terminate\b|warrant)|\bif:|\bremaining term"
         r"|^.{0,200}\b(?:after|following) (?:the |any )?(?:termination|expir)"
@@ -74,8 +75,8 @@ RENEWS = re.compile(
     r"(?:until|through|to|from))|\badditional (?:\S+ ){0,4}(?:terms|periods)\b|\badditional term\b"
     r"|\bevergreen|\bextensions? (?:of|for|term|period)|\brolling\b"
     r"|\bthereafter,? (?:for|on|from|until|shall|will|this|it|continu)|\bcontinues? "
-    r"(?:\w+ ){0,5}thereafter|\byear.to.year|\bmonth.to.month"
-    r"|\bsuccessive|\bindefinitely (?:after|thereafter)|\brolls? over"
+    r"(?:(?!years? |months? )\w+ ){0,5}thereafter|\byear.to.year|\bmonth.to.month"
+    r"|\bsuccessive|\bindefinitely (?:after|thereafter)|\brolls? over|\bcontinues? for (?:a new|another)\b"
 )
 _UNTIL = re.compile(
     r"\b(?:until|through|thru|till|to|(?<!from and )including|expir(?:e|es|ing)|end(?:s|ing|ed)?|terminat"
@@ -101,8 +102,8 @@ _FROM = re.compile(
     r"|beginning|starting) (?!time|term)"
 )
 NO_END = re.compile(
-    r"\bindefinite|\bperpetu|\buntil (?:it is |otherwise |earlier )?terminated|\buntil either party"
-    r"|\bunlimited period"
+    r"\bindefinite|\bindeterminate|\bperpetu|\buntil (?:it is |otherwise |earlier )?terminated"
+    r"|\buntil either party|\bunlimited period"
 )
 _THAT_DAY = re.compile(r"(?:the )?(?:date|day|same)?\W*(?:there|this|that|such|its date)")
 _END_OF = re.compile(

@@ -118,12 +118,13 @@ SIDED_TYPES = {
 
 _ANY_PARTY = (
     r"(?:either|each|neither|any|no|a|one|both)(?: of the)? part(?:y|ies)(?: hereto)?"
+    r"|(?:either|each|neither|both) (?:of us|sides?)"
     r"|the parties(?: hereto)?"
     r"|(?:the )?(?:receiving|recipient|disclosing|non-\w+|affected|other) party"
     r"|(?:the )?recipient"
 )
 _OPENS_A_CLAUSE = re.compile(
-    r"(?i)['’]s? (?:[\w'’]+,? ){0,5}liability"
+    r"(?i)(?:['’]s?|(?<=\bour)|(?<=\byour)) (?:[\w'’]+,? ){0,5}liability"
     r"|(?:,? ?\([^()]{0,80}\)|, [^,]{0,100},|,? (?:and|n?or|its|on behalf)\b[^.;]{0,140}?)?,? "
     r"(?:\w+ly |hereby |further |also |each )?"
     r"(?:shall|will|may|must|can|agrees?|undertakes?|covenants"
@@ -180,7 +181,7 @@ class Holders:
                 joined = [
                     m for m in mentions[at + 1 : at + 2] if _JOINED.fullmatch(text, mention.end(), m.start())
                 ]
-                named = (self._mentions.within(each[0]) or self._sides for each in (mention, *joined))
+                named = (self._mentions.within(each[1] or "") or self._sides for each in (mention, *joined))
                 return self._sides & frozenset().union(*named)
         # "If either party defaults, the other may terminate."
         return self._sides if is_right and _EITHER_CASE.search(text) else frozenset()

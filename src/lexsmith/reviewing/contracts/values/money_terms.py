@@ -8,6 +8,7 @@ from lexsmith.reviewing.contracts.values.numbers import Found, find_numbers, pla
 from lexsmith.reviewing.contracts.values.periods import Period, find_periods
 from lexsmith.reviewing.contracts.values.sums import Sum, find_sums
 
+_MOST_DAYS_TO_PAY = 365
 _NET = re.compile(r"(?<![\w.])(?:(?i:net)[ -]|net|Net)$")
 _NO_DAYS = re.compile(r"(?i) ?(?:%|percent|million|thousand)")
 _PAYS = re.compile(
@@ -15,7 +16,7 @@ _PAYS = re.compile(
 )
 _DOES_ELSE = re.compile(
     r"(?i)\b(?:notif(?:y|ies)|notice|object|terminate|suspend|deliver|submit|provide|send|issue|furnish"
-    r"|refund|delivery"
+    r"|refund|delivery|quer(?:y|ied)|not disputed|tell|told"
     r"|(?:shall|will|may|must|to) (?:invoice|dispute)|cure[ds]?|remed(?:y|ied))\b"
 )
 _DEFAULTS = re.compile(
@@ -94,13 +95,14 @@ def payment_period(text: str) -> Found[Period] | None:
     for number in find_numbers(text):
         if _NET.search(text, max(0, number.start - 5), number.start) and not _NO_DAYS.match(text, number.end):
             stated = next((each for each in periods if each.start == number.start), None)
-            if stated or (number.value and number.value <= 365):
+            if stated or (number.value and number.value <= _MOST_DAYS_TO_PAY):
                 return stated or Found(Period(number.value or 0, "day"), number.start, number.end)
     for period in periods:
         before = text[max(0, period.start - 250) : period.start]
         paying = [each.end() for each in _PAYS.finditer(before)]
         is_limit = _TIME_LIMIT.search(before[-40:]) or _FROM_WHAT.match(text, period.end)
-        if not is_limit or _OVERDUE.match(text, period.end):
+        is_too_long = period.value and period.value.days > _MOST_DAYS_TO_PAY
+        if not is_limit or is_too_long or _OVERDUE.match(text, period.end):
             continue
         if paying and not (_DOES_ELSE.search(before, paying[-1]) or _DEFAULTS.search(before)):
             return period
