@@ -125,6 +125,11 @@ def test_every_value_is_normalised_and_cites_its_sentence():
         ("Within 30 days of a month for which fees are payable, Quill invoices.", {"payment_period": None}),
         ("Quill is organised under the laws of Delaware.", {"governing_law": None}),
         ("Delaware law governs this Agreement.", {"governing_law": "Delaware"}),
+        (
+            "Chosen State: Iowa\n\nThe law of the Chosen State governs this Agreement.",
+            {"governing_law": "Iowa"},
+        ),
+        ("Fees are collected by direct debit 14 days after the invoice.", {"payment_period": "P14D"}),
         ("Ohio law applies.", {"governing_law": "Ohio"}),
         ("The laws of India shall apply.", {"governing_law": "India"}),
         ("Disputes go to the courts of Ontario, whose law governs.", {"governing_law": "Ontario"}),

@@ -71,6 +71,15 @@ def test_points_are_few_one_to_a_clause_and_never_in_our_favour(tmp_path):
     assert not any("terminate" in point.sentence.text for point in theirs.points)
 
 
+@pytest.mark.parametrize(("heading", "status"), [("Insurance", "unclear"), ("Visits", "missing")])
+def test_a_clause_is_not_missing_if_a_heading_names_it(tmp_path, heading, status):
+    (tmp_path / "rules.toml").write_text('[[rule]]\nrequire = "insurance"')
+    text = f"{AGREEMENT.read_text(encoding='utf-8')}\n## 9. {heading}\n\n9.1 The brochure describes this.\n"
+    (tmp_path / "deal.md").write_text(text, encoding="utf-8")
+    (review,) = lexsmith.review(tmp_path / "deal.md", playbook=tmp_path / "rules.toml").contracts
+    assert [check.status for check in review.checks] == [status]
+
+
 def test_an_nda_gets_its_playbook_by_itself(tmp_path):
     (tmp_path / "nda.txt").write_text(NDA)
     checks = {

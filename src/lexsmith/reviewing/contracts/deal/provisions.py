@@ -35,7 +35,7 @@ _CAP = Cues(
         r"\b(?:aggregate|total|maximum|cumulative|entire)\b|in no event|under no circ": 1,
         r"liability (?:(?:is|shall be|will be) (?:capped|limited)|(?:shall|will) not exceed)": 1,
         r"this agreement|hereunder|in contract|\btort\b": 0.5,
-        r"^(?:general |liability )cap|^(?:limit\w* (?:of|on) )?liability(?: limit)?:": 3,
+        r"^(?:general|ordinary|standard|liability) cap|^(?:limit\w* (?:of|on) )?liability(?: limit)?:": 3,
         r"increased (?:cap|claims)|deductible|\bcontribut|\bper "
         r"(?:pound|kilo|package|unit|item|shipment)|\bunless and until": -2,
     },
@@ -60,13 +60,15 @@ _CHOOSES_LAW = re.compile(
     r"^(?:governing|applicable|choice of) law\W+(?:\w+\W*){1,6}$|\b(?:governed|construed)\b.{0,60}\blaws\b"
     r"|\bwhose laws? (?:governs?|appl)"
 )
+_LAW_OF_A_LABEL = re.compile(r"\blaws? (?:and courts )?of the ((?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]+)")
 
 
 def payments_of(statements: Sequence[Statement]) -> Iterator[Entry[Period] | None]:
     candidates = (
         each
         for each in statements
-        if each.has("pay", "paid", "due", "net") and each.has("day", "net", "receipt", "month", "week")
+        if each.has("pay", "paid", "due", "net", "debit")
+        and each.has("day", "net", "receipt", "month", "week")
     )
     for entry in _entries(_PAYMENT.ranked(candidates), lambda each: payment_period(each.text)):
         later = entry and _FROM_MONTH_END.search(entry.sentence.plain)
@@ -80,7 +82,7 @@ def caps_of(statements: Sequence[Statement]) -> Iterator[Entry[Cap] | None]:
 
 def law_of(statements: Sequence[Statement]) -> Entry[str] | None:
     ranked = _LAW.ranked(each for each in statements if each.has("law", "legislation"))
-    return next(_entries(ranked, _law), None)
+    return next(_entries(ranked, _law), None) or _law_by_label(ranked, statements)
 
 
 def _entries(
@@ -97,3 +99,12 @@ def _law(statement: Statement) -> Found[str] | None:
     places = find_places(statement.text)
     is_choice = _CHOOSES_LAW.search(statement.lower) and not statement.has("incorporated", "organi")
     return places[0] if is_choice and len({place.value for place in places}) == 1 else None
+
+
+def _law_by_label(ranked: Iterable[Statement], statements: Sequence[Statement]) -> Entry[str] | None:
+    """In "the law of the Chosen State governs", where a cover page says which that is."""
+    for name in (found[1] for each in ranked if (found := _LAW_OF_A_LABEL.search(each.text))):
+        for value in (each for each in statements if each.text.startswith(f"{name}: ")):
+            if places := find_places(value.text):
+                return value.citing(places[0]).value
+    return None

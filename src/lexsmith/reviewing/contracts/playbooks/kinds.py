@@ -24,6 +24,14 @@ _AKIN = {
     "unilateral_change.price": ("payment.escalation",),
 }
 """A sentence with one of these concerns may be such a term under another name. The closest comes first."""
+_HEADINGS = {
+    "arbitration": "arbitration",
+    "confidentiality": "confidential",
+    "data_protection": "data protection",
+    "force_majeure": "force majeure",
+    "indemnity": "indemni",
+    "insurance": "insurance",
+}
 _DEFINES = re.compile(r"""^.{0,60}["”] (?:means|shall (?:mean|have the meaning)|has the meaning)""")
 
 
@@ -40,7 +48,9 @@ def required(rule: Rule, contract: Contract, us: Party | None) -> RuleCheck:
     """A term that only the other side has does not count."""
     terms = [term for name in rule.require for term in terms_of(contract, name)]
     if not terms:
-        return absent(rule)
+        headed = _under_its_heading(contract, rule.require)
+        detail = "A heading names such a clause, but its terms could not be read."
+        return RuleCheck(rule, "unclear", detail, headed[:1]) if headed else absent(rule)
     theirs = [term for term in terms if us and term.gaining and us not in term.gaining]
     ours = [term for term in terms if us in term.gaining] or [term for term in terms if not theirs]
     if not ours:
@@ -160,6 +170,15 @@ def terms_of(contract: Contract, name: str, with_flags: bool = False, with_hints
         else:
             terms.append(Term(sentences[index], chances[index], gaining))
     return terms
+
+
+def _under_its_heading(contract: Contract, names: Sequence[str]) -> list[Sentence]:
+    words = [_HEADINGS[name] for name in names if name in _HEADINGS]
+    return [
+        sentence
+        for sentence in contract.document.sentences
+        if not sentence.is_heading and any(word in (sentence.heading or "").lower() for word in words)
+    ]
 
 
 def _is_about(judgement: Judgement, names: Sequence[str]) -> bool:

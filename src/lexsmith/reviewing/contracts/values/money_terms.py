@@ -12,7 +12,7 @@ _MOST_DAYS_TO_PAY = 365
 _NET = re.compile(r"(?<![\w.])(?:(?i:net)[ -]|net|Net)$")
 _NO_DAYS = re.compile(r"(?i) ?(?:%|percent|million|thousand)")
 _PAYS = re.compile(
-    r"(?i)\b(?:pay|pays|paid|payable|(?<!before )payments?|(?<!payment is )due|remit|settled?)\b"
+    r"(?i)\b(?:pay|pays|paid|payable|(?<!before )payments?|(?<!payment is )due|remit|settled?|direct debit)\b"
 )
 _DOES_ELSE = re.compile(
     r"(?i)\b(?:notif(?:y|ies)|notice|object|terminate|suspend|deliver|submit|provide|send|issue|furnish"
