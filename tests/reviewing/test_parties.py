@@ -177,6 +177,12 @@ def test_an_extract_needs_no_preamble(text, expected):
             id="online terms",
         ),
         pytest.param(
+            'Orla Systems LLC ("Orla") installs tills. These terms are an agreement between Orla and the '
+            'company that signs an order ("Client").\n\nOrla shall install them. Client shall pay.',
+            [["Client"], ["Orla", "Orla Systems LLC"]],
+            id="whoever signs",
+        ),
+        pytest.param(
             "These terms are between Nimbus Ltd (we, us) and the gym that signs up (you).\n\n"
             + "We will let your Members book classes. A Member may cancel. You must pay.\n\n" * 25,
             [["Nimbus Ltd", "our", "us", "we"], ["you", "your"]],

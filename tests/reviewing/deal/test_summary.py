@@ -130,6 +130,16 @@ def test_every_value_is_normalised_and_cites_its_sentence():
             {"governing_law": "Iowa"},
         ),
         ("Fees are collected by direct debit 14 days after the invoice.", {"payment_period": "P14D"}),
+        ("Quill has no right to terminate for convenience.", {"termination_for_convenience": None}),
+        (
+            "This Agreement continues for five years and thereafter until terminated by either party on "
+            "six months' notice.",
+            {"term": "P5Y", "termination_for_convenience": None},
+        ),
+        (
+            "Quill's total liability is limited to the greater of the Cap Amount and the fees paid.",
+            {"liability_cap": None},
+        ),
         ("Ohio law applies.", {"governing_law": "Ohio"}),
         ("The laws of India shall apply.", {"governing_law": "India"}),
         ("Disputes go to the courts of Ontario, whose law governs.", {"governing_law": "Ontario"}),

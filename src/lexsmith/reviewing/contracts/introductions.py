@@ -47,7 +47,10 @@ _NEXT_ENTRY = re.compile(
     rf"|(?:\s(?i:and)|(?<=\))[,;.]?) (?=(?i:the )?{COMPANY})|(?<=\))[,;.]?\n(?=[A-Z_\[])"
     rf"|(?<=\)), (?={PROPER_NAME} \(x+\))"
     r"|;\s(?=[A-Z_\[])| (?=\([2-6]\) )"
+    r"|\sand(?= the (?:[a-z]+ ){1,3}(?:that|who|which|named|identified|listed|signing)\b)"
 )
+_PLAIN_AND = re.compile(r"\s(?i:and (?:the )?)(?=[A-Z])")
+"""With no punctuation to go by: "between Acme and Birch"."""
 _DEFINITION = re.compile(
     r"\((?P<bracketed>(?:[^()]|\([^()]{1,40}\)){2,400})\)"
     r'|(?i:\b(?:here(?:in ?)?after|referred to|known as|called))[^"()\n]{0,40}'
@@ -172,10 +175,7 @@ def _entries(listing: str) -> list[str]:
             return [*entries, listing[start : stop.end()]]
         entries.append(listing[start:end])
         start = max(end, start + 1)
-    # With no punctuation to go by: "between Acme and Birch".
-    return (
-        re.split(r"\s(?i:and (?:the )?)(?=[A-Z])", entries[0], maxsplit=1) if len(entries) == 1 else entries
-    )
+    return _PLAIN_AND.split(entries[0], maxsplit=1) if len(entries) == 1 else entries
 
 
 def _mask(found: re.Match[str]) -> str:

@@ -19,7 +19,7 @@ _NOTICE_BEFORE = re.compile(
 )
 _ELAPSED = re.compile(
     r" (?:ha(?:s|ve) (?:elapsed|passed)|(?:after|following) the (?:end|terminat|expir|complet)"
-    r"|after (?:it|this \w+) (?:ends|terminates|expires))"
+    r"|after the (?:\w+ )?term\b|after (?:it|this \w+) (?:ends|terminates|expires))"
 )
 _WITHIN = re.compile(r"\b(?:within|(?:greater|more|longer) than|every|preceding) (?:the )?(?:first |last )?$")
 

@@ -7,12 +7,13 @@ from typing import Any
 
 from lexsmith.core.document import Document
 from lexsmith.reviewing.contracts.contract import Clause, Party
-from lexsmith.reviewing.contracts.deal.opening import Dates, title_of
+from lexsmith.reviewing.contracts.deal.named_dates import Dates
 from lexsmith.reviewing.contracts.deal.provisions import caps_of, law_of, payments_of
 from lexsmith.reviewing.contracts.deal.renewal import Renewal, renewal
 from lexsmith.reviewing.contracts.deal.statements import Entry, Statement, statements_of
 from lexsmith.reviewing.contracts.deal.term import Length, first_term, term_statement
 from lexsmith.reviewing.contracts.deal.termination import Right, termination_rights
+from lexsmith.reviewing.contracts.deal.title import title_of
 from lexsmith.reviewing.contracts.playbooks.holders import Holders
 from lexsmith.reviewing.contracts.values.dates import in_words
 from lexsmith.reviewing.contracts.values.money_terms import Cap

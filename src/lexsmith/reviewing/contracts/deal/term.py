@@ -8,8 +8,8 @@ from typing import Literal
 
 from dateutil.relativedelta import relativedelta
 
+from lexsmith.reviewing.contracts.deal.named_dates import STARTS, Dates
 from lexsmith.reviewing.contracts.deal.notices import lengths_in
-from lexsmith.reviewing.contracts.deal.opening import STARTS, Dates
 from lexsmith.reviewing.contracts.deal.statements import Cues, Entry, Statement
 from lexsmith.reviewing.contracts.values.dates import in_words
 from lexsmith.reviewing.contracts.values.numbers import ORDINAL, Found, ordinal_value

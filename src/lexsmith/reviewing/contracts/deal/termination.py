@@ -18,7 +18,8 @@ _NOT_AT_WILL = re.compile(
     r"|\breason(?: \([^()]*\))? (?:being|becom|fail|ceas|is )"
 )
 _MAY_END = re.compile(
-    r"\b(?:may|can|(?:right|entitled|option|free) to)(?! not\b)(?:,[^.;]{0,120}?,| [^.;]{0,60}?)?? "
+    r"\b(?:may|can|(?<!\bno )(?<!\bnot )(?<!\bnot be )(?:right|entitled|option|free) to)(?! not\b)"
+    r"(?:,[^.;]{0,120}?,| [^.;]{0,60}?)?? "
     r"(?:terminate|cancel|end(?= th| it\b)|determine(?= this)|bring(?= .{0,30} to an end))\b"
     rf"(?:[^.;]{{0,60}}?\b(?:this|the|these) (?:[\w-]+ ){{0,2}}(?:{CONTRACT}|terms?)\b"
     r"|(?=:| \(a\)| (?:it|for|(?:up)?on|if|when|by|sooner|at any time|without cause)\b))"
@@ -32,8 +33,8 @@ _NEXT_GROUND = re.compile(r"; |,? or (?=for |without |on \d|\(\w\) )")
 _CURE = re.compile(r"cur(?:e|ing)|remed|correct|rectif|continu|\bfix|\bput (?:\w+ )?right")
 _CONDITION = re.compile(
     r"\b(?:if|in the event|in case|should|where|when|following|occurrence|pursuant to|in accordance with"
-    r"|as provided|as set forth"
-    r"|such|mutual|then|change (?:of|in) control|force majeure|only|as follows|result|break date)\b|:$"
+    r"|as provided|as set forth|such|mutual|then|thereafter until"
+    r"|change (?:of|in) control|force majeure|only|as follows|result|break date)\b|:$"
 )
 _MEANS = re.compile(r"(?:\(\w\) )?(?:the )?(?:giving|written|notice|mutual|provid|agreement)")
 _EITHER = re.compile(

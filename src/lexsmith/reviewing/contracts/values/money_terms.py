@@ -16,7 +16,7 @@ _PAYS = re.compile(
 )
 _DOES_ELSE = re.compile(
     r"(?i)\b(?:notif(?:y|ies)|notice|object|terminate|suspend|deliver|submit|provide|send|issue|furnish"
-    r"|refund|delivery|quer(?:y|ied)|not disputed|tell|told"
+    r"|refund|delivery|quer(?:y|ied)|not disputed|tell|told|first invoiced"
     r"|(?:shall|will|may|must|to) (?:invoice|dispute)|cure[ds]?|remed(?:y|ied))\b"
 )
 _DEFAULTS = re.compile(
@@ -57,6 +57,10 @@ _AVERAGE = re.compile(r"(?i)\baverage (?:of the )?monthly\b")
 _ONE_PERIOD = re.compile(
     r"(?i)\b(?:annual\w*|(?:contract|calendar|preceding|previous|prior|that|the|any|each) (year|month))\b"
 )
+_NAMED_SUM = re.compile(
+    r"\b[A-Z]\w+ (?=[A-Z])(?<!\bTHE )(?i:amount|cap|limit|floor|figure)\b(?! (?i:paid|of))"
+)
+"""One that an order form gives: "the greater of the Cap Amount and the fees"."""
 _CHOICE = re.compile(
     r"(?i)\b(?:(?P<greater>greater|higher|larger)|lesser|lower|less|smaller)(?: of|:)|whichever is "
     r"(?:the )?(\w+)"
@@ -144,7 +148,8 @@ def _cap(words: str, sums: list[Found[Sum]], fees: re.Match[str] | None) -> Cap 
     times = multiples[0] if multiples else next(filter(None, in_words), 1)
     unnumbered = [Period(1, unit.lower() or "year") for unit in _ONE_PERIOD.findall(words)]
     periods = [each.value for each in find_periods(words)] or unnumbered
-    if times is None or None in periods[:1] or (choice and sums and not sums[0].value):
+    lacks_sum = choice and (not sums[0].value if sums else _NAMED_SUM.search(words))
+    if times is None or None in periods[:1] or lacks_sum:
         return None
     period = Period(1, "month") if _AVERAGE.search(words) else periods[0] if periods else None
     if not (choice and sums):

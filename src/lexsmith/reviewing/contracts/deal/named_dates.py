@@ -1,4 +1,4 @@
-"""What a contract is called, and the dates that it gives names to."""
+"""The dates that a contract is made and starts on, and the others that it gives names to."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from lexsmith.reviewing.contracts.deal.statements import Entry, Statement
+from lexsmith.reviewing.contracts.deal.title import KIND
 from lexsmith.reviewing.contracts.values.dates import find_dates, puts_day_first
 from lexsmith.reviewing.contracts.values.numbers import Found
 
@@ -18,23 +19,6 @@ _IN_PROSE = re.compile(
 )
 _UNDER_A_LABEL = re.compile(r"(?:[a-z-]+ ){0,3}[a-z-]+: ")
 _BEGINNING = ("effect", "force", "commence", "begin", "start")
-_KIND = (
-    r"(?:agreement|contract|amendment|addendum|lease|licen[cs]e|deed|memorandum|order"
-    r"(?: form)?|statement of work"
-    r"|terms(?: of \w+| (?:and|&) conditions)?|conditions of \w+"
-    r"|letter of \w+|(?<=ity )letter|nda|guaranty|guarantee)\b"
-)
-_TITLE_WORD = r"(?!(?i:agreement) )(?:[A-Z0-9][\w&’'/.,®™-]*|and|of|for|to|the|on|&|[-–])"
-_TITLE = re.compile(
-    rf"(?<!\S)(?=[A-Z])(?:{_TITLE_WORD} ){{0,12}}(?=[A-Z])(?i:{_KIND})(?: (?:(?i:no)\.? ?|#)\d+(?:-\d+)*)?"
-)
-_BEFORE_TITLE = re.compile(
-    r"(?i).*\b(?:(?:exhibits?|appendix|article|(?<!amendment )(?<!work )no\.) [\d.A-Z/]{1,8}|ex-\S+"
-    r"|execution (?:copy|version)|confidential|this|hereto"
-    r"|(?:19|20)\d\d,?|inc\.?|ltd\.?|llc|corp\.|corporation|incorporated) (?:[-–] )?|.*(?-i:[a-z] "
-    r"(?=[A-Z]{4}[A-Z ,&-]+$))"
-)
-_TITLE_GOES_ON = re.compile(r"(?i) (?:to|for|of|and|on) (?!.*\b(?:between|dated|this|is)\b)[^()\"“]{3,90}$")
 _RECITALS = re.compile(r"\bwhereas\b|^(?:recitals?|background|witnesseth)\b|\bnow,? therefore\b")
 
 _MADE = re.compile(
@@ -90,23 +74,10 @@ _ON_AN_EVENT = re.compile(
 )
 _NEXT_PART = re.compile(r"\b(?:and|until|through|unless|to)\b(?! year)|;|$")
 _TO_SIGN = re.compile(r"(?:signature|by|signed by|signed for [^:]*) ?:|(?:signature|print name)$")
-_THIS_CONTRACT = re.compile(rf"\b(?:this|the) (?:[\w-]+ ){{0,4}}{_KIND}|\bterm\b")
+_THIS_CONTRACT = re.compile(rf"\b(?:this|the) (?:[\w-]+ ){{0,4}}{KIND}|\bterm\b")
 _AS_AGREED = ("effective date", "agreement date", "execution date")
 """These mean the date of the contract, unless it defines them."""
 STARTS = ("commencement date", "start date", "subscription start date", "service start date", "order date")
-
-
-def title_of(statements: Sequence[Statement]) -> Entry[str] | None:
-    for statement in statements[:40]:
-        text = statement.sentence.plain[:600]
-        for found in _TITLE.finditer(text):
-            start = before.end() if (before := _BEFORE_TITLE.match(text, *found.span())) else found.start()
-            more = _TITLE_GOES_ON.match(text, found.end()) if statement.sentence.is_heading else None
-            title = text[start : more.end() if more else found.end()].strip(" .")
-            is_alone = title == text.strip(" .")
-            if not re.match(r"(?i)(?:the|entire|an?|of) ", title) and (is_alone or " " in title):
-                return Entry(title, statement.sentence)
-    return None
 
 
 class Dates:
