@@ -57,15 +57,19 @@ def kept_vectors(file):
         file.write_bytes(pickle.dumps(kept))
 
 
-def in_process(system, task, rows, pool, texts, scratch):
+def trained(**options):
     import lexsmith
 
+    with patch("lexsmith.training.saving.export", side_effect=TrainedError) as export, suppress(TrainedError):
+        lexsmith.train(**options)
+    return export.call_args.args[0]
+
+
+def in_process(system, task, rows, pool, texts, scratch):
     lines = [f"{json.dumps(label)} = {json.dumps(text)}" for label, text in task.descriptions().items()]
     (scratch / "task.toml").write_text("\n".join(["[heads.label.descriptions]", *lines]), "utf-8")
     options = {"data": rows, "unlabeled": pool, "task": scratch / "task.toml", "min_count": 1}
-    with patch("lexsmith.training.saving.export", side_effect=TrainedError) as export, suppress(TrainedError):
-        lexsmith.train(out=scratch / "model", **options | OPTIONS[system])
-    chosen = export.call_args.args[0].chosen
+    chosen = trained(out=scratch / "model", **options | OPTIONS[system]).chosen
     return chosen.predict(chosen.final, texts)["label"].decisions(), {"saved": chosen.name}
 
 

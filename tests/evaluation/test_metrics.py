@@ -90,3 +90,11 @@ def test_calibration_undoes_overconfidence():
     head, distorted = Head("h", LABELS), 5 * logits + [4, 0, 0, -4]
     probabilities = fit_rule(distorted, truth, head, True).probabilities(distorted, head)
     assert np.abs(probabilities - softmax(logits, axis=1)).mean() < 0.01
+
+
+def test_a_poor_model_still_gives_a_rare_label_about_as_often_as_it_occurs():
+    random, head = np.random.default_rng(0), Head("h", LABELS, multi_label=True)
+    truth = random.random((5150, 4)) < 0.03
+    scores = 0.7 * truth + random.normal(size=truth.shape)
+    given = fit_rule(scores[:150], truth[:150], head, False).apply(scores[150:], head).chosen
+    assert 0.01 < given.mean() < 0.09

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
-from scipy.special import betaincinv, expit, log_expit, log_softmax
+from scipy.special import betaincinv, expit, log_expit, log_softmax, logit, softmax
 
 from lexsmith.core.metrics import count
 from lexsmith.core.predictions import Flags, Floats, HeadPredictions
@@ -21,12 +21,17 @@ _MIXING_PRIOR = 4.0
 _LABELS_MIXED = range(3, 9)
 _FEWEST_RIVALS = 3
 _THRESHOLD_PRIOR_ROWS = 10
+_THRESHOLD_RANGE, _THRESHOLD_WITHOUT_ROWS = (0.02, 0.5), 0.2
+# The spread that logits are given for matching. With more, a few rows near the threshold would set it.
+_SPREAD = 3
+_SHIFT_STEPS = 30
 _USUAL_POWER, _POWER_PRIOR_ROWS = 0.7, 30
 _AGREEMENT_WEIGHTS = (0.25, 0.5)
 _LEAST_GAIN = 0.002
 # The chance that the held-out rows flatter a precision: of all answers, and of the notable ones alone.
 _RISK, _RISK_IF_NOTABLE = 0.1, 0.3
 _NEVER = 2.0
+_TINY = 1e-12
 
 
 def fit_rule(scores: Floats, truth: Flags, head: Head, always_a_label: bool) -> Rule:
@@ -45,7 +50,7 @@ def fit_rule(scores: Floats, truth: Flags, head: Head, always_a_label: bool) -> 
     )
     probabilities = rule.probabilities(scores, head)
     if head.multi_label:
-        thresholds = _thresholds_by_label(probabilities, truth)
+        thresholds = _thresholds_by_label(probabilities, truth, rates)
     else:
         thresholds = _thresholds_by_rarity(probabilities, truth, rule, head)
     rule = replace(rule, thresholds=tuple(thresholds.tolist()))
@@ -128,16 +133,36 @@ def _calibrate(scores: Floats, truth: Flags, multi_label: bool) -> tuple[float, 
     return unit * float(np.exp(log_scale)), bias, unit * mixing, unit * float(rivalry)
 
 
-def _thresholds_by_label(probabilities: Floats, truth: Flags) -> Floats:
+def _thresholds_by_label(probabilities: Floats, truth: Flags, rates: Floats) -> Floats:
     """For calibrated probabilities, the best threshold is half the best F1 (Lipton et al., 2014).
 
-    That is far steadier than the threshold at which a few rows happen to score best.
+    A few rows cannot show what that is. Under a good model a rare label fares much as the others do. Under
+    a poor one their threshold would silence it, so there it is given about as often as it occurs.
     """
+    if not len(truth):
+        return np.full(len(rates), _THRESHOLD_WITHOUT_ROWS)
     counts = [count(truth, probabilities >= threshold) for threshold in np.linspace(0.1, 0.7, 13)]
     own = np.max([counted.per_label().f1 for counted in counts], axis=0)
     shared = max(float(counted.micro().f1) for counted in counts)
+    usual = shared**2 * (shared / 2) + (1 - shared**2) * _matching_thresholds(probabilities, rates)
     trust = truth.sum(axis=0) / (truth.sum(axis=0) + _THRESHOLD_PRIOR_ROWS)
-    return np.clip((trust * own + (1 - trust) * shared) / 2, 0.2, 0.5)
+    return np.clip(trust * own / 2 + (1 - trust) * usual, *_THRESHOLD_RANGE)
+
+
+def _matching_thresholds(probabilities: Floats, rates: Floats) -> Floats:
+    """Those that each label reaches at about its rate."""
+    logits = logit(probabilities.clip(_TINY, 1 - _TINY))
+    sharpness = _SPREAD / (logits.std(axis=0).mean() + 1e-6)
+    return expit(-shift_to_shares(sharpness * logits, rates, multi_label=True) / sharpness)
+
+
+def shift_to_shares(logits: Floats, shares: Floats, multi_label: bool) -> Floats:
+    """What to add to the logits, for the probabilities to have these means (Sinkhorn's method)."""
+    shift = -logits.mean(axis=0)
+    for _ in range(_SHIFT_STEPS):
+        found = expit(logits + shift) if multi_label else softmax(logits + shift, axis=1)
+        shift += np.log((shares + 1e-6) / (found.mean(axis=0) + 1e-6))
+    return shift
 
 
 def _thresholds_by_rarity(probabilities: Floats, truth: Flags, rule: Rule, head: Head) -> Floats:

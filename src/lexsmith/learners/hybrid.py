@@ -15,6 +15,7 @@ from scipy.special import expit, softmax
 
 from lexsmith.core.predictions import Flags, Floats, Integers
 from lexsmith.core.task import Example, Head, Task
+from lexsmith.evaluation.calibration import shift_to_shares
 from lexsmith.learners.frozen import MOST_TEXTS_COMPARED, FrozenEncoder
 from lexsmith.learners.graphs import sum_of_graphs
 from lexsmith.learners.learner import Fitted, Rows
@@ -25,6 +26,7 @@ from lexsmith.runtime.tokens import Windows
 
 _RIDGE = 0.2
 _INTERCEPT = 0.1
+_STRETCH = 0.5
 # These put the scores on about the scale of logits, which is all that a model with no labelled row has.
 _VECTOR_SHARE, _NGRAM_SHARE = 5.0, 2.4
 _TOKENS_FOR_FULL_SHARE, _TEXTS_MEASURED = 35, 200
@@ -81,7 +83,7 @@ class HybridLearner:
             for (head, span), weights in zip(task.spans(), rows.weights.T, strict=True)
         ]
         by_row, bias = (
-            _VECTOR_SHARE * np.hstack(part) for part in zip(*(f.solved() for f in fits), strict=True)
+            _VECTOR_SHARE * np.hstack(part) for part in zip(*(f.evened() for f in fits), strict=True)
         )
         weights = halved(self.encoder.weighted_sum(texts, by_row))
 
@@ -132,7 +134,8 @@ class _Ridge:
             if shares is None:
                 shares = self._shares(scores, sharpness, self.weights[is_text].any())
             targets = self.targets.copy()
-            targets[unlabelled] = self._guesses(sharpness * scores + self._shift(sharpness * scores, shares))
+            shift = shift_to_shares(sharpness * scores, shares, self.head.multi_label)
+            targets[unlabelled] = self._guesses(sharpness * scores + shift)
             ridge = replace(self, targets=targets, weights=weights)
         return ridge
 
@@ -140,6 +143,19 @@ class _Ridge:
         if self.head.multi_label:
             return (self.weights > 0) & (np.maximum(self.targets, 1 - self.targets).min(axis=1) > _SURE)
         return self.targets.max(axis=1) > _SURE
+
+    def evened(self) -> tuple[Floats, Floats]:
+        """`solved`. Labels that share a head's rows cannot each be balanced, so the rare ones are stretched.
+
+        Their scores would otherwise stay near 0, even where the order of the texts is right.
+        """
+        by_row, bias = self.solved()
+        if not self.head.multi_label:
+            return by_row, bias
+        with_it = self.weights @ self.targets + 1
+        logs = np.log(with_it * (1 - with_it / (self.weights.sum() + 2)))
+        stretch = np.exp(_STRETCH * (logs.mean() - logs))
+        return by_row * stretch, bias * stretch
 
     def solved(self) -> tuple[Floats, Floats]:
         """Coefficients and biases."""
@@ -166,15 +182,8 @@ class _Ridge:
         if not has_rows:
             return targets.mean(axis=0)
         left_out = targets - inverse @ (targets - mean) / inverse.diagonal()[:, None]
-        shift = self._shift(sharpness * left_out, targets.mean(axis=0))
+        shift = shift_to_shares(sharpness * left_out, targets.mean(axis=0), self.head.multi_label)
         return self._guesses(sharpness * scores + shift).mean(axis=0)
-
-    def _shift(self, logits: Floats, shares: Floats) -> Floats:
-        """What to add to the logits, for the guesses to have these shares (Sinkhorn's method)."""
-        shift = -logits.mean(axis=0)
-        for _ in range(30):
-            shift += np.log((shares + 1e-6) / (self._guesses(logits + shift).mean(axis=0) + 1e-6))
-        return shift
 
     def _guesses(self, logits: Floats) -> Floats:
         return expit(logits) if self.head.multi_label else softmax(logits, axis=1)
