@@ -10,10 +10,11 @@ import transformers
 from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
 from onnx import TensorProto, helper, numpy_helper, save
 from safetensors.numpy import load_file
+from tokenizers import Tokenizer, models, processors
 
 from lexsmith.core.errors import InputError
 from lexsmith.learners.encoder_graph import Block, EncoderGraph
-from lexsmith.learners.published import published
+from lexsmith.learners.published import Published, published
 from lexsmith.runtime.network import open_session
 
 IDS = np.random.default_rng(0).integers(5, 30, (1, 150))
@@ -102,3 +103,15 @@ def test_an_unusable_encoder_is_refused(tmp_path, tiny_encoder, file, content, m
     (shutil.copytree(tiny_encoder, tmp_path / "bad") / file).write_text(content)
     with pytest.raises(InputError, match=message):
         published(str(tmp_path / "bad"))
+
+
+def test_a_multilingual_vocabulary_keeps_latin_and_the_scripts_of_the_texts():
+    pieces = ["<s>", "<unk>", "суд", "δίκη", "Mi", "été", *"суд", "<mask>"]
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], unk_id=1))
+    tokenizer.add_special_tokens(["<s>", "<mask>", "<extra>"])
+    tokenizer.post_processor = processors.TemplateProcessing("<s> $A", special_tokens=[("<s>", 0)])
+    table, names = "embeddings.word_embeddings.weight", np.array([*pieces, "<extra>"])
+    cut = Published("toy", {}, tokenizer, {table: np.arange(len(names))}).for_scripts_of(["νόμος"])
+    read = names[cut[table][cut.tokenizer.encode("δίκηMiétéсуд<mask><extra>").ids].astype(int)]
+    assert read.tolist() == ["<s>", "δίκη", "Mi", "été", *"суд", "<mask>", "<extra>"]
+    assert len(cut[table]) == len(names) - 1

@@ -39,7 +39,7 @@ class FrozenEncoder:
         half: bool = False,
         four_bits: bool = False,
     ) -> None:
-        encoder = published(name)
+        encoder = published(name).for_scripts_of([*texts[:MOST_TEXTS_COMPARED], *descriptions])
         positions = encoder.config["max_position_embeddings"] - first_position(encoder.config)
         self.name, self.reader = name, framed_reader(encoder.tokenizer, positions, texts, max_length, script)
         self._blocks = blocks_of(max(1, encoder.config["num_hidden_layers"] // (2 if half else 1)))

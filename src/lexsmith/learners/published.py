@@ -2,15 +2,17 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
 import onnx
 from tokenizers import Tokenizer
+from tokenizers.models import Unigram
 
 from lexsmith.core.errors import InputError, first_line, require_train_extra
 from lexsmith.core.hub import must_use_cache
@@ -23,6 +25,7 @@ from lexsmith.runtime.tokens import Reader, Windowing
 FAMILIES = ("bert", "camembert", "distilbert", "mpnet", "roberta", "xlm-roberta")
 
 _WEIGHTS = ("model.safetensors", "onnx/model.onnx", "model.onnx")
+_WORD_TABLE = "embeddings.word_embeddings.weight"
 # Every family's tensors get the names of BERT's.
 _RENAMED = (
     (r"^(bert|distilbert|mpnet|roberta)\.", ""),
@@ -59,6 +62,37 @@ class Published:
                 "Download or copy it again, or choose another encoder."
             )
         return self.tensors[key].astype("float32", copy=False)
+
+    def for_scripts_of(self, texts: Sequence[str]) -> "Published":
+        """Most of a multilingual vocabulary is in other scripts, which it can then only spell out.
+
+        Text in Latin script, or in one of theirs, is read as before.
+        """
+        if not isinstance(self.tokenizer.model, Unigram):
+            return self
+        spec = json.loads(self.tokenizer.to_str())
+        pieces, added = spec["model"]["vocab"], spec["added_tokens"]
+        own = {"LATIN", *map(_script, set(unicodedata.normalize("NFKC", "".join(texts))))}
+        letters = {letter for piece, _ in pieces for letter in piece if letter.isalpha()}
+        foreign = {letter for letter in letters if _script(letter) not in own}
+        # Other parts of the tokenizer know these by number.
+        last_fixed = max([spec["model"]["unk_id"] or 0, *self.tokenizer.encode("").ids])
+        kept = [
+            number
+            for number, (piece, _) in enumerate(pieces)
+            if number <= last_fixed or len(piece) == 1 or foreign.isdisjoint(piece)
+        ]
+        spec["model"]["vocab"] = [pieces[number] for number in kept]
+        kept += sorted(token["id"] for token in added if token["id"] >= len(pieces))
+        spec["added_tokens"] = [
+            token | {"id": kept.index(token["id"])} for token in added if token["id"] in kept
+        ]
+        tensors = self.tensors | {_WORD_TABLE: self[_WORD_TABLE][kept]}
+        return replace(self, tokenizer=Tokenizer.from_str(json.dumps(spec)), tensors=tensors)
+
+
+def _script(letter: str) -> str:
+    return unicodedata.name(letter, "").partition(" ")[0]
 
 
 def published(name: str) -> Published:
