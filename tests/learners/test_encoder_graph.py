@@ -15,7 +15,7 @@ from tokenizers import Tokenizer, models, processors
 from lexsmith.core.errors import InputError
 from lexsmith.learners.encoder_graph import Block, EncoderGraph
 from lexsmith.learners.published import Published, published
-from lexsmith.runtime.network import open_session
+from lexsmith.runtime.network import Network, open_session
 
 IDS = np.random.default_rng(0).integers(5, 30, (1, 150))
 SIZES = {"vocab_size": 60, "max_position_embeddings": 160, "initializer_range": 0.15}
@@ -44,6 +44,17 @@ def test_each_family_gives_what_transformers_does(tmp_path, tiny_encoder, family
         expected = model.base_model(torch.from_numpy(ids)).last_hidden_state.mean(dim=1).detach().numpy()
         assert np.abs(last_mean(tmp_path, ids) - expected).max() < 0.06
         assert np.corrcoef(last_mean(tmp_path, ids, four_bits=True), expected)[0, 1] > 0.95
+
+
+@pytest.mark.parametrize("threads", ["1", "3", ""])
+def test_windows_read_side_by_side_score_as_they_do_alone(tiny_encoder, monkeypatch, threads):
+    monkeypatch.setenv("OMP_NUM_THREADS", threads)
+    graph = EncoderGraph(published(str(tiny_encoder)), [Block("mean", 2, 1)], four_bits=False)
+    network = Network(graph.ending_in(graph.vector, sum(graph.widths)).SerializeToString())
+    lengths, ids = np.arange(3, 12), IDS[0, :108].reshape(9, 12)
+    found = network.score(ids, (np.arange(12) < lengths[:, None]).astype(np.int64))
+    alone = [last_mean(tiny_encoder, row[None, :length]) for row, length in zip(ids, lengths, strict=True)]
+    np.testing.assert_allclose(found, np.vstack(alone), atol=1e-5)
 
 
 def test_published_onnx_is_read_like_safetensors(tmp_path, tiny_encoder):
