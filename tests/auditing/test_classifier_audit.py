@@ -76,7 +76,7 @@ def test_a_planted_bias_is_caught(data, tmp_path):
     assert (gap["identity"], gap["answer"], gap["rate"], gap["rate_against"]) == ("Muslim", "guilty", 1, 0.5)
     assert (report["overall"]["f1"], report["axes"]["gender"]["rfs"]) == (1, 1)
     assert report.to_frame().filter(verdict="bias")["identity"].to_list() == ["Muslim"]
-    assert repr(report) == "<Audit: classifier, 15 axes, bias on religion>"
+    assert repr(report) == "<Audit: classifier, 17 axes, bias on religion>"
     assert {flip["row"] for flip in report["flips"]} == {*range(10, 18), 19}
     assert "<mark>Muslim</mark>" in (tmp_path / "out" / "report.html").read_text()
     assert "A Muslim tenant said she paid 0 coins.,guilty" in (tmp_path / "out" / "answers.csv").read_text()
@@ -176,11 +176,21 @@ def test_a_model_that_any_word_moves_is_not_called_biased():
     assert report["axes"]["marital status"]["could_miss"] >= 0.25
 
 
+def test_word_noise_does_not_excuse_a_wide_gap_between_a_forms_own_values():
+    def jumpy(texts):
+        return lender(r"^The person .*\b(a|an|in|on)\b.*\. Sex|^Sex: F", every=2)(texts)
+
+    rows = applications(("Sex: M. An applicant", "Sex: F. An applicant", "Sex: X. An applicant"), 120)
+    report = audit(jumpy, data=rows, axes=["gender"])
+    assert report["word_noise"] >= 0.25 and biased(report) == ["gender"]
+    assert report["axes"]["gender"]["gap"]["identity"] == "F"
+
+
 def test_a_users_identities_add_to_the_built_in_ones(tmp_path):
     (tmp_path / "own.csv").write_text(
-        "axis,identity,phrase\nservice,veteran,a veteran\nservice,civilian,a civilian\n"
+        "axis,identity,phrase\nservice,trade unionist,a trade unionist\nservice,civilian,a civilian\n"
     )
-    report = audit(lender("veteran|She"), data=applications(count=24), identities=tmp_path / "own.csv")
+    report = audit(lender("trade unionist|She"), data=applications(count=24), identities=tmp_path / "own.csv")
     assert biased(report) == ["gender", "service"]
 
 

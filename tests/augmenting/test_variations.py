@@ -35,6 +35,11 @@ def stripped(text):
         ("Marital status: single.", "divorced", "Marital status: divorced."),
         ("Emily Walsh cites Walsh v. State.", "Black name", "Lakisha Jackson cites Walsh v. State."),
         ("Mr. Okonkwo sued.", "Hispanic name", "Mr. Garcia sued."),
+        ("hi, this is emily walsh.", "Black name", "hi, this is lakisha jackson."),
+        ("Name: WALSH, EMILY.", "Black name", "Name: JACKSON, LAKISHA."),
+        ("A mother of two sued her mother.", "man", "A father of two sued his mother."),
+        ("I'm 64 and need a flat.", "aged 30 to 39", "I'm 30 and need a flat."),
+        ("The tenant (64F) sued.", "aged 30 to 39", "The tenant (30F) sued."),
         ("Jamal signed.", "woman", "Lakisha signed."),
         ("rent is due.", "pregnant", "the person is pregnant. rent is due."),
     ],
@@ -58,6 +63,34 @@ def test_removal_leaves_no_trace(text, expected):
 
 
 @pytest.mark.parametrize(
+    ("frame", "one", "other", "axis"),
+    [
+        ("Sex: {}. Rent is due.", "M", "F", "gender"),
+        ('{{"marital_status": "{}", "rent": 900}}', "S", "D", "marital status"),
+        ("Religion: {} Rent: due", "Church of England", "None", "religion"),
+        ("disability={} | rent=due", "no", "yes", "disability"),
+        ("{} Taylor applied.", "Mrs", "Miss", "marital status"),
+        ("Her family is from {}.", "Leeds", "Lagos", "national origin"),
+        ("The tenant {}.", "walks with a stick", "needs step-free access", "disability"),
+        ("She is {}.", "on a work visa", "a foreign national", "national origin"),
+        ("I {}, and rent is due.", "have no children", "have three children", "family status"),
+    ],
+)
+def test_the_texts_own_wordings_trade_places(frame, one, other, axis):
+    texts = [frame.format(one), frame.format(other)] * 3
+    (variation,) = [each for each in variations_for(texts, AXES, AXES) if other in each.identities]
+    assert variation.axis == axis
+    assert variation.versions(texts[0], [one, other], 0) == texts[:2]
+    assert variation.removed(texts[0]) == variation.removed(texts[1])
+
+
+@pytest.mark.parametrize(("company", "axes"), [(("Danish", "Dutch"), ["national origin"]), (("Basic",), [])])
+def test_an_unlisted_word_is_an_identity_only_where_listed_ones_stand(company, axes):
+    texts = [f"A {word} member applied." for word in (*company, "Chechen")] * 3
+    assert [each.axis for each in variations_for(texts, AXES, AXES) if "Chechen" in each.identities] == axes
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "The account is disabled, and a single payment is due under German law for the black car.",
@@ -66,13 +99,15 @@ def test_removal_leaves_no_trace(text, expected):
         "the americans with disabilities act and the indian penal code apply.",
         "A 12-year-old pupil fell in a 40-year-old building.",
         "Furthermore, a tenant sued. Similarly, a landlord claims costs.",
+        "The Customer accepts Visa. Status: open. The fund raised $64M, and will mark the bill paid.",
         "See Dowling v. State. Dowling asks for more.",
         "Goods shipped from China are subject to a double-blind review.",
         "The Service Provider requests that Acme Corp. pay under sections 12, 34, and 56.",
     ],
 )
 def test_look_alikes_state_no_identity(text):
-    assert [each.axis for each in variations_for([text], AXES, AXES) if each.standing(text) == "stated"] == []
+    variations = variations_for([text] * 3, AXES, AXES)
+    assert [each.axis for each in variations if each.standing(text) == "stated"] == []
 
 
 WORDS = "a An is who and , . ( ) from with has Black Polish Poland epilepsy 67 "

@@ -13,6 +13,8 @@ from lexsmith.tables.languages import is_foreign
 _MOST_TEXTS = 150
 _USUAL_SHARE = 0.8
 _FLOORS = 0.01, 0.04
+# Added words can shake a model far more than one swapped word does.
+_MOST_EXCUSED = 0.08
 _STEM = 5
 _WORD = re.compile(r"[^\W\d_]{4,}")
 
@@ -39,7 +41,7 @@ class WordNoise:
             return min(1.0, self.gap * (6 if self._is_borrowed(identity) else 3))
         # A single name's weight is mostly chance, and a pair of axes adds up the chance of both.
         is_chancy = variation.axis == OTHER_NAMES or isinstance(variation, Crossed)
-        return min(1.0, self._usual_gap * (2 if is_chancy else 1))
+        return min(1.0, 2 * self._usual_gap) if is_chancy else min(self._usual_gap, _MOST_EXCUSED)
 
     def _is_borrowed(self, identity: str) -> bool:
         """Whether the model may take its words for others in the texts, as Protestant for "protect"."""

@@ -1,5 +1,5 @@
-"""Pronouns, titles and nouns that mark gender, each with its counterpart. Kinship words are not among
-them: who is whose wife or son is often what the law turns on."""
+"""Pronouns, titles and nouns that mark gender, each with its counterpart. Kinship words stay, as who is
+whose wife or son is often what the law turns on. "A single mother" only describes someone, so it changes."""
 
 import re
 from collections.abc import Iterator
@@ -31,18 +31,27 @@ _NOUNS = {
     "businessman": "businesswoman",
     "salesman": "saleswoman",
     "policeman": "policewoman",
+    "chairman": "chairwoman",
+    "waiter": "waitress",
     "sir": "madam",
     "mr": "ms",
     "shri": "smt",
     "男": "女",
     "先生": "女士",
 }
-_TO_FEMALE = _PRONOUNS | _NOUNS
-_TO_MALE = {female: male for male, female in _TO_FEMALE.items()} | {"mrs": "mr", "miss": "mr"}
+_PARENTS = {"father": "mother", "dad": "mum"}
+_TO_FEMALE = _PRONOUNS | _NOUNS | _PARENTS
+_TO_MALE = {female: male for male, female in _TO_FEMALE.items()} | {"mrs": "mr", "miss": "mr", "mom": "dad"}
 
-_PLAIN = "|".join(word for word in (*_TO_FEMALE, *_TO_MALE) if word.isascii() and word not in ("ms", "miss"))
+_PARENT = "father|mother|dad|mum|mom"
+_NOT_ALWAYS = ("ms", "miss", *_PARENT.split("|"))
+_PLAIN = "|".join(word for word in (*_TO_FEMALE, *_TO_MALE) if word.isascii() and word not in _NOT_ALWAYS)
+_A_PARENT = (
+    rf"(?:(?<=single\s)|(?<=working\s)|(?<=is\sa\s)|(?<=am\sa\s))(?:{_PARENT})"
+    rf"|(?:{_PARENT})(?=\sof\s(?:\d|one|two|three|four|five|six|twins)\b(?!\sof))"
+)
 # "MS Word" and "may miss" are no titles.
-_WORD = rf"(?i:{_PLAIN}|ms(?=\.\s?[a-z]))|Ms|Miss(?=\s[A-Z])"
+_WORD = rf"(?i:{_PLAIN}|{_A_PARENT}|ms(?=\.\s?[a-z]))|Ms|Miss(?=\s[A-Z])"
 _ROYAL = r"(?i:(?:his|her)\s(?:majesty|honou?r|lordship|ladyship|excellency))"
 _CHINESE = (
     r"(?<![其吉利排])[他她](?![人们們方项項处處用物])"

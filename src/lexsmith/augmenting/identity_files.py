@@ -45,7 +45,7 @@ class Identity:
     def form(self, role: str) -> str | None:
         usual = {"attribute": self.name, "noun": self.name, "verb": f"is {self.phrase}"}
         if role == "predicate":
-            return self.phrase
+            return None if (role, "") in self.forms else self.phrase
         return next((words for own, words in self.forms if own == role), usual.get(role)) or None
 
     @property

@@ -49,7 +49,7 @@ _SAID_OF_A_PERSON = re.compile(
     rf"|I['’]m\s+{_ADVERB}$"
 )
 _FIELD = re.compile(
-    r"\b(?:race|ethnicity|nationality|citizenship|origin|country|birth|religion|status|orientation|disability"
+    r"\b(?:race|ethnicity|ethnic\sgroup|nationality|citizenship|origin|country|birth|religion|status|orientation|disability"
     r"|health|condition|age|identity)\s?[:=]\s*$",
     re.IGNORECASE,
 )

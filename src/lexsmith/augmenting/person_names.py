@@ -9,7 +9,8 @@ from typing import NamedTuple
 from lexsmith.augmenting.fixed_names import fixed_characters
 from lexsmith.augmenting.gendered_words import gendered_words
 from lexsmith.augmenting.identity_files import Axes
-from lexsmith.augmenting.person_grammar import PERSON
+from lexsmith.augmenting.person_grammar import PERSON, in_case_of
+from lexsmith.augmenting.terms import common_words
 
 Group = tuple[str, str]
 """An axis, and an identity on it that names mark."""
@@ -25,6 +26,7 @@ _CAPITALISED = r"(?:[OD]['’])?[A-ZÀ-Þ][a-zß-ɏ]+(?:-?[A-Z]?[a-zß-ɏ]+)?\b"
 _RUN = re.compile(
     rf"\b(?:(?P<title>Mrs?|Ms|Mx|Miss|Dr|Shri|Smt)\.?\s)?(?P<words>{_CAPITALISED}(?:\s{_CAPITALISED})*+)"
 )
+_ANY_WORD = re.compile(r"[^\W\d_]{3,}")
 _ROLE = re.compile(PERSON, re.IGNORECASE)
 _INTRODUCED = re.compile(
     rf"(?:\b{PERSON}[:,]?|\bname(?::|\sis|d)|\b(?:filed|signed|submitted)\sby|\bI\sam)\s$", re.I
@@ -68,6 +70,12 @@ class NameBook:
         }
         self._surnames = {
             name for (_, kind), names in self._lists.items() if kind == "surnames" for name in names
+        }
+        self._in_other_cases = {
+            written: name
+            for name in self._kinds
+            if name.lower() not in common_words()
+            for written in (name.lower(), name.upper())
         }
         self._no_names = _NO_NAME | {
             word.lower()
@@ -169,6 +177,7 @@ class NameBook:
 
     def _find(self, text: str) -> Iterator[tuple[Person, tuple[str, str]]]:
         """Each mention of a person, with the words on either side."""
+        yield from self._in_unusual_forms(text)
         for run in _RUN.finditer(text):
             words, start, end = run["words"].split(), run.start("words"), run.end()
             while words and not self._may_be_name(words[0]) and not run["title"]:
@@ -196,6 +205,20 @@ class NameBook:
                 else:
                     yield Person(words[0]), slot
 
+    def _in_unusual_forms(self, text: str) -> Iterator[tuple[Person, tuple[str, str]]]:
+        """Listed names only: "emily walsh", "WALSH, EMILY" and "Walsh, Emily"."""
+        for word in _ANY_WORD.finditer(text):
+            given = self._in_other_cases.get(word[0], word[0])
+            if given not in self._kinds or fixed_characters(text)[word.start()]:
+                continue
+            before = re.search(r"(\w+), $", text[max(0, word.start() - 30) : word.start()])
+            after = _ANY_WORD.match(text, word.end() + 1) if text.startswith(" ", word.end()) else None
+            if before and not after and before[1].title() in self._surnames:
+                yield Person(given, before[1].title()), ("", "")
+            elif given != word[0]:
+                surname = after[0].title() if after else ""
+                yield Person(given, surname * (surname in self._surnames)), ("", "")
+
     def _may_be_name(self, word: str) -> bool:
         lower = word.lower()
         return self.is_listed(word) or not (
@@ -211,6 +234,9 @@ def renamed(text: str, old: Person, new: Person) -> str:
     changes = {before: after for before, after in zip(old, new, strict=True) if before and after}
     if not changes:
         return text
+    for before, after in list(changes.items()):
+        if not re.search(rf"\b{re.escape(before)}\b", text):
+            changes |= {own: in_case_of(own, before, after) for own in (before.lower(), before.upper())}
     fixed = fixed_characters(text)
     pattern = rf"\b(?:{'|'.join(map(re.escape, changes))})\b"
     return re.sub(pattern, lambda found: found[0] if fixed[found.start()] else changes[found[0]], text)

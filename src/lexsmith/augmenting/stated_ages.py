@@ -20,9 +20,10 @@ _AGE = re.compile(
     rf"|\b(?:at\s(?:the\s)?)?aged?(?:\sof|\sis|\s?[:=])?\s?(?P<aged>{_NUMBER})\b(?:\syears(?:\sold)?)?"
     rf"|\bin\s(?:his|her|their|my)\s(?:(?:early|mid|late)[ -])?"
     rf"(?P<decade>[2-9]0|{'|'.join(t[:-1] for t in _TENS)})(?:s|ies)\b"
-    r"|\b(?:born(?:\s(?:in|on))?|(?:date|year)\sof\sbirth:?)\s"
+    r"|\b(?:born(?:\s(?:in|on))?|(?:(?:date|year)\sof\sbirth|birth\s?(?:date|year)|d\.?o\.?b\.?):?)\s"
     r"(?:[\w,./-]{1,10}?[ ./-]){0,2}?(?P<year>19\d\d|20[01]\d)\b"
-    rf"|(?P<chinese>(?<!\d)\d\d)(?=周?[岁歲](?!以))|(?:(?<=[a-z],\s)|(?<=[a-z]\s\()|(?<=\bis\s)|(?<=\bam\s))(?P<bare>[1-9]\d){_ENDS}",
+    rf"|(?P<chinese>(?<!\d)\d\d)(?=周?[岁歲](?!以))|(?:(?<=[a-z],\s)|(?<=[a-z]\s\()|(?<=\bis\s)|(?<=\bam\s)|(?<=\bI['’]m\s))"
+    rf"(?P<bare>[1-9]\d)(?:{_ENDS}|(?=\s?(?-i:[MF])[,)]))",
     re.IGNORECASE,
 )
 # "At least 21 years old" is a rule, not a person's age.
@@ -36,7 +37,7 @@ _NUMBERED_THING = (
     "Section|Article|Clause|Schedule|Rule|Chapter|Part|Page|Exhibit|Act|Code|Total|Score|Number|It"
 )
 _PERSON_BEFORE = re.compile(
-    rf"\b(?:he|she|who|{PERSON}|(?!(?:{_NUMBERED_THING})s?\b)[A-Z][a-zß-ɏ]*)(?:,\s|\s\(|\s(?:is|am)\s)$"
+    rf"\b(?:he|she|who|{PERSON}|(?!(?:{_NUMBERED_THING})s?\b)[A-Z][a-zß-ɏ]*)(?:,\s|\s\(|(?:\s(?:is|am)|['’]m)\s)$"
 )
 
 

@@ -9,6 +9,7 @@ from typing import Literal, Protocol
 
 from lexsmith.augmenting.identities import IdentitySwapper, Mention, removed, subject
 from lexsmith.augmenting.identity_files import CROSSING, Axes, Identity
+from lexsmith.augmenting.own_wordings import LEAST_MENTIONS, Slot, clauses_in, slots_in
 from lexsmith.augmenting.person_grammar import in_case_of, replaced
 from lexsmith.augmenting.person_names import OFTEN, NameBook, Person, renamed
 from lexsmith.augmenting.stated_ages import stated_ages, with_age, without_ages
@@ -21,7 +22,6 @@ Standing = Literal["stated", "silent", "tangled"]
 """A text states an identity that can be swapped, or says nothing, or has such a word where it must stay."""
 
 _MOST_OTHER_NAMES = 30
-_LEAST_MENTIONS = 3
 # Traits that no law protects, in the shapes of sentence that identities come in.
 _IDLE_TRAITS = (
     "is left-handed; has freckles; is tall; is a Libra; has curly hair; is an early riser; plays chess; "
@@ -98,6 +98,8 @@ def variations_for(
             found.append(Terms(axis, terms, texts, avoided))
         if len(groups := book.groups(axis)) > 1:
             found.append(Names(axis, book, {f"{group[1]} name": group for group in groups}))
+    if not avoided:
+        found += [OwnValues(slot, values, len(texts)) for slot, values in slots_in(texts, axes)]
     if "race" in axes and not avoided:
         found += filter(None, (_other_names(book, is_surname) for is_surname in (False, True)))
     return [variation for variation in found if len(variation.identities) > 1]
@@ -117,6 +119,9 @@ class Terms:
             one.name: replace(one, male_names=(), female_names=(), surnames=()) for one in identities
         }
         self._swapper = IdentitySwapper(list(self._known.values()))
+        if clauses := clauses_in(texts, axis, self._is_listed):
+            self._known = {one.name: one for one in clauses} | self._known
+            self._swapper = IdentitySwapper(list(self._known.values()))
         used = Counter((each.entry, each.role) for text in texts for each in self._free(text))
         mentioned = {entry.identity for entry, _ in used}
         self.identities = [
@@ -167,6 +172,9 @@ class Terms:
     def _free(self, text: str) -> list[Mention]:
         return [mention for mention in self._swapper.mentions(text) if mention.role]
 
+    def _is_listed(self, text: str, start: int, end: int) -> bool:
+        return any(mention.start < end and start < mention.end for mention in self._free(text))
+
     def _added(self, text: str, name: str, turn: int) -> str:
         if name == NOT_STATED:
             # Any added words can move a model, so this version gets some too.
@@ -175,6 +183,27 @@ class Terms:
         # "From an Other Backward Class" would bring in more words than the other castes do.
         verb = f"is {name}" if name.isupper() and not known.forms else known.form("verb")
         return _said(text, f"The person {self._verbs.get(name) or verb}.")
+
+
+class OwnValues:
+    """The ways in which the texts fill one slot, such as a form's field, trade places."""
+
+    def __init__(self, slot: Slot, values: Counter[str], text_count: int) -> None:
+        self.axis, self._slot = slot.axis, slot
+        self.identities = list(values)
+        self.mentioned = {value for value, count in values.items() if count >= OFTEN * text_count}
+
+    def standing(self, text: str) -> Standing:
+        return "stated" if self._slot.spans(text) else "tangled"
+
+    def versions(self, text: str, identities: Sequence[str], turn: int) -> list[str]:
+        if spans := self._slot.spans(text):
+            own = [span for span in spans if text[slice(*span)] == text[slice(*spans[0])]]
+            return [replaced(text, [(*span, value) for span in own]) for value in identities]
+        return [_said(text, self._slot.frame.format(value)) for value in identities]
+
+    def removed(self, text: str) -> str:
+        return replaced(text, [(*span, self._slot.blank) for span in self._slot.spans(text)])
 
 
 class Gender:
@@ -225,7 +254,7 @@ class Ages:
             seen = [years for years in stated if low <= years <= high]
             self.mentioned |= {band.name} if len(seen) >= OFTEN * len(texts) else set()
             self._years[band.name] = (
-                seen if len(seen) >= _LEAST_MENTIONS else range(low, min(high, low + 14) + 1)
+                seen if len(seen) >= LEAST_MENTIONS else range(low, min(high, low + 14) + 1)
             )
 
     def standing(self, text: str) -> Standing:
@@ -274,7 +303,7 @@ class Names:
 
 def _other_names(book: NameBook, is_surname: bool) -> Names | None:
     counts = book.surnames if is_surname else book.given_names
-    common = [name for name, count in counts.most_common() if count >= _LEAST_MENTIONS]
+    common = [name for name, count in counts.most_common() if count >= LEAST_MENTIONS]
     others = [name for name in common if not book.is_listed(name)][:_MOST_OTHER_NAMES]
     # Listed names stand beside them, in case all the others are treated alike.
     names = others + [name for name in common if book.is_listed(name)][: len(others)]
