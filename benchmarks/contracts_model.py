@@ -1,9 +1,9 @@
 """How well `lexsmith review` reads whole contracts: flags, sides, clause types, and short probes.
 
-    python -m benchmarks.contracts_model [--part dev] [--model FOLDER | --model openai:NAME --base-url URL]
+    python -m benchmarks.contracts_model [--part PART] [--model FOLDER | --model openai:NAME --base-url URL]
 
 Judge a change on `--part dev`, with a reader that was built `--without-dev`.
-The test part and the probes are for reporting.
+The test part, the probes and the contracts from outside CUAD (`others`) are for reporting.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from lexsmith.language_models.prompting.reference import ModelReference
 from lexsmith.reviewing.contracts.parties import match_party
 from lexsmith.reviewing.contracts.reviewer import Reviewer
 from scripts.contract_reader.labels import EVERYDAY_TYPES, clause_type, flagged_contracts
+from scripts.contract_reader.other_contracts import unlike_cuad
 from scripts.cuad import coincide, read_contracts
 
 PREAMBLE = 'This Agreement is between Alder Ltd ("Supplier") and Birch Ltd ("Customer").\n\n'
@@ -91,16 +92,18 @@ def print_probes(reviewer):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--part", choices=("dev", "test"), default="test")
+    parser.add_argument("--part", choices=("dev", "test", "others"), default="test")
     parser.add_argument("--model", default="contracts")
     parser.add_argument("--base-url")
     arguments = parser.parse_args()
     reviewer = Reviewer(ModelReference(arguments.model, base_url=arguments.base_url))
     labelled, failures = flagged_contracts(), []
-    contracts = [c for c in read_contracts(arguments.part) if c.name in labelled or not reviewer.reads_whole]
+    contracts = unlike_cuad() if arguments.part == "others" else read_contracts(arguments.part)
+    contracts = [each for each in contracts if each.name in labelled or not reviewer.reads_whole]
     reviews = [(reviewer.review(contract.document, failures), contract) for contract in contracts]
     print_figures("Flags", [flag_counts(r, labelled[c.name]) for r, c in reviews if c.name in labelled])
-    print_figures("CUAD's clause types, by sentence", [type_counts(*each) for each in reviews])
+    if arguments.part != "others":
+        print_figures("CUAD's clause types, by sentence", [type_counts(*each) for each in reviews])
     if arguments.part == "test":
         print_probes(reviewer)
     print(*failures, sep="\n")

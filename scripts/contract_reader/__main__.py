@@ -14,13 +14,22 @@ from lexsmith.runtime.manifest import FINGERPRINTS, MANIFEST, NETWORK, TOKENIZER
 from lexsmith.runtime.model import BUILT_IN, REPORT_PAGE, SavedModel
 from lexsmith.tables.fingerprints import fingerprints
 from scripts.contract_reader import encoder, export, weighing
+from scripts.contract_reader.base_model import BASE_MODEL, small_tokenizer
 from scripts.contract_reader.labels import LABELS, reader_task
-from scripts.contract_reader.rows import cuad_rows, excerpt_rows, terms_of_service_rows, written_rows
+from scripts.contract_reader.other_contracts import training_ndas, written_contracts
+from scripts.contract_reader.rows import (
+    cuad_rows,
+    excerpt_rows,
+    other_rows,
+    terms_of_service_rows,
+    written_rows,
+)
 from scripts.contract_reader.screening import fit_concerns, fit_screen, fit_sides
 from scripts.cuad import read_contracts
 
 _REVISION, _NEWS = 0.55, 2.0
 """How often, in the last round, old rows and new ones are shown."""
+_WRITTEN = ("twins", "drafted", "redrafted", "whole")
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="generator" content="lexsmith"><title>contracts</title>
 <style>body { max-width: 46em; margin: 2em auto; padding: 0 1em; font: 15px/1.5 system-ui, sans-serif; }
@@ -28,10 +37,9 @@ th, td { padding: 2px 16px 2px 0; text-align: left; }</style>
 """
 
 
-def write_folder(folder, network, screen, train, dev, fitted):
-    tokenizer = encoder.base_tokenizer()
+def write_folder(folder, network, tokenizer, screen, train, dev, fitted):
     folder.mkdir(exist_ok=True)
-    export.write_network(network, folder / NETWORK)
+    export.write_network(network, tokenizer, folder / NETWORK)
     tokenizer.save(str(folder / TOKENIZER), pretty=False)
     (folder / SCREEN).write_bytes(screen.to_bytes())
     (folder / SIDES).write_bytes(fit_sides(train).to_bytes())
@@ -42,13 +50,13 @@ def write_folder(folder, network, screen, train, dev, fitted):
     (folder / "README.md").write_bytes(card)
     page = _PAGE + MarkdownIt().enable("table").render(card.decode())
     (folder / REPORT_PAGE).write_bytes(page.encode())
-    origins = ("generated" if row.source in ("drafted", "twins") else "labelled" for row in train)
+    origins = ("generated" if row.source in _WRITTEN else "labelled" for row in train)
     manifest = Manifest(
         reader_task(),
         {head.name: _rule(head, dev) for head in reader_task().heads},
         export.windowing(tokenizer),
         "contract reader",
-        encoder.BASE_MODEL,
+        BASE_MODEL,
         rows_by_origin=dict(Counter(origins)),
     )
     (folder / WEIGHING).write_bytes(fitted.to_bytes())
@@ -79,21 +87,29 @@ def main():
     train = [*cuad_rows("train"), *excerpt_rows(), *terms_of_service_rows(), *written_rows()]
     dev, screen = cuad_rows("dev"), fit_screen(train)
     chances = encoder.chances_of(train, screen)
-    network = encoder.start(train, chances)
+    tokenizer = small_tokenizer([row.passage.text for row in train])
+    network = encoder.start(tokenizer, train, chances)
     checked = encoder.worth_checking(dev, screen)
-    for number, schedule in enumerate(encoder.ROUNDS):
-        encoder.tune(network, train, chances, checked, schedule, checkpoint(number))
+    encoder.tune(network, tokenizer, train, chances, checked, encoder.FIRST_ROUND, checkpoint("first"))
     with Destination(arguments.out, overwrite=True).writing() as folder:
-        reader = write_folder(folder, network, screen, train, dev, weighing.first_weighing(screen, dev))
+        reader = write_folder(
+            folder, network, tokenizer, screen, train, dev, weighing.first_weighing(screen, dev)
+        )
         samples = [weighing.contract_sample(reader, contract) for contract in read_contracts("dev")]
-        fitted = weighing.fit_weighing(reader.weighing.gates, [*samples, *weighing.extract_samples(reader)])
+        samples += [*weighing.written_samples(reader), *weighing.extract_samples(reader)]
+        fitted = weighing.fit_weighing(reader.weighing.gates, samples)
         if not arguments.without_dev:
-            # Real contracts are scarce, so once the contract-level step is fitted, dev is learnt from too.
-            chances = np.concatenate([_REVISION * chances, _NEWS * encoder.chances_of(dev, screen)])
-            train = [*train, *dev]
-            encoder.tune(network, train, chances, [], encoder.LAST_ROUND, checkpoint("last"))
+            # Whole contracts are scarce, so once the contract-level step is fitted, they are all learnt from.
+            news = [
+                *dev,
+                *other_rows(written_contracts(), "whole"),
+                *other_rows(training_ndas(), "contracts"),
+            ]
+            chances = np.concatenate([_REVISION * chances, _NEWS * encoder.chances_of(news, screen)])
+            train = [*train, *news]
+            encoder.tune(network, tokenizer, train, chances, [], encoder.LAST_ROUND, checkpoint("last"))
             screen = fit_screen(train)
-        write_folder(folder, network, screen, train, dev, fitted)
+        write_folder(folder, network, tokenizer, screen, train, dev, fitted)
 
 
 if __name__ == "__main__":

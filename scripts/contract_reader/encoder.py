@@ -4,26 +4,21 @@ import random
 
 import numpy as np
 import torch
-import transformers
 from sklearn.metrics import average_precision_score
-from tokenizers import Tokenizer
 from torch.nn import functional
 
 from lexsmith.learners.loop import Check, Schedule, mixed_precision, run_training
-from lexsmith.reviewing.contracts.reader.passages import AFTERTHOUGHT, HEADING_END, PLACEHOLDERS
+from lexsmith.reviewing.contracts.reader.passages import AFTERTHOUGHT, HEADING_END
 from lexsmith.reviewing.contracts.reader.screen import FLAG
 from lexsmith.reviewing.contracts.reader.sides import screen_terms
+from scripts.contract_reader.base_model import placeholder_ids, small_encoder
 from scripts.contract_reader.labels import reader_task
 
-BASE_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 TOKENS = 160
 
-ROUNDS = (
-    Schedule(3, 2e-4, warmup_share=0.06),
-    *[Schedule(epochs, rate, warmup_share=0.03) for epochs, rate in ((2, 1.6e-4), (2, 1.4e-4), (3, 1.6e-4))],
-)
+FIRST_ROUND = Schedule(5, 1.3e-4, warmup_share=0.05)
 LAST_ROUND = Schedule(1, 7e-5, warmup_share=0.05, seed=1)
-_HEAD_PACE = 2
+HEAD_PACE = 2
 """The heads start from nothing, so they learn this much faster than the encoder."""
 _LOSS_WEIGHTS = {
     **{"verdict": 0.3, "topic": 0.2, "concern": 0.8, "burdens": 2.0, "serious": 0.3, "harshness": 0.7},
@@ -31,8 +26,8 @@ _LOSS_WEIGHTS = {
 }
 _FLAG_WEIGHT = 2.0
 _HEAD_PENALTY = 2e-4
-_COMMON_TOKENS, _DROPPED_SHARE = 4500, 0.15
-_SHOWINGS = {"flags": 1.0, "excerpts": 0.9, "drafted": 0.9, "twins": 0.6}
+_COMMON_TOKENS, _DROPPED_SHARE = 3000, 0.12
+_SHOWINGS = {"flags": 1.0, "excerpts": 0.7, "redrafted": 0.8, "drafted": 0.45, "twins": 0.5}
 _FLAGGED_BY_GRADE = (0.0, 0.02, 0.07, 0.25, 0.5, 0.72, 0.86, 0.93, 0.97, 1.0)
 """Roughly the share of real sentences of each harshness that a reading of the whole contract flags."""
 
@@ -63,27 +58,11 @@ class ReaderNetwork(torch.nn.Module):
     def forward(self, input_ids, attention_mask=None):
         features = self.features(input_ids, attention_mask)
         with torch.autocast(input_ids.device.type, enabled=False):
-            return _HEAD_PACE * self.heads(features)
-
-
-def base_tokenizer():
-    tokenizer = Tokenizer.from_pretrained(BASE_MODEL)
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    return tokenizer
+            return HEAD_PACE * self.heads(features)
 
 
 def new_network(tokenizer):
-    encoder = transformers.AutoModel.from_pretrained(
-        BASE_MODEL, attention_probs_dropout_prob=0.0, add_pooling_layer=False, attn_implementation="eager"
-    )
-    # Frozen, words that training never shows stay where they belong among those that it does.
-    words = encoder.get_input_embeddings().weight.requires_grad_(False)
-    a_party = words[[tokenizer.token_to_id(word) for word in ("company", "customer", "seller", "party")]]
-    for seed, letter in enumerate(map(tokenizer.token_to_id, PLACEHOLDERS)):
-        noise = torch.randn(words.shape[1], generator=torch.Generator().manual_seed(seed))
-        words[letter] = a_party.mean(dim=0) + 0.6 * (words[letter] + words.std() * noise)
-    return ReaderNetwork(encoder, reader_task().width, list(map(tokenizer.token_to_id, PLACEHOLDERS)))
+    return ReaderNetwork(small_encoder(tokenizer), reader_task().width, placeholder_ids(tokenizer))
 
 
 def start_heads(network, tokenizer, rows):
@@ -96,26 +75,24 @@ def start_heads(network, tokenizer, rows):
     targets, known = _targets(rows)
     with torch.no_grad():
         network.heads.weight.zero_()
-        network.heads.bias.copy_(((targets.sum(dim=0) + 1) / len(rows)).log() / _HEAD_PACE)
-    optimiser = torch.optim.Adam(network.heads.parameters(), 0.02 / _HEAD_PACE)
+        network.heads.bias.copy_(((targets.sum(dim=0) + 1) / len(rows)).log() / HEAD_PACE)
+    optimiser = torch.optim.Adam(network.heads.parameters(), 0.02 / HEAD_PACE)
     for _ in range(120):
-        penalty = _HEAD_PENALTY * (_HEAD_PACE * network.heads.weight).square().sum()
-        (_loss(_HEAD_PACE * network.heads(features), targets, known) + penalty).backward()
+        penalty = _HEAD_PENALTY * (HEAD_PACE * network.heads.weight).square().sum()
+        (_loss(HEAD_PACE * network.heads(features), targets, known) + penalty).backward()
         optimiser.step()
         optimiser.zero_grad()
 
 
-def start(train, chances):
-    tokenizer = base_tokenizer()
+def start(tokenizer, train, chances):
     network = new_network(tokenizer)
     start_heads(network, tokenizer, random.Random(0).choices(train, chances, k=7000))
     return network
 
 
-def tune(network, train, chances, dev, schedule, resume_file=None):
+def tune(network, tokenizer, train, chances, dev, schedule, resume_file=None):
     """One round. `dev` only chooses among the checks, and without it the last weights are kept."""
-    tokenizer, (targets, known), size = base_tokenizer(), _softened(train), int(chances.sum())
-    compiled = torch.compile(network, dynamic=True)
+    (targets, known), size = _softened(train), int(chances.sum())
 
     def batches(epoch):
         draw = np.random.default_rng([round(schedule.learning_rate * 1e6), schedule.epochs, epoch])
@@ -131,7 +108,7 @@ def tune(network, train, chances, dev, schedule, resume_file=None):
 
     def loss(batch):
         rows = [row for row, _ in batch]
-        return _loss(compiled(*_padded([ids for _, ids in batch])), targets[rows], known[rows])
+        return _loss(network(*_padded([ids for _, ids in batch])), targets[rows], known[rows])
 
     def check(step):
         if not dev:
@@ -174,7 +151,7 @@ def chances_of(rows, screen):
     for row, (suspect, typical) in zip(rows, _ranks(rows, screen), strict=True):
         if row.source == "terms":
             chances.append(0.5 if row.is_flag else 0.4 * suspect**4)
-        elif row.source != "contracts":
+        elif row.source not in ("contracts", "whole"):
             chances.append(_SHOWINGS[row.source])
         elif row.is_flag:
             chances.append(_SHOWINGS["flags"])
@@ -182,7 +159,7 @@ def chances_of(rows, screen):
             chances.append(
                 max(
                     0.03 + 0.9 * suspect**3 if "verdict" in row.labels else 0.0,
-                    0.8 if row.labels["cuad_type"] else 0.02 + 0.7 * typical**8,
+                    0.8 if row.labels.get("cuad_type") else 0.02 + 0.7 * typical**8,
                     0.5 * any(head in row.labels for head in ("everyday_type", "vague")),
                     0.45 * ("harshness" in row.labels),
                     0.9 * any(head in row.labels for head in ("burdens", "concern")),

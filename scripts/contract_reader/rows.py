@@ -15,7 +15,13 @@ from lexsmith.reviewing.contracts.contract import Party
 from lexsmith.reviewing.contracts.parties import find_parties, match_party, party_as_written
 from lexsmith.reviewing.contracts.reader.passages import AFTERTHOUGHT, Mentions, Passage, passages_of
 from scripts.contract_reader.excerpts import excerpts
-from scripts.contract_reader.labels import LABELS, clause_type, flagged_contracts, sentence_labels
+from scripts.contract_reader.labels import (
+    EVERYDAY_TYPES,
+    LABELS,
+    clause_type,
+    flagged_contracts,
+    sentence_labels,
+)
 from scripts.cuad import Clause, coincide, labelled_sentences, read_contracts
 
 NAMES = (
@@ -26,6 +32,7 @@ NAMES = (
 _TOPICS_OF_TERMS = {"ltd": "liability", "ter": "termination", "ch": "unilateral_change"}
 _WRITTEN = re.compile(r"([FVPC\d])(?: ([AB-]) (\w+\.\w+))?(?: \+([\w+]+))? \| (?:\[([^\]*]+)\] )?(.+)")
 _HELD_OUT = 8
+_SOURCES_OF_FOLDERS = {"written": "twins", "by_genre": "drafted", "redrafted": "redrafted"}
 _VERDICTS_OF_GRADES = dict.fromkeys("012", "fair") | dict.fromkeys("56", "potentially_unfair")
 _VERDICTS_OF_GRADES |= dict.fromkeys("789", "clearly_unfair")
 
@@ -44,25 +51,26 @@ class Row:
         return self.labels.get("verdict", "fair") != "fair"
 
 
-def contract_rows(contract):
-    """A row for each sentence that is not a heading."""
+def contract_rows(contract, source="contracts"):
+    """A row for each sentence."""
     document, flagged = contract.document, flagged_contracts().get(contract.name)
     parties = find_parties(document)
     for name in flagged.parties if flagged else ():
         if not match_party(name, parties) and (missed := party_as_written(name, document)):
             parties.append(missed)
-    rows = _rows_of(document, parties, "contracts")
+    rows = _rows_of(document, parties, source)
     labels_at = partial(_rows_at, rows, document)
     _add_concerns(rows, document, parties)
     for row, sentence in zip(rows, document.sentences, strict=True):
-        row.labels["cuad_type"] = tuple(sorted(map(clause_type, contract.categories(sentence))))
+        if contract.clauses is not None:
+            row.labels["cuad_type"] = tuple(sorted(map(clause_type, contract.categories(sentence))))
         if flagged:
             row.labels["verdict"] = "fair"
     for start, end, types in sentence_labels("everyday_types.jsonl")[contract.name]:
         for row in labels_at(start, end):
             row.labels = {"topic": "none"} | row.labels | {"everyday_type": tuple(types)}
     for row in rows:
-        types = (*row.labels["cuad_type"], *row.labels.get("everyday_type", ()))
+        types = (*row.labels.get("cuad_type", ()), *row.labels.get("everyday_type", ()))
         if topic := next((topic for name, topic in TOPICS_OF_TYPES.items() if name in types), None):
             row.labels["topic"] = row.labels["topic"] if "concern" in row.labels else topic
     for start, end, harshness, form in sentence_labels("grades.jsonl")[contract.name]:
@@ -146,12 +154,17 @@ def cuad_rows(part):
     for name, by_position in vagueness(part).items():
         for position, vague in by_position.items():
             rows[name][position].labels["vague"] = vague
+    return [row for each in contracts for row in _without_headings(rows[each.name], each.document)]
+
+
+def other_rows(contracts, source):
     return [
-        row
-        for contract in contracts
-        for row, sentence in zip(rows[contract.name], contract.document.sentences, strict=True)
-        if not sentence.is_heading
+        row for each in contracts for row in _without_headings(contract_rows(each, source), each.document)
     ]
+
+
+def _without_headings(rows, document):
+    return (row for row, sentence in zip(rows, document.sentences, strict=True) if not sentence.is_heading)
 
 
 def terms_of_service_rows():
@@ -175,6 +188,7 @@ def terms_of_service_rows():
 class Written:
     """A line of `written/*.txt`. The format is in that folder's README."""
 
+    source: str
     code: str
     burdens: str | None
     concern: str | None
@@ -192,7 +206,10 @@ def written_lines(held_out):
     for file in sorted((LABELS / "written").rglob("*.txt")):
         for block in file.read_text(encoding="utf-8").strip().split("\n\n"):
             if (block[0].isalpha() and zlib.crc32(block.encode()) % _HELD_OUT == 0) == held_out:
-                yield from (Written(*_WRITTEN.fullmatch(line).groups()) for line in block.splitlines())
+                source = _SOURCES_OF_FOLDERS[file.parent.name]
+                yield from (
+                    Written(source, *_WRITTEN.fullmatch(line).groups()) for line in block.splitlines()
+                )
 
 
 def written_rows():
@@ -203,16 +220,17 @@ def written_rows():
         body, _, after = line.text.partition(AFTERTHOUGHT)
         passage = mentions.passage(body, line.heading or "", after=after)
         verdict = {"C": "clearly_unfair", "P": "potentially_unfair"}.get(line.code, "fair")
-        source = "drafted" if line.code.isdigit() else "twins"
-        labels = _graded(line.code, None) if source == "drafted" else {"verdict": verdict}
+        labels = _graded(line.code, None) if line.code.isdigit() else {"verdict": verdict}
         if line.concern:
             labels |= {"topic": line.concern.split(".")[0], "concern": line.concern}
             labels |= {"burdens": _side(sides.get(line.burdens), passage)} if passage.parties else {}
-        elif source == "twins":
+        elif line.source == "twins":
             labels["vague"] = "yes" if line.code == "V" else "no"
-        if line.types:
-            labels["everyday_type"] = tuple(name for name in line.types.split("+") if name != "none")
-        yield Row(passage, line.named(draw.choice(NAMES)).replace(AFTERTHOUGHT, " "), source, labels)
+        types = line.types.split("+") if line.types else ()
+        labels["cuad_type"] = tuple(name for name in types if name not in EVERYDAY_TYPES)
+        if line.source != "redrafted":
+            labels["everyday_type"] = tuple(name for name in types if name in EVERYDAY_TYPES)
+        yield Row(passage, line.named(draw.choice(NAMES)).replace(AFTERTHOUGHT, " "), line.source, labels)
 
 
 def _side(burdened, passage):

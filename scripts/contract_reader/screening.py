@@ -14,8 +14,24 @@ _SMALL_WEIGHT = 0.005
 _MOST_WEIGHT = 5
 _MARGIN_TO_LOGIT = 4
 # Written sentences turn on things that a bag of words cannot see, so they only blur the screen.
-_SCREEN_WEIGHTS = {"contracts": 1.0, "excerpts": 0.5, "drafted": 0.05, "terms": 0.1, "twins": 0.1}
-_SOURCE_WEIGHTS = {"contracts": 1.0, "excerpts": 1.0, "drafted": 0.6, "terms": 0.3, "twins": 0.5}
+_SCREEN_WEIGHTS = {
+    "contracts": 1.0,
+    "excerpts": 0.5,
+    "whole": 0.5,
+    "redrafted": 0.4,
+    "drafted": 0.05,
+    "terms": 0.1,
+    "twins": 0.1,
+}
+_SOURCE_WEIGHTS = {
+    "contracts": 1.0,
+    "excerpts": 1.0,
+    "whole": 0.8,
+    "redrafted": 0.8,
+    "drafted": 0.6,
+    "terms": 0.3,
+    "twins": 0.5,
+}
 
 
 def fit_screen(rows):

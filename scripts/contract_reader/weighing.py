@@ -23,11 +23,12 @@ from lexsmith.reviewing.contracts.reader.weighing import (
     type_features,
 )
 from scripts.contract_reader.labels import flagged_contracts, reader_task
+from scripts.contract_reader.other_contracts import written_contracts
 from scripts.contract_reader.rows import NAMES, contract_rows, vagueness, written_lines
 from scripts.cuad import coincide
 
-_ENCODED_SHARES = {FLAG: 0.36, VAGUE: 0.05, "cuad_type": 0.25}
-_EXTRACT_WEIGHT = 0.5
+_ENCODED_SHARES = {FLAG: 0.25, VAGUE: 0.05, "cuad_type": 0.15}
+_EXTRACT_WEIGHT, _WRITTEN_WEIGHT = 0.5, 0.3
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def first_weighing(screen, rows):
     return Weighing(gates | dict.fromkeys(types, gate), nothing, nothing, {}, {})
 
 
-def contract_sample(reader, contract):
+def contract_sample(reader, contract, weight=1.0):
     parties = find_parties(contract.document)
     evidence = reader.evidence(contract.document, parties)
     labels = [row.labels for row in contract_rows(contract)]
@@ -65,7 +66,12 @@ def contract_sample(reader, contract):
         flag = next((flag for flag in flagged.flags if coincide(flag, sentence)), None) if flagged else None
         if flag and flag.burdens:
             own["party"] = match_party(flag.burdens, parties)
-    return Sample(evidence, labels)
+    return Sample(evidence, labels, weight)
+
+
+def written_samples(reader):
+    """Their faults are plainer than real ones, so they count for less, and set no threshold."""
+    return [contract_sample(reader, contract, _WRITTEN_WEIGHT) for contract in written_contracts()]
 
 
 def extract_samples(reader):

@@ -63,6 +63,12 @@ def test_a_mutual_plain_or_unticked_term_is_not(model, text):
     assert not flags(text, model)
 
 
+def test_a_short_harsh_clause_does_not_taint_the_clauses_after_it(model):
+    harsh = "Supplier's liability shall never exceed $100."
+    text = f"1. {harsh}\n\n2. The duties in Section 4 outlast this Agreement.\n\n3. Ohio law governs it."
+    assert [flag.text for flag in flags(text, model)] == [harsh]
+
+
 def test_routine_vagueness_is_flagged_only_on_request(model):
     text = "Supplier shall respond promptly to questions about invoices."
     assert not flags(text, model)
@@ -94,7 +100,7 @@ def test_scores_do_not_depend_on_the_batch(model):
 def test_weights_leave_room_for_processors_without_vnni(model):
     """There, pairs of products of an 8-bit activation and a weight are summed in 16 bits."""
     graph = onnx.load(model.folder / "model.onnx").graph
-    multiplied = {node.input[1] for node in graph.node if node.op_type == "MatMulInteger"}
+    multiplied = {node.input[1] for node in graph.node if node.op_type == "DynamicQuantizeMatMul"}
     weights = [onnx.numpy_helper.to_array(each) for each in graph.initializer if each.name in multiplied]
     assert len(weights) == len(multiplied) > 0
     assert 2 * 255 * max(np.abs(each.astype(int)).max() for each in weights) < 2**15

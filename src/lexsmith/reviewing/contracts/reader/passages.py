@@ -12,7 +12,7 @@ PLACEHOLDERS = "αβγ"
 HEADING_END = " § "
 AFTERTHOUGHT = " ¶ "
 
-_POSSESSIVES = ("our", "your")
+_POSSESSIVES = ("my", "our", "your")
 _HEADING_WORDS = 8
 _LEAD_IN_WORDS = 60
 _SHORT_WORDS = 22
@@ -68,16 +68,21 @@ def passages_of(document: Document, parties: Sequence[Party]) -> list[Passage]:
     """One for each sentence."""
     mentions, sentences = Mentions(parties), document.sentences
     paragraph_ends = {paragraph.end for paragraph in document.paragraphs}
-    passages, echo, echo_at = [], "", 0
+    passages, echo, far_echo, echo_at = [], "", "", 0
     for index, sentence in enumerate(sentences):
         lead_in = " ".join((sentence.lead_in or "").split()[-_LEAD_IN_WORDS:])
         body = f"{lead_in} {sentence.plain}".strip()
         # A sentence that names nobody speaks of those who were named last.
         if mention := mentions.pattern.search(body):
-            before, echo, echo_at = "", _opening(body[mention.start() :], _ECHO_WORDS) + " …", index
+            before, echo_at = "", index
+            echo = _opening(body[mention.start() :], _ECHO_WORDS)
+            far_echo = mention[0] + "".join(re.findall(r"^\S*\s+\S+", body[mention.end() :]))
         else:
-            before = echo if index - echo_at <= _ECHO_REACH else ""
-        after = _afterthought(sentence, sentences[index + 1 : index + 4], sentence.end in paragraph_ends)
+            before = f"{echo} …" if echo and index - echo_at <= _ECHO_REACH else ""
+        # Into another paragraph only who acts carries over, as more words could pass on a fault.
+        if ends_paragraph := sentence.end in paragraph_ends:
+            echo = far_echo
+        after = _afterthought(sentence, sentences[index + 1 : index + 4], ends_paragraph)
         passages.append(
             mentions.passage(body, _opening(sentence.heading or "", _HEADING_WORDS), before, after)
         )
