@@ -14,7 +14,7 @@ import time
 import tomllib
 from pathlib import Path
 
-from benchmarks.public_data import DATA
+from benchmarks.public_data import DATA, contract_nli
 from lexsmith.documents.read import document_from_text
 from lexsmith.reviewing.contracts.parties import find_parties, match_party
 
@@ -50,8 +50,7 @@ def contracts(part):
 
 def ndas():
     sides = tomllib.loads(Path(__file__).with_name("nda_sides.toml").read_text(encoding="utf-8"))
-    with gzip.open(DATA / "contractnli" / "dev.json.gz") as file:
-        texts = {str(record["id"]): record["text"] for record in json.load(file)["documents"]}
+    texts = {str(record["id"]): record["text"] for record in contract_nli("dev")}
     both = []
     for key, (one, other) in sides.items():
         parties = find_parties(document_from_text(texts[key]))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.public_data import DATA
+from benchmarks.public_data import DATA, contract_nli
 from lexsmith.documents.read import document_from_text
 from lexsmith.reviewing.contracts.deal.summary import summarise
 from lexsmith.reviewing.contracts.parties import find_parties, match_party, party_as_written
@@ -52,7 +52,7 @@ def rules(part="test"):
 
 
 def nda():
-    ndas = json.loads(gzip.decompress((DATA / "contractnli" / "dev.json.gz").read_bytes()))["documents"]
+    ndas = contract_nli("dev")
     right, sure, cited, known = [], [], [], []
     for record in ndas:
         document = document_from_text(record["text"], record["file_name"])

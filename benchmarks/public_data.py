@@ -19,6 +19,12 @@ def decisions():
     return _records(DATA / "opinions" / "sentence_boundaries.jsonl.gz")
 
 
+def contract_nli(part):
+    """The NDAs of `dev` or `train_first50`."""
+    with gzip.open(DATA / "contractnli" / f"{part}.json.gz") as content:
+        return json.load(content)["documents"]
+
+
 def contract_texts():
     return [
         record["text"]

@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import LinearSVC
 
-from benchmarks.public_data import DATA
+from benchmarks.public_data import DATA, contract_nli
 from lexsmith.reviewing.contracts.playbooks.nda import (
     POINTS,
     WEIGHTS,
@@ -46,8 +46,7 @@ def read_ndas():
             for text in filter(None, map(str.strip, row[kind].split("\n"))):
                 marks = passages[row["doc"]].setdefault(text, np.zeros(len(POINTS), int))
                 marks[point] |= answers[row["doc"], point] * (kind == "evidence")
-    whole = json.loads(gzip.decompress((DATA / "contractnli" / "train_first50.json.gz").read_bytes()))
-    for own, nda in zip(passages, whole["documents"], strict=False):
+    for own, nda in zip(passages, contract_nli("train_first50"), strict=False):
         for start, end in nda["spans"]:
             own.setdefault(nda["text"][start:end].strip(), np.zeros(len(POINTS), int))
     return answers, passages

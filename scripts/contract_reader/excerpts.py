@@ -4,7 +4,7 @@ import gzip
 import json
 from functools import cache
 
-from benchmarks.public_data import DATA
+from benchmarks.public_data import DATA, contract_nli
 
 
 @cache
@@ -14,6 +14,4 @@ def excerpts() -> dict[str, str]:
     for name, file in {"acord": "acord/clauses.jsonl.gz", "ledgar": "ledgar/ledgar.jsonl.gz"}.items():
         with gzip.open(DATA / file) as lines:
             texts |= {f"{name}/{at}": json.loads(line)["text"] for at, line in enumerate(lines)}
-    with gzip.open(DATA / "contractnli" / "train_first50.json.gz") as content:
-        ndas = json.load(content)["documents"]
-    return texts | {f"contractnli/{at}": nda["text"] for at, nda in enumerate(ndas)}
+    return texts | {f"contractnli/{at}": nda["text"] for at, nda in enumerate(contract_nli("train_first50"))}

@@ -1,10 +1,8 @@
 """Whole contracts from outside CUAD that were read for flags. Their clause types are unknown."""
 
-import gzip
-import json
 from dataclasses import dataclass
 
-from benchmarks.public_data import DATA
+from benchmarks.public_data import DATA, contract_nli
 from lexsmith.core.document import Document
 from lexsmith.documents.read import document_from_text, read_document
 from scripts.contract_reader.labels import LABELS, flagged_contracts
@@ -39,9 +37,8 @@ def _files(folder):
     ]
 
 
-def _ndas(file, prefix):
-    with gzip.open(DATA / "contractnli" / f"{file}.json.gz") as content:
-        texts = {f"{prefix}/{at}": nda["text"] for at, nda in enumerate(json.load(content)["documents"])}
+def _ndas(part, prefix):
+    texts = {f"{prefix}/{at}": nda["text"] for at, nda in enumerate(contract_nli(part))}
     return [
         OtherContract(name, document_from_text(text, name))
         for name, text in texts.items()
